@@ -38,18 +38,15 @@ pub fn run<K: Kernel<Output = [[i16; 2]]> + 'static, const VOICES: usize>(
     audio.play_song(song);
     report::start(audio.rate());
 
-    let mut frames_since_end = 0;
+    let mut ending = report::Ending::after(FRAMES_TO_DRAIN);
     loop {
         vblank.wait();
         let was_playing = audio.is_song_playing();
         let busy = stopwatch.time(|| audio.update());
         if was_playing {
             report::period(busy, FRAME_CYCLES, audio.underruns());
-        } else if frames_since_end <= FRAMES_TO_DRAIN {
-            frames_since_end += 1;
-            if frames_since_end == FRAMES_TO_DRAIN {
-                report::done();
-            }
+        } else {
+            ending.count_period();
         }
         let Ok(()) = panel.show_volumes(|channel| audio.channel_volume(channel));
         let Ok(()) = panel.show_load(busy, FRAME_CYCLES);
