@@ -10,9 +10,6 @@ use tinpan_gba::graphics::{Arm7Passes, Pages};
 use tinpan_gba::prelude::*;
 use tinpan_hil_gba::watch::watched_call;
 
-/// mGBA charges an `ldm` from ROM this much too little, and the kernel has one for each vertex.
-const UNCOUNTED_CYCLES: u32 = 4;
-
 #[entry]
 fn main(mut gba: Gba) -> ! {
     static mut WORKSPACE: PictureWorkspace = PictureWorkspace::new();
@@ -20,8 +17,7 @@ fn main(mut gba: Gba) -> ! {
     let time: Time = &mut |work| gba.stopwatch.time(work);
     match image::chosen_case("gba").job {
         Job::Graphics(Drawing::Project) => {
-            let mut own = time_project::<Short, Arm7Passes>(viewport, time);
-            own.cycles += UNCOUNTED_CYCLES * own.items;
+            let own = time_project::<Short, Arm7Passes>(viewport, time);
             image::report_timed(&own, Some(&time_project::<Short, Portable<_>>(viewport, time)));
         }
         Job::Graphics(Drawing::Picture(picture, shading)) => {

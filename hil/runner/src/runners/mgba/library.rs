@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use libloading::Library;
 
 use super::CLOCK_HZ;
+use super::block_load;
 use super::late_timer::{self, Timing};
 use crate::runners::Picture;
 
@@ -62,6 +63,8 @@ struct Cpu {
     _banked_registers_and_pipeline: [u32; 54],
     _loads_and_store32: Unused<4>,
     store16: Store16,
+    _store8: Unused<1>,
+    load_multiple: block_load::LoadMultiple,
 }
 
 /// How the CPU stores a halfword: its address, its value, and a count of cycles to add to.
@@ -228,6 +231,7 @@ impl Console {
             let load_file = function!(b"mCoreLoadFile": fn(*mut Core, *const c_char) -> bool);
             ensure!(load_file(core, path.as_ptr()), "mGBA cannot load {}", rom.display());
             ((*core).reset)(core);
+            block_load::install(&mut (*(*core).cpu).load_multiple);
             // This reports the audio rate, and divides by zero if there has been no reset.
             ((*core).set_av_stream)(core, &STREAM);
             Ok(Self { core, pixels, cycle: 0 })

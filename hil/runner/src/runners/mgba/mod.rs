@@ -1,5 +1,6 @@
 //! The Game Boy Advance in mGBA: its library in a worker process, or its own window.
 
+mod block_load;
 mod late_timer;
 mod library;
 mod link_port;
