@@ -44,6 +44,8 @@ pub struct Case {
     pub job: Job,
     /// Its settings, where they are not the target's usual ones.
     pub machine: Option<Machine>,
+    /// Whether it is for the target's fast mixer.
+    pub is_fast: bool,
 }
 
 /// What a case does.
@@ -133,10 +135,8 @@ impl Case {
     /// If the case plays audio and the target has no [`Machine`].
     pub fn expected_hash(&self, target: &str) -> Option<u32> {
         let hash = match self.job {
-            Job::Audio(layout, workload) => {
-                machine::reference_hash(target, self.machine, layout, workload)
-                    .unwrap_or_else(|| panic!("{target} has no reference for {}", self.name))
-            }
+            Job::Audio(layout, workload) => machine::reference_hash(target, self, layout, workload)
+                .unwrap_or_else(|| panic!("{target} has no reference for {}", self.name)),
             Job::Commands | Job::Broken(Fault::Checksum) => command_hash(),
             Job::Screen(job) => job.expected_hash()?,
             Job::Keys | Job::Desktop => return None,

@@ -2,14 +2,14 @@
 
 use tinpan::fixed::Fixed;
 use tinpan::mixer::{
-    Arithmetic, Frame, Interpolation, Linear, Nearest, Packed, Portable, Tables, Wide,
+    Arithmetic, Frame, Interpolation, Linear, Nearest, Packed, Patterned, Portable, Tables, Wide,
 };
 use tinpan::sample::Depth;
 use tinpan::vertex::Short;
 use tinpan::{Audio, Hertz};
 
 use crate::graphics::{self, Drawing};
-use crate::{Hash, Layout, MemoryRig, Workload, measure};
+use crate::{Case, Hash, Layout, MemoryRig, Workload, measure};
 
 /// The settings under which a target is measured.
 #[derive(Clone, Copy, Debug)]
@@ -96,16 +96,18 @@ pub const SYMBIAN: Machine = Machine {
 /// What the portable kernel puts out on the host. `None` for an unknown target.
 pub(crate) fn reference_hash(
     target: &str,
-    own: Option<Machine>,
+    case: &Case,
     layout: Layout,
     workload: Workload,
 ) -> Option<Hash> {
+    let own = case.machine;
     match target {
         "atari-st" => Some(for_layout::<Tables, i8>(&ATARI_ST, layout, workload)),
         "atari-ste" => Some(for_layout::<Tables, i8>(&own.unwrap_or(ATARI_STE), layout, workload)),
         "dreamcast" => Some(for_layout::<Wide, i16>(&DREAMCAST, layout, workload)),
         "cortex-m0" => Some(for_layout::<Wide, i16>(&CORTEX_M0, layout, workload)),
         "cortex-m4" => Some(for_layout::<Wide, i16>(&CORTEX_M4, layout, workload)),
+        "gba" if case.is_fast => Some(for_layout::<Patterned, i8>(&GBA, layout, workload)),
         "gba" => Some(for_layout::<Packed, i8>(&own.unwrap_or(GBA), layout, workload)),
         "symbian" | "symbian-v4t" => Some(for_layout::<Wide, i16>(&SYMBIAN, layout, workload)),
         _ => None,

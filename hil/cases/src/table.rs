@@ -29,11 +29,19 @@ const fn case(
         Job::Broken(_) => 2,
         _ => 120,
     };
-    Case { name, targets, image, seconds, job, machine: None }
+    Case { name, targets, image, seconds, job, machine: None, is_fast: false }
 }
 
 const fn at(machine: Machine, case: Case) -> Case {
     Case { machine: Some(machine), ..case }
+}
+
+const fn fast(case: Case) -> Case {
+    Case { is_fast: true, ..case }
+}
+
+const fn vibrato(layout: Layout, step: u32) -> Job {
+    Job::Audio(layout, Workload::Vibrato { step })
 }
 
 const fn mix(layout: Layout, voices: usize, step: u32) -> Job {
@@ -101,6 +109,16 @@ pub const CASES: &[Case] = &[
     case("check/kernel/mono-linear", GBA, "checks", Job::Kernel(MonoLinear)),
     case("check/kernel/stereo", GBA, "checks", Job::Kernel(Stereo)),
     case("check/kernel/stereo-linear", GBA, "checks", Job::Kernel(StereoLinear)),
+    fast(case("mix/fast/8v/step0.5", GBA, "fast-mono", vibrato(Mono, 50))),
+    fast(case("mix/fast/8v/step1.0", GBA, "fast-mono", vibrato(Mono, 100))),
+    fast(case("mix/fast/8v/step1.7", GBA, "fast-mono", vibrato(Mono, 170))),
+    fast(case("mix/fast-stereo/8v/step1.0", GBA, "fast-stereo", vibrato(Stereo, 100))),
+    fast(case("song/4ch/fast", GBA, "fast-stereo", song(Stereo, Tune::FourChannels))),
+    fast(case("song/chip/fast", GBA, "fast-stereo", song(Stereo, Tune::Chip))),
+    fast(case("effects/fast", GBA, "fast-stereo", Job::Audio(Stereo, Workload::Effects))),
+    fast(case("check/kernel/fast-mono", GBA, "fast-mono", Job::Kernel(Mono))),
+    fast(case("check/kernel/fast-stereo", GBA, "fast-stereo", Job::Kernel(Stereo))),
+    case("check/counted-loops", GBA, "checks", Job::CountedLoops),
     case("check/commands", GBA, "checks", Job::Commands),
     case("check/missed-frames", GBA, "checks", Job::MissedFrames),
     case("mix/mono/8v/step1.0", ATARI_ST, "sound", mix(Mono, 8, 100)),

@@ -2,7 +2,7 @@
 
 use tinpan::mixer::Kernel;
 use tinpan::sample::Depth;
-use tinpan::{Audio, Effect, Handle, Pan, Ratio, Song, Sound, Volume};
+use tinpan::{Audio, Effect, Handle, Hertz, Pan, Ratio, Song, Sound, Volume};
 
 use crate::{Random, sounds};
 
@@ -40,6 +40,11 @@ pub enum Workload {
         /// Every voice at full volume, not a share of it.
         loud: bool,
     },
+    /// Eight voices of [`Workload::Mix`], each of which takes another detuning before every buffer.
+    Vibrato {
+        /// Sample frames per output frame, in hundredths.
+        step: u32,
+    },
     /// 20 seconds of a song.
     Song(Tune),
     /// A song under seeded calls that start, steer, stop and steal effects with tiny loops. What
@@ -50,6 +55,8 @@ pub enum Workload {
 /// From 0.3 to 5%, up and down in turn, in thousandths.
 const DETUNES: [i32; 16] = [3, -9, 16, -23, 30, -37, 43, -50, 50, -43, 37, -30, 23, -16, 9, -3];
 
+const VIBRATO_VOICES: usize = 8;
+
 impl Workload {
     /// The voices of the mixer that plays [`Workload::Effects`].
     pub const EFFECT_VOICES: usize = 8;
@@ -57,7 +64,7 @@ impl Workload {
     /// How long it plays.
     pub const fn seconds(self) -> u32 {
         match self {
-            Self::Mix { .. } => 2,
+            Self::Mix { .. } | Self::Vibrato { .. } => 2,
             Self::Song(_) => 20,
             Self::Effects => 5,
         }
@@ -67,6 +74,7 @@ impl Workload {
     pub const fn steady_voices(self) -> Option<usize> {
         match self {
             Self::Mix { voices, .. } => Some(voices),
+            Self::Vibrato { .. } => Some(VIBRATO_VOICES),
             _ => None,
         }
     }
@@ -76,7 +84,8 @@ impl Workload {
 pub(crate) struct Performance {
     workload: Workload,
     random: Random,
-    handles: [Option<Handle>; 6],
+    handles: [Option<Handle>; VIBRATO_VOICES],
+    buffers: usize,
 }
 
 impl Performance {
@@ -88,8 +97,14 @@ impl Performance {
     ) -> Self {
         let loops: &[Sound] =
             if depth == Depth::Eight { &sounds::LOOPS_8 } else { &sounds::LOOPS_16 };
+        let mut handles = [None; _];
         match workload {
-            Workload::Mix { voices, step, loud } => start_mix(audio, loops, voices, step, loud),
+            Workload::Mix { voices, step, loud } => {
+                start_mix(audio, loops, voices, step, loud, &mut []);
+            }
+            Workload::Vibrato { step } => {
+                start_mix(audio, loops, VIBRATO_VOICES, step, false, &mut handles);
+            }
             Workload::Song(Tune::FourChannels) => audio.play_song(Tune::FourChannels.song()),
             // Beside the 16-bit noise, the XM would not fit a Cortex-M0's flash.
             Workload::Song(Tune::Xm) => {
@@ -98,7 +113,7 @@ impl Performance {
             }
             Workload::Song(Tune::Chip) | Workload::Effects => audio.play_song(Tune::Chip.song()),
         }
-        Self { workload, random: Random::new(7), handles: [None; 6] }
+        Self { workload, random: Random::new(7), handles, buffers: 0 }
     }
 
     /// Makes the calls that a game would between two buffers.
@@ -106,9 +121,23 @@ impl Performance {
         &mut self,
         audio: &mut Audio<'static, K, VOICES>,
     ) {
-        if self.workload != Workload::Effects {
-            return;
+        self.buffers += 1;
+        match self.workload {
+            Workload::Vibrato { step } => {
+                for (voice, &handle) in self.handles.iter().flatten().enumerate() {
+                    let pitch = detuned(audio.rate(), step, voice + self.buffers);
+                    audio.set_pitch(handle, pitch);
+                }
+            }
+            Workload::Effects => self.steer_effects(audio),
+            Workload::Mix { .. } | Workload::Song(_) => {}
         }
+    }
+
+    fn steer_effects<K: Kernel, const VOICES: usize>(
+        &mut self,
+        audio: &mut Audio<'static, K, VOICES>,
+    ) {
         let random = &mut self.random;
         let slot = &mut self.handles[random.below(6)];
         let volume = Volume::new(random.below(320) as u16);
@@ -133,23 +162,33 @@ impl Performance {
     }
 }
 
+/// The pitch at which the noise has `step`, in hundredths, with one of the [`DETUNES`].
+fn detuned(rate: Hertz, step: u32, detune: usize) -> Ratio {
+    let unit = (u64::from(rate.to_bits()) << 16) / u64::from(sounds::RATE.to_bits());
+    let thousandths = 1000 + DETUNES[detune % DETUNES.len()];
+    Ratio::from_bits((unit * u64::from(step) * thousandths as u64 / 100_000) as u32)
+}
+
 fn start_mix<K: Kernel, const VOICES: usize>(
     audio: &mut Audio<'static, K, VOICES>,
     loops: &'static [Sound<'static>],
     voices: usize,
     step: u32,
     loud: bool,
+    handles: &mut [Option<Handle>],
 ) {
     assert!(voices <= VOICES, "the image has too few voices for the case");
     let volume =
         if loud { Volume::FULL } else { Volume::new(Volume::FULL.level() / voices as u16) };
     let stereo = <K::Frame as tinpan::mixer::Frame>::CHANNELS == 2;
-    let unit = (u64::from(audio.rate().to_bits()) << 16) / u64::from(sounds::RATE.to_bits());
-    for (voice, (sound, detune)) in loops.iter().cycle().zip(DETUNES).take(voices).enumerate() {
-        let pitch = unit * u64::from(step) * (1000 + detune) as u64 / 100_000;
+    for (voice, sound) in loops.iter().cycle().take(voices).enumerate() {
         let place = (240 * voice / voices.max(2).saturating_sub(1)) as i16 - 120;
         let pan = if stereo { Pan::new(place) } else { Pan::CENTRE };
         let effect = Effect::new().looping().volume(volume).pan(pan);
-        audio.play_with(sound, effect.pitch(Ratio::from_bits(pitch as u32)));
+        let pitch = detuned(audio.rate(), step, voice);
+        let handle = audio.play_with(sound, effect.pitch(pitch));
+        if let Some(slot) = handles.get_mut(voice) {
+            *slot = Some(handle);
+        }
     }
 }

@@ -2,6 +2,7 @@
 #![cfg(feature = "image")]
 #![no_std]
 
+pub mod check;
 pub mod watch;
 
 use tinpan::mixer::{Kernel, Reference};
@@ -12,6 +13,9 @@ use tinpan_gba::{Audio, AudioMemory, DirectSound, Gba, Rate, Stopwatch, VBlank};
 
 /// The IWRAM that eight voices may take at up to 18157 Hz, code and data together.
 const IWRAM_BUDGET: usize = 6 * 1024;
+
+/// The same with the fast mixer.
+const FAST_IWRAM_BUDGET: usize = 12 * 1024;
 
 /// The audio as a game runs it, with the hardware playing.
 struct Console<'m, K: Kernel + 'static, const VOICES: usize, const FRAMES: usize> {
@@ -79,8 +83,9 @@ where
 
     let (code, data) = (iwram_code_bytes(), size_of::<AudioMemory<K, VOICES, FRAMES>>());
     image::report_sizes(code, data);
+    let budget = if case.is_fast { FAST_IWRAM_BUDGET } else { IWRAM_BUDGET };
     assert!(
-        VOICES > 8 || FRAMES > GBA.period_frames || code + data <= IWRAM_BUDGET,
+        VOICES > 8 || FRAMES > GBA.period_frames || code + data <= budget,
         "{code} + {data} bytes of IWRAM"
     );
     finish(vblank)

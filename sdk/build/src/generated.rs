@@ -9,9 +9,11 @@ use crate::{Build, Image, Programs, Target, files};
 
 const PACKAGE: &str = "jukebox";
 
-/// Builds an image called `name` that plays the content of a song file.
-pub fn jukebox(target: &Target, song: &[u8], name: &str) -> Result<Image> {
-    build(target, "jukebox!(\"song.mod\")", ("song.mod", song), name)
+/// Builds an image called `name` that plays the content of a song file, with the machine's fast
+/// mixer if `is_fast`.
+pub fn jukebox(target: &Target, song: &[u8], name: &str, is_fast: bool) -> Result<Image> {
+    let mixer = if is_fast { ", mixer: Fast" } else { "" };
+    build(target, &format!("jukebox!(\"song.mod\"{mixer})"), ("song.mod", song), name)
 }
 
 /// Builds an image called `name` that spins the content of a mesh file. Each of `settings` is a

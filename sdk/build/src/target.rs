@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use tinpan::Hertz;
-use tinpan::mixer::{Linear, Nearest, Packed, Tables, Wide};
+use tinpan::mixer::{Linear, Nearest, Packed, Patterned, Tables, Wide};
 use tinpan_assets::MeshLimit;
 
 use crate::SoundFormat;
@@ -10,7 +10,7 @@ use crate::image::{ImageFormat, gba, hex};
 use crate::setup::{Evidence, Tool};
 
 /// Everything the tools know about one machine.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Target {
     /// What `--target` takes.
     pub name: &'static str,
@@ -29,6 +29,8 @@ pub struct Target {
     pub format: ImageFormat,
     /// What its jukebox puts out.
     pub sound: SoundFormat,
+    /// What its jukebox puts out with `mixer: Fast`, if it has a fast mixer.
+    pub fast_sound: Option<SoundFormat>,
     /// The largest mesh that its viewer has room for, if it has a screen.
     pub mesh_limit: Option<MeshLimit>,
     /// What building needs besides Rust.
@@ -38,6 +40,8 @@ pub struct Target {
     /// What running in a window needs.
     pub window_tools: &'static [Tool],
 }
+
+const GBA_RATE: Hertz = Hertz::from_clock(1 << 24, 924);
 
 /// Every machine.
 pub static TARGETS: &[Target] = &[
@@ -49,7 +53,8 @@ pub static TARGETS: &[Target] = &[
         triple: "thumbv4t-none-eabi",
         rustflags: &["-Clink-arg=-Ttinpan-gba.ld", "-Clink-arg=-Tdefmt.x"],
         format: ImageFormat { extension: "gba", from_elf: gba::rom },
-        sound: SoundFormat::new::<Packed, [i8; 2], Nearest>(Hertz::from_clock(1 << 24, 924)),
+        sound: SoundFormat::new::<Packed, [i8; 2], Nearest>(GBA_RATE),
+        fast_sound: Some(SoundFormat::new::<Patterned, [i8; 2], Nearest>(GBA_RATE)),
         mesh_limit: Some(MeshLimit { vertices: 6144, triangles: 12_288 }),
         build_tools: &[],
         headless_tools: &[Tool {
@@ -77,6 +82,7 @@ const ATARI_ST: Target = Target {
     format: crate::atari::FORMAT,
     mesh_limit: Some(MeshLimit { vertices: 4096, triangles: 8192 }),
     sound: SoundFormat::new::<Tables, i8, Nearest>(Hertz::from_clock(2_457_600, 304)),
+    fast_sound: None,
     build_tools: &[],
     headless_tools: &[Tool { apt: "hatari", evidence: Evidence::Program("hatari") }],
     window_tools: &[],
@@ -100,6 +106,7 @@ const DREAMCAST: Target = Target {
         from_elf: |elf, _| crate::dreamcast::first_read(elf),
     },
     sound: SoundFormat::new::<Wide, [i16; 2], Linear>(Hertz::new(44_100)),
+    fast_sound: None,
     mesh_limit: Some(MeshLimit { vertices: 45_000, triangles: 45_000 }),
     build_tools: &[],
     headless_tools: &[Tool { apt: "mame", evidence: Evidence::Program("mame") }],
@@ -115,6 +122,7 @@ const CORTEX_M0: Target = Target {
     rustflags: &["-Clink-arg=-Tlink.x", "-Clink-arg=-Tdefmt.x"],
     format: ImageFormat { extension: "hex", from_elf: hex::file },
     sound: SoundFormat::new::<Wide, [i16; 2], Nearest>(Hertz::new(16_000)),
+    fast_sound: None,
     mesh_limit: None,
     build_tools: &[],
     headless_tools: &[Tool {
@@ -155,6 +163,17 @@ impl Target {
         })
     }
 
+    /// This machine as it sounds with its fast mixer, if `is_fast`, or else as it is.
+    pub fn with_mixer(&self, is_fast: bool) -> Result<Self> {
+        let sound = if is_fast { self.fast_sound } else { Some(self.sound) };
+        let sound = sound.with_context(|| {
+            let fast = TARGETS.iter().filter(|target| target.fast_sound.is_some());
+            let names: Vec<_> = fast.map(|target| target.name).collect();
+            format!("{} has no fast mixer; there is one for {}", self.name, names.join(", "))
+        })?;
+        Ok(Self { sound, ..self.clone() })
+    }
+
     /// The targets that were chosen, each once, or all if none was.
     pub fn chosen_or_all(chosen: &[&Self]) -> Vec<&'static Self> {
         let is_chosen = |target: &Self| chosen.iter().any(|choice| choice.name == target.name);
@@ -170,6 +189,12 @@ mod tests {
     fn an_unknown_name_is_answered_with_the_known_ones() {
         let error = Target::named("n64").unwrap_err().to_string();
         assert!(error.contains("`n64`") && error.contains("gba"), "{error}");
+    }
+
+    #[test]
+    fn a_machine_without_a_fast_mixer_names_those_with_one() {
+        let error = DREAMCAST.with_mixer(true).unwrap_err().to_string();
+        assert!(error.starts_with("dreamcast has no") && error.contains("gba"), "{error}");
     }
 
     #[test]

@@ -16,11 +16,15 @@ pub struct Options {
     /// The machine
     #[arg(long, value_parser = Target::named)]
     target: &'static Target,
+    /// Use the machine's fast mixer
+    #[arg(long)]
+    fast: bool,
     #[command(flatten)]
     run: run::Options,
 }
 
-pub fn run(Options { song: path, target, run }: &Options) -> Result<()> {
+pub fn run(Options { song: path, target, fast, run }: &Options) -> Result<()> {
+    let target = &target.with_mixer(*fast)?;
     let file =
         SongFile::load_with(path, SongOptions { depth: target.sound.depth, ..Default::default() })?;
     let song = file.song();
@@ -29,7 +33,7 @@ pub fn run(Options { song: path, target, run }: &Options) -> Result<()> {
     let play = || {
         run.set_up(target)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let image = generated::jukebox(target, &files::read(path)?, &name)?;
+        let image = generated::jukebox(target, &files::read(path)?, &name, *fast)?;
         // The jukebox runs on for a moment after the song, which the recording is not to hold.
         let song_samples = || Ok(target.sound.render(&song, run.seconds)?.len());
         run.run(target, &image, seconds, song_samples)

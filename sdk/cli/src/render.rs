@@ -38,6 +38,9 @@ pub struct Options {
     /// Give the very samples that this machine puts out, at its own rate
     #[arg(long, value_parser = Target::named, conflicts_with_all = ["rate", "interpolation"])]
     target: Option<&'static Target>,
+    /// Give those of the machine's fast mixer
+    #[arg(long, requires = "target")]
+    fast: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -73,7 +76,7 @@ fn rates() -> std::ops::RangeInclusive<i64> {
 pub fn run(options: &Options) -> Result<()> {
     let rate = Hertz::new(options.rate);
     let format = match (options.target, options.interpolation) {
-        (Some(target), _) => target.sound,
+        (Some(target), _) => target.with_mixer(options.fast)?.sound,
         (None, Interpolation::Nearest) => SoundFormat::new::<Wide, [i16; 2], Nearest>(rate),
         (None, Interpolation::Linear) => SoundFormat::new::<Wide, [i16; 2], Linear>(rate),
     };

@@ -55,6 +55,15 @@ fn each_machine_plays_what_render_predicts() {
 
 #[test]
 #[ignore = "needs mGBA; `cargo xtask test` runs it"]
+fn the_gba_plays_what_render_predicts_of_its_fast_mixer() {
+    let sandbox = Sandbox::new();
+    play_as_rendered(&sandbox, "4ch.mod --target gba --fast --seconds 3", "");
+    sandbox.succeeds("render 4ch.mod --target gba --seconds 3 -o exact.wav");
+    assert!(sandbox.wav("exact.wav") != sandbox.wav("played.wav"));
+}
+
+#[test]
+#[ignore = "needs mGBA; `cargo xtask test` runs it"]
 fn the_gba_plays_a_song_to_its_end_and_shows_it() {
     let sandbox = Sandbox::new();
     let figures = play_as_rendered(&sandbox, "chip.mod --target gba", " --screenshot end.png");

@@ -11,7 +11,8 @@ use crate::{DirectSound, Rate};
 /// Starts the sound hardware and gives an [`Audio`](crate::Audio), with its memory in IWRAM.
 ///
 /// `speakers` is `Stereo` (the default) or `Mono`; `interpolation` is `Nearest` (the default) or
-/// `Linear`. `rate` is a [`Rate`](crate::Rate).
+/// `Linear`. `rate` is a [`Rate`](crate::Rate). `mixer` is `Exact` (the default) or `Fast`, which
+/// is [`Arm7Fast`](crate::mixer::Arm7Fast) and does not interpolate.
 ///
 /// ```no_run
 /// # use tinpan_gba::prelude::*;
@@ -22,14 +23,12 @@ use crate::{DirectSound, Rate};
 #[macro_export]
 macro_rules! audio {
     ($sound:expr, voices: $voices:expr, rate: $rate:ident
-        $(, speakers: $speakers:ident)? $(, interpolation: $interpolation:ident)? $(,)?) => {{
+        $(, speakers: $speakers:ident)? $(, interpolation: $interpolation:ident)?
+        $(, mixer: $mixer:ident)? $(,)?) => {{
         const __TINPAN_VOICES: usize = $voices;
         const __TINPAN_RATE: $crate::Rate = $crate::Rate::$rate;
         type Speakers = $crate::__first!($($crate::mixer::$speakers,)? $crate::mixer::Stereo);
-        type Interpolation = $crate::__first!(
-            $($crate::tinpan::mixer::$interpolation,)? $crate::tinpan::mixer::Nearest
-        );
-        type Kernel = $crate::mixer::Arm7<Speakers, Interpolation, __TINPAN_VOICES>;
+        type Kernel = $crate::__kernel!([$($mixer)?] [$($interpolation)?] Speakers, __TINPAN_VOICES);
         static mut __TINPAN_MEMORY: $crate::AudioMemory<Kernel, __TINPAN_VOICES, { __TINPAN_RATE.frames() }> =
             $crate::AudioMemory::new(Kernel::new(), __TINPAN_RATE);
         let sound: $crate::DirectSound = $sound;
@@ -44,6 +43,24 @@ macro_rules! audio {
 macro_rules! __first {
     ($first:ty $(, $rest:ty)?) => {
         $first
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __kernel {
+    ([$(Exact)?] [$($interpolation:ident)?] $speakers:ty, $voices:ident) => {
+        $crate::mixer::Arm7<
+            $speakers,
+            $crate::__first!($($crate::tinpan::mixer::$interpolation,)? $crate::tinpan::mixer::Nearest),
+            $voices,
+        >
+    };
+    ([Fast] [$(Nearest)?] $speakers:ty, $voices:ident) => {
+        $crate::mixer::Arm7Fast<$speakers, $voices>
+    };
+    ($($other:tt)*) => {
+        compile_error!("`mixer` is `Exact` or `Fast`, and `Fast` takes only `interpolation: Nearest`")
     };
 }
 

@@ -10,14 +10,15 @@ use crate::mixer::{Planes, Speakers};
 use crate::{Audio, DirectSound, FRAME_CYCLES, Gba};
 
 /// A whole program that plays a song once, showing its title, its channels and the CPU load.
+/// `mixer` is as for [`audio!`](crate::audio!).
 #[macro_export]
 macro_rules! jukebox {
-    ($path:literal) => {
+    ($path:literal $(, mixer: $mixer:ident)?) => {
         #[$crate::prelude::entry]
         fn main(gba: $crate::Gba) -> ! {
             const SONG: $crate::tinpan::Song = $crate::include_song!($path);
             $crate::jukebox::run(gba, &SONG, |sound| {
-                $crate::audio!(sound, voices: SONG.channels(), rate: Hz18157)
+                $crate::audio!(sound, voices: SONG.channels(), rate: Hz18157 $(, mixer: $mixer)?)
             })
         }
     };

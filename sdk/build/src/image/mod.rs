@@ -13,7 +13,7 @@ use crate::elf::Elf;
 use crate::{Target, files};
 
 /// How a linked program becomes the file that a machine loads.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ImageFormat {
     /// The file's extension.
     pub extension: &'static str,

@@ -35,6 +35,13 @@ pub trait Arithmetic {
         0
     }
 
+    /// How far past its cursor a lane reads for output frame `frame` of a kernel call, when its
+    /// true position is `position` past the cursor, in 16.16.
+    #[inline(always)]
+    fn index(_lane: &Lane, _frame: u32, position: u32) -> u32 {
+        position >> 16
+    }
+
     /// The value of a frame on a 16-bit scale.
     fn value(frame: i32) -> i32;
 

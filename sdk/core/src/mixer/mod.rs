@@ -7,6 +7,7 @@ mod frame;
 mod kernel;
 mod lane;
 mod music;
+mod patterned;
 mod portable;
 mod source;
 mod stream;
@@ -19,6 +20,7 @@ pub use effects::{Effect, Handle};
 pub use frame::{Frame, Output};
 pub use kernel::{FADE_LANES, Kernel, MAX_VOICES, Reference};
 pub use lane::{Lane, MAX_STEP, UNIT_STEP, UNITY_GAIN};
+pub use patterned::Patterned;
 pub use portable::{Portable, advance_all};
 pub use stream::stream_bytes;
 

@@ -34,9 +34,10 @@ impl<A: Arithmetic, F: Frame, I: Interpolation> Portable<A, F, I> {
     #[inline(always)]
     unsafe fn add(lane: &Lane, depth: Depth, skip: u32, headroom: u32, sums: &mut [[i32; 2]]) {
         let mut position = u32::from(lane.fraction) + lane.step * skip;
+        let mut frame = skip;
         for sum in sums {
-            let index = (position >> 16) as usize;
-            // SAFETY: the caller's promise; the guard has room for one frame more than the reach.
+            let index = A::index(lane, frame, position) as usize;
+            // SAFETY: the caller's promise; the guard has room for two frames more than the reach.
             let value_at = |index: usize| A::value(unsafe { lane.frame(depth, index) });
             let mut value = value_at(index);
             if I::LINEAR {
@@ -46,7 +47,7 @@ impl<A: Arithmetic, F: Frame, I: Interpolation> Portable<A, F, I> {
             if F::CHANNELS == 2 {
                 sum[1] += A::weigh(value, lane.gains[1], headroom);
             }
-            position += lane.step;
+            (position, frame) = (position + lane.step, frame + 1);
         }
     }
 }

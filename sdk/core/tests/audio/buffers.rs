@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use tinpan::mixer::{Arithmetic, Frame, Linear, Packed, Portable, Wide, stream_bytes};
+use tinpan::mixer::{Arithmetic, Frame, Linear, Packed, Patterned, Portable, Wide, stream_bytes};
 use tinpan::sample::Depth;
 use tinpan::tracker::Repeat;
 use tinpan::{Audio, Effect, Pan, Ratio, Song, Sound, Volume};
@@ -107,5 +107,9 @@ proptest! {
     ) {
         prop_assert!(perform::<Wide, i16>(&steps, buffer) == perform::<Wide, i16>(&steps, 1000));
         prop_assert!(perform::<Packed, [i8; 2]>(&steps, buffer) == perform::<Packed, [i8; 2]>(&steps, 1000));
+
+        let whole_blocks = |frames: usize| frames.next_multiple_of(Patterned::GRID);
+        let steps: Vec<_> = steps.iter().map(|&(call, number, frames)| (call, number, whole_blocks(frames))).collect();
+        prop_assert!(perform::<Patterned, i8>(&steps, whole_blocks(buffer)) == perform::<Patterned, i8>(&steps, 1008));
     }
 }

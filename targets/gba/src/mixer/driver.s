@@ -29,6 +29,37 @@
     cmp     r12, #0
 .endm
 
+@ Moves the 16-bit lane at r0, which is in r8-r12, on by r2 frames. lr is its travel in frames.
+.macro tinpan_advance_sixteen_bit ended
+    bic     r8, r8, #TINPAN_SIXTEEN_BIT << 16
+    mla     lr, r9, r2, r8
+    strh    lr, [r0], #TINPAN_LANE_BYTES
+    mov     lr, lr, lsr #16
+    add     r4, r11, lr, lsl #1
+    cmp     r4, r12
+    blo     1f
+    tinpan_rewind
+    ldreq   r12, =\ended
+    streq   r0, [r12]
+1:  str     r4, [r0, #TINPAN_LANE_CURSOR - TINPAN_LANE_BYTES]
+.endm
+
+@ r6: the shift that brings r4, the gains' sum, down to 256, under r12, the lane count less one.
+.macro tinpan_gain_shift stereo
+    .if \stereo
+    cmp     r4, r4, lsl #16
+    movlo   r4, r4, lsl #16
+    mov     r4, r4, lsr #16
+    .endif
+    mov     r6, #TINPAN_GAIN_SHIFT
+    mov     r9, #256 << TINPAN_GAIN_SHIFT
+2:  cmp     r4, r9
+    movhi   r9, r9, lsl #1
+    addhi   r6, r6, #1
+    bhi     2b
+    orr     r6, r6, r12, lsl #8
+.endm
+
 .macro tinpan_mixer name, voice, unroll, stereo, linear, split
 .section .iwram.\name, "ax", %progbits
 .arm
@@ -62,19 +93,7 @@
     subs    r6, r6, #1
     bne     1b
 
-    @ r6: the shift that brings the gains' sum down to 256, under the lane count less one.
-    .if \stereo
-    cmp     r4, r4, lsl #16
-    movlo   r4, r4, lsl #16
-    mov     r4, r4, lsr #16
-    .endif
-    mov     r6, #TINPAN_GAIN_SHIFT
-    mov     r9, #256 << TINPAN_GAIN_SHIFT
-2:  cmp     r4, r9
-    movhi   r9, r9, lsl #1
-    addhi   r6, r6, #1
-    bhi     2b
-    orr     r6, r6, r12, lsl #8
+    tinpan_gain_shift \stereo
 
     @ r2: the most frames whose samples fit the stage.
     ldm     r0!, {r4, r8, r10}              @ stage offset, capacity, right - left
@@ -316,23 +335,15 @@
     tinpan_store \stereo, \linear, .Lstart\name, .Lchunk_done\name, .Lout\name
 .Lsaturate\name:
     tinpan_saturate
+    add     lr, lr, #TINPAN_ENTRY_BYTES
+    tinpan_next_entry
 .size \name, . - \name
 
 @ Stages the high bytes of a 16-bit lane. Sounds for the GBA have 8 bits, so this stays in ROM.
 .section .text.\name\()_sixteen_bit, "ax", %progbits
 .balign 4
 .Lsixteen_bit\name:
-    bic     r8, r8, #TINPAN_SIXTEEN_BIT << 16
-    mla     lr, r9, r2, r8
-    strh    lr, [r0], #TINPAN_LANE_BYTES
-    mov     lr, lr, lsr #16
-    add     r4, r11, lr, lsl #1
-    cmp     r4, r12
-    blo     1f
-    tinpan_rewind
-    ldreq   r12, =.Lended\name
-    streq   r0, [r12]
-1:  str     r4, [r0, #TINPAN_LANE_CURSOR - TINPAN_LANE_BYTES]
+    tinpan_advance_sixteen_bit .Lended\name
     ands    r10, r1, r10, lsr r6
     ldreq   pc, =.Lnext\name
     bic     sp, sp, #0xF0000000

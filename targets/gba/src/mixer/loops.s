@@ -156,28 +156,26 @@
 
 @ Entry {0x00010001, limit, headroom}: shifts all 16 sums up by the headroom and saturates them,
 @ without a branch. The limit is 0x8000 >> headroom in each half. 9 cycles for two sums.
-.macro tinpan_saturate
+.macro tinpan_saturate fits=r12
     .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
     and     r11, r8, \sum, lsr #15
     rsb     r11, r11, r11, lsl #16          @ ones where the level is positive
     eor     \sum, \sum, r11                 @ the distance from that side's end of the scale
     add     \sum, \sum, r9                  @ bit 15: it will still fit
-    and     r12, r8, \sum, lsr #15
-    rsb     r12, r12, r12, lsl #15
-    and     \sum, \sum, r12                 @ the distance from the limit, or 0 if past it
+    and     \fits, r8, \sum, lsr #15
+    rsb     \fits, \fits, \fits, lsl #15
+    and     \sum, \sum, \fits               @ the distance from the limit, or 0 if past it
     eor     \sum, r11, \sum, lsl r10
     .endr
-    add     lr, lr, #TINPAN_ENTRY_BYTES
-    tinpan_next_entry
 .endm
 
-@ The high bytes of two pairs of sums, interleaved and made signed. r9 is 0x00FF00FF and r10
+@ The high bytes of two pairs of sums, interleaved and made signed. `mask` is 0x00FF00FF and `signs`
 @ 0x80808080.
-.macro tinpan_weave to, even, odd
-    and     \even, r9, \even, lsr #8
-    bic     \odd, \odd, r9
+.macro tinpan_weave to, even, odd, mask=r9, signs=r10
+    and     \even, \mask, \even, lsr #8
+    bic     \odd, \odd, \mask
     orr     \to, \even, \odd
-    eor     \to, \to, r10
+    eor     \to, \to, \signs
 .endm
 
 @ Four stereo frames, to a word of left in `a` and a word of right in `c`.

@@ -1,11 +1,13 @@
 //! The asm mixer kernels. They run from IWRAM, and only the one in use is linked.
 
+mod fast;
 mod planes;
 
 use core::marker::PhantomData;
 use core::mem::{MaybeUninit, offset_of};
 use core::ops::Range;
 
+pub use fast::Arm7Fast;
 pub use planes::{Buffer, Planes};
 use tinpan::mixer::{
     Arithmetic, FADE_LANES, Interpolation, Kernel, Lane, MAX_STEP, Packed, UNIT_STEP,
@@ -18,14 +20,23 @@ core::arch::global_asm!(
     ".equ TINPAN_LANE_REWIND, {rewind}",
     ".equ TINPAN_SIXTEEN_BIT, {sixteen_bit}",
     ".equ TINPAN_GAIN_SHIFT, {gain_shift}",
+    ".equ TINPAN_PATTERN_SHIFT, {pattern_shift}",
+    ".equ TINPAN_PATTERNS, {patterns}",
     bytes = const size_of::<Lane>(),
     cursor = const offset_of!(Lane, cursor),
     rewind = const offset_of!(Lane, rewind),
     sixteen_bit = const Lane::SIXTEEN_BIT,
     gain_shift = const Packed::GAIN_SHIFT,
+    pattern_shift = const tinpan::mixer::Patterned::PATTERN_STEP.ilog2(),
+    patterns = const tinpan::mixer::Patterned::PATTERNS,
 );
 #[cfg(target_arch = "arm")]
-core::arch::global_asm!(include_str!("loops.s"), include_str!("driver.s"), options(raw));
+core::arch::global_asm!(
+    include_str!("loops.s"),
+    include_str!("driver.s"),
+    include_str!("fast/driver.s"),
+    options(raw)
+);
 
 // The asm loads these fields with one `ldm`.
 const _: () = {
@@ -48,6 +59,24 @@ unsafe extern "C" {
         job: usize,
         out: *mut i8,
     ) -> usize;
+    fn tinpan_mix_fast_mono(kernel: *mut u8, lanes: *mut Lane, job: usize, out: *mut i8) -> usize;
+    fn tinpan_mix_fast_stereo(kernel: *mut u8, lanes: *mut Lane, job: usize, out: *mut i8)
+    -> usize;
+}
+
+/// The arguments of a [`Routine`].
+pub type Arguments = (*mut u8, *mut Lane, usize, *mut i8);
+
+#[inline(always)]
+fn arguments<K, S: Speakers>(
+    kernel: &mut K,
+    lanes: &mut [Lane],
+    out: &mut Planes<S>,
+    frames: Range<usize>,
+) -> Arguments {
+    let job = (frames.end - frames.start) << 8 | lanes.len();
+    let out = out.as_mut_ptr().wrapping_add(frames.start);
+    (core::ptr::from_mut(kernel).cast(), lanes.as_mut_ptr(), job, out)
 }
 
 /// One channel, heard on both speakers.
@@ -60,6 +89,10 @@ pub type Stereo = [i8; 2];
 pub trait Speakers: tinpan::mixer::Frame + sealed::Sealed {
     /// The routines for nearest and linear interpolation.
     const ROUTINES: [Routine; 2];
+    /// The routine of [`Arm7Fast`].
+    const FAST_ROUTINE: Routine;
+    /// One `T` for each speaker.
+    type Each<T>;
     /// Room for one voice's samples. Mono spends on this what it saves on output buffers.
     type Stage;
 }
@@ -72,11 +105,15 @@ mod sealed {
 
 impl Speakers for Mono {
     const ROUTINES: [Routine; 2] = [tinpan_mix_mono, tinpan_mix_mono_linear];
+    const FAST_ROUTINE: Routine = tinpan_mix_fast_mono;
+    type Each<T> = [T; 1];
     type Stage = [u32; 80];
 }
 
 impl Speakers for Stereo {
     const ROUTINES: [Routine; 2] = [tinpan_mix_stereo, tinpan_mix_stereo_linear];
+    const FAST_ROUTINE: Routine = tinpan_mix_fast_stereo;
+    type Each<T> = [T; 2];
     type Stage = [u32; 51];
 }
 
@@ -133,13 +170,10 @@ impl<S: Speakers, I: Interpolation, const VOICES: usize> Arm7<S, I, VOICES> {
         lanes: &mut [Lane],
         out: &mut Planes<S>,
         frames: Range<usize>,
-        call: impl FnOnce(Routine, (*mut u8, *mut Lane, usize, *mut i8)) -> usize,
+        call: impl FnOnce(Routine, Arguments) -> usize,
     ) -> bool {
         self.right_offset = out.plane_bytes();
-        let job = (frames.end - frames.start) << 8 | lanes.len();
-        let out = out.as_mut_ptr().wrapping_add(frames.start);
-        let arguments = (core::ptr::from_mut(self).cast(), lanes.as_mut_ptr(), job, out);
-        call(S::ROUTINES[usize::from(I::LINEAR)], arguments) != 0
+        call(S::ROUTINES[usize::from(I::LINEAR)], arguments(self, lanes, out, frames)) != 0
     }
 }
 

@@ -2,24 +2,25 @@
 #![no_std]
 #![no_main]
 
-mod watch;
+mod loops;
 
-use tinpan::mixer::{Interpolation, Linear, Nearest};
+use tinpan::mixer::{Linear, Nearest};
 use tinpan_cases::machine::GBA;
-use tinpan_cases::{CHECK_FRAMES, Job, Layout, Tune, check_kernel, command_hash, image};
-use tinpan_gba::mixer::{Arm7, Buffer, Mono, Speakers, Stereo};
+use tinpan_cases::{Job, Layout, Tune, command_hash, image};
+use tinpan_gba::mixer::{Arm7, Mono, Stereo};
 use tinpan_gba::prelude::*;
 use tinpan_gba::{DirectSound, VBlank};
-use watch::Watched;
+use tinpan_hil_gba::check;
 
 #[entry]
 fn main(mut gba: Gba) -> ! {
     match image::chosen_case("gba").job {
-        Job::Kernel(Layout::Mono) => check::<Mono, Nearest>(),
-        Job::Kernel(Layout::MonoLinear) => check::<Mono, Linear>(),
-        Job::Kernel(Layout::Stereo) => check::<Stereo, Nearest>(),
-        Job::Kernel(Layout::StereoLinear) => check::<Stereo, Linear>(),
+        Job::Kernel(Layout::Mono) => check::exact::<Mono, Nearest>(),
+        Job::Kernel(Layout::MonoLinear) => check::exact::<Mono, Linear>(),
+        Job::Kernel(Layout::Stereo) => check::exact::<Stereo, Nearest>(),
+        Job::Kernel(Layout::StereoLinear) => check::exact::<Stereo, Linear>(),
         Job::Commands => image::report_hash(command_hash()),
+        Job::CountedLoops => loops::check(&mut gba.stopwatch),
         Job::MissedFrames => miss_frames(gba.sound, &mut gba.vblank),
         Job::Audio(Layout::Mono, workload) => {
             type Kernel = Arm7<Mono, Nearest, 8>;
@@ -30,19 +31,6 @@ fn main(mut gba: Gba) -> ! {
         _ => panic!("the case is not in this image"),
     }
     tinpan_hil_gba::finish(gba.vblank)
-}
-
-/// The smallest stage, an odd size, and the most lanes.
-fn check<S: Speakers, I: Interpolation>() {
-    check_voices::<S, I, 1>(100);
-    check_voices::<S, I, 7>(800);
-    check_voices::<S, I, 16>(200);
-}
-
-#[inline(never)]
-fn check_voices<S: Speakers, I: Interpolation, const VOICES: usize>(rounds: u32) {
-    let kernel = Watched(Arm7::<S, I, VOICES>::new());
-    check_kernel(kernel, Buffer::<S, CHECK_FRAMES>::new().planes(), rounds);
 }
 
 /// Half a second of song, half a second without an update, and half a second more.

@@ -1,0 +1,74 @@
+//! The asm kernels against the portable ones, under interrupts, and with a check that they keep the
+//! registers that C says they must.
+
+use core::ops::Range;
+
+use tinpan::mixer::{Interpolation, Kernel, Lane};
+use tinpan_cases::{CHECK_FRAMES, check_kernel};
+use tinpan_gba::mixer::{Arm7, Arm7Fast, Buffer, Planes, Speakers};
+
+use crate::watch::watched_call;
+
+/// Checks the exact kernel with the smallest stage, an odd size, and the most lanes.
+pub fn exact<S: Speakers, I: Interpolation>() {
+    check(|| Watched(Arm7::<S, I, 1>::new()), 100);
+    check(|| Watched(Arm7::<S, I, 7>::new()), 800);
+    check(|| Watched(Arm7::<S, I, 16>::new()), 200);
+}
+
+/// Checks the fast kernel with tables that are often full, and with the most lanes.
+pub fn fast<S: Speakers>() {
+    check(|| Watched(Arm7Fast::<S, 2>::new()), 600);
+    check(|| Watched(Arm7Fast::<S, 16>::new()), 200);
+}
+
+#[inline(never)]
+fn check<S: Speakers, K: Kernel<Output = Planes<S>>>(kernel: impl FnOnce() -> K, rounds: u32) {
+    interrupt_on_every_line();
+    check_kernel(kernel(), Buffer::<S, CHECK_FRAMES>::new().planes(), rounds);
+}
+
+/// Every 1,232 cycles, so that interrupts come to fall all over a kernel.
+fn interrupt_on_every_line() {
+    const DISPSTAT: (usize, u16) = (0x0400_0004, 1 << 4);
+    const IE: (usize, u16) = (0x0400_0200, 1 << 1);
+    for (address, horizontal_blank) in [DISPSTAT, IE] {
+        let register = core::ptr::with_exposed_provenance_mut::<u16>(address);
+        // SAFETY: these are registers, and the handler acknowledges any interrupt.
+        unsafe { register.write_volatile(register.read_volatile() | horizontal_blank) }
+    }
+}
+
+struct Watched<K>(K);
+
+macro_rules! watched_kernel {
+    ($kernel:ty $(, $interpolation:ident)?) => {
+        impl<S: Speakers, $($interpolation: Interpolation,)? const VOICES: usize> Kernel
+            for Watched<$kernel>
+        {
+            type Arithmetic = <$kernel as Kernel>::Arithmetic;
+            type Frame = S;
+            type Interpolation = <$kernel as Kernel>::Interpolation;
+            type Output = Planes<S>;
+
+            const VOICES: usize = VOICES;
+
+            unsafe fn mix(
+                &mut self,
+                lanes: &mut [Lane],
+                out: &mut Planes<S>,
+                frames: Range<usize>,
+            ) -> bool {
+                // SAFETY: the caller's promises, and `watched_call` passes the arguments on.
+                unsafe {
+                    self.0.mix_through(lanes, out, frames, |routine, (kernel, lanes, job, out)| {
+                        let arguments = [kernel as usize, lanes as usize, job, out as usize];
+                        watched_call(routine as _, arguments)
+                    })
+                }
+            }
+        }
+    };
+}
+watched_kernel!(Arm7<S, I, VOICES>, I);
+watched_kernel!(Arm7Fast<S, VOICES>);

@@ -1,0 +1,99 @@
+//! The fast kernel: a routine for each step pattern, which cuts its samples out of whole words.
+
+mod assembler;
+mod routines;
+
+use core::mem::MaybeUninit;
+use core::ops::Range;
+
+use tinpan::mixer::{FADE_LANES, Kernel, Lane, Nearest, Patterned};
+
+use super::{Arguments, Planes, Routine, Speakers, arguments};
+use routines::{ROUTINES, Routines};
+
+/// The threaded code of one speaker.
+#[repr(C)]
+struct Table<const VOICES: usize> {
+    voices: [[u32; 5]; VOICES],
+    /// The fades, saturation and the store.
+    others: [[u32; 5]; FADE_LANES + 2],
+}
+
+/// The kernel of `mixer: Fast`. It takes fewer cycles than [`Arm7`](super::Arm7) and more IWRAM,
+/// and adds the noise of [`Patterned`]. Each speaker is mixed by itself, so a voice that is heard
+/// on both costs twice as much.
+///
+/// It uses the registers of FIQ mode, and is not re-entrant: while one mixes, no interrupt handler
+/// may mix.
+///
+/// ```no_run
+/// # use tinpan_gba::prelude::*;
+/// # fn game(gba: Gba) {
+/// let mut audio = audio!(gba.sound, voices: 8, rate: Hz18157, mixer: Fast);
+/// # }
+/// ```
+#[repr(C)]
+pub struct Arm7Fast<S: Speakers, const VOICES: usize> {
+    table_bytes: usize,
+    routines: &'static Routines,
+    right_offset: usize,
+    tables: MaybeUninit<S::Each<Table<VOICES>>>,
+}
+
+impl<S: Speakers, const VOICES: usize> Arm7Fast<S, VOICES> {
+    /// It keeps nothing between calls.
+    pub const fn new() -> Self {
+        Self {
+            table_bytes: size_of::<Table<VOICES>>(),
+            routines: &ROUTINES,
+            right_offset: 0,
+            tables: MaybeUninit::uninit(),
+        }
+    }
+
+    /// As [`Arm7::mix_through`](super::Arm7::mix_through).
+    ///
+    /// # Safety
+    /// As for [`Kernel::mix`], and `call` passes the arguments to the routine.
+    #[inline(always)]
+    pub unsafe fn mix_through(
+        &mut self,
+        lanes: &mut [Lane],
+        out: &mut Planes<S>,
+        frames: Range<usize>,
+        call: impl FnOnce(Routine, Arguments) -> usize,
+    ) -> bool {
+        self.right_offset = out.plane_bytes();
+        call(S::FAST_ROUTINE, arguments(self, lanes, out, frames)) != 0
+    }
+}
+
+impl<S: Speakers, const VOICES: usize> Default for Arm7Fast<S, VOICES> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S: Speakers, const VOICES: usize> Kernel for Arm7Fast<S, VOICES> {
+    type Arithmetic = Patterned;
+    type Frame = S;
+    type Interpolation = Nearest;
+    type Output = Planes<S>;
+
+    const VOICES: usize = VOICES;
+
+    #[inline(always)]
+    unsafe fn mix(
+        &mut self,
+        lanes: &mut [Lane],
+        out: &mut Planes<S>,
+        frames: Range<usize>,
+    ) -> bool {
+        // SAFETY: the caller's promises are the routine's needs, since planes are whole blocks.
+        unsafe {
+            self.mix_through(lanes, out, frames, |routine, (kernel, lanes, job, out)| {
+                routine(kernel, lanes, job, out)
+            })
+        }
+    }
+}
