@@ -1,15 +1,14 @@
 //! The asm kernels.
 //!
-//! Both keep the sums of a block of frames in registers while every voice is added, so there is no
-//! mix buffer. Each call writes a *chain* of stages, one for each audible lane and one that stores
-//! the block. A stage names its own routine, and each routine ends by jumping to the next stage's,
-//! so the loop tests neither a sample's depth nor the number of voices.
+//! Each call writes a *chain* of stages: one for each audible lane, and one that stores the sums. A
+//! stage names its own routine, and each routine ends by jumping to the next stage's, so no loop
+//! tests a sample's depth or the number of voices.
 
 #[cfg(kernel = "armv6m")]
 #[path = "armv6m.rs"]
 mod cpu;
 #[cfg(kernel = "dsp")]
-#[path = "dsp.rs"]
+#[path = "dsp/mod.rs"]
 mod cpu;
 #[cfg(kernel = "portable")]
 #[path = "host.rs"]
@@ -42,7 +41,7 @@ mod sealed {
     impl Sealed for super::Stereo {}
 }
 
-/// The asm's entry point, which takes the first stage of a chain.
+/// The asm's entry point, which takes the start of a chain.
 #[doc(hidden)]
 pub type Entry = unsafe extern "C" fn(*mut ());
 
