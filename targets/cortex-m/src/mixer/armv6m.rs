@@ -1,7 +1,7 @@
 //! Writes the chains that `armv6m.s` runs.
 //!
-//! Stereo is a pass for each side: the eight low registers have no room for a second gain, and a
-//! voice on one side only then costs no more than in mono.
+//! Stereo is one pass for both sides, or a pass for each if that is cheaper: a voice on one side
+//! only then costs no more than in mono.
 
 use tinpan::mixer::{Interpolation, Lane, UNITY_GAIN};
 use tinpan::sample::{Depth, SILENCE_8};
@@ -38,6 +38,11 @@ unsafe extern "C" {
     fn tinpan_linear_16();
     fn tinpan_store_mono();
     fn tinpan_store_side();
+    fn tinpan_nearest_8_both();
+    fn tinpan_nearest_16_both();
+    fn tinpan_linear_8_both();
+    fn tinpan_linear_16_both();
+    fn tinpan_store_both();
 }
 
 /// Fills `out`, and leaves the lanes where they are.
@@ -51,70 +56,116 @@ pub(super) unsafe fn mix<S: Speakers, I: Interpolation>(
     out: &mut [S],
     mut call: impl FnMut(Entry, *mut ()),
 ) {
-    // The M0 cannot divide. This is exact for any run that a mixer asks for.
-    let in_blocks = ((out.len() * 0x1_0000_usize.div_ceil(BLOCK)) >> 16) * BLOCK;
-    let routine = if S::CHANNELS == 1 { tinpan_store_mono } else { tinpan_store_side } as usize;
-    for side in 0..S::CHANNELS {
-        // SAFETY: the caller's promise of room.
-        let (store, bias) = unsafe { write_voices::<I>(chain, lanes, side) };
-        let start = out.as_mut_ptr().expose_provenance() + side * size_of::<i16>();
-        let [middle, end] = [in_blocks, out.len()].map(|frames| start + frames * size_of::<S>());
-        let mut run = |from, to, routine| {
-            let arguments = [bias, chain.expose_provenance(), to, from, 0];
-            // SAFETY: as above.
-            unsafe { store.write(Stage { routine, arguments }) };
-            call(tinpan_run_chain, store.cast());
-        };
-        if start != middle {
-            run(start, middle, routine);
-        }
-        if middle != end {
-            let mut stage = chain;
-            while stage != store {
-                // SAFETY: the stages before `store` were written above.
-                unsafe {
-                    (*stage).routine -= TWIN_BYTES;
-                    stage = stage.add(1);
-                }
-            }
-            run(middle, end, routine - TWIN_BYTES);
+    // SAFETY: the caller's promises.
+    unsafe {
+        if S::CHANNELS == 2 && is_one_pass_cheaper::<I>(lanes) {
+            pass::<S, I, 2>(chain, lanes, 0, out, &mut call);
+        } else {
+            (0..S::CHANNELS).for_each(|side| pass::<S, I, 1>(chain, lanes, side, out, &mut call));
         }
     }
 }
 
-/// Writes a stage for each lane that is heard on `side`. Gives the place after them, and what the
-/// sums start from to make up for 8-bit frames being unsigned.
+#[inline(always)]
+fn is_one_pass_cheaper<I: Interpolation>(lanes: &[Lane]) -> bool {
+    // The cycles of one voice for six frames.
+    let (for_one_side, for_both) = if I::LINEAR { (101, 136) } else { (49, 86) };
+    let saving = |lane: &Lane| match lane.gains {
+        [0, _] | [_, 0] => for_one_side - for_both,
+        _ => 2 * for_one_side - for_both,
+    };
+    lanes.iter().filter(|lane| lane.is_audible()).map(saving).sum::<i32>() >= 0
+}
+
+/// Fills `WIDTH` sides of `out`, from `side` on.
+///
+/// # Safety
+/// As for [`mix`].
+#[inline(always)]
+unsafe fn pass<S: Speakers, I: Interpolation, const WIDTH: usize>(
+    chain: *mut Stage,
+    lanes: &[Lane],
+    side: usize,
+    out: &mut [S],
+    call: &mut impl FnMut(Entry, *mut ()),
+) {
+    let block = BLOCK / WIDTH;
+    // The M0 cannot divide. This is exact for any run that a mixer asks for.
+    let in_blocks = ((out.len() * 0x1_0000_usize.div_ceil(block)) >> 16) * block;
+    let routine = match (S::CHANNELS, WIDTH) {
+        (1, _) => tinpan_store_mono,
+        (_, 1) => tinpan_store_side,
+        _ => tinpan_store_both,
+    } as usize;
+    // SAFETY: the caller's promise of room.
+    let (store, biases) = unsafe { write_voices::<I, WIDTH>(chain, lanes, side) };
+    let start = out.as_mut_ptr().expose_provenance() + side * size_of::<i16>();
+    let [middle, end] = [in_blocks, out.len()].map(|frames| start + frames * size_of::<S>());
+    let mut run = |from, to, routine| {
+        let arguments = [biases[0], chain.expose_provenance(), to, from, biases[1]];
+        // SAFETY: as above.
+        unsafe { store.write(Stage { routine, arguments }) };
+        call(tinpan_run_chain, store.cast());
+    };
+    if start != middle {
+        run(start, middle, routine);
+    }
+    if middle != end {
+        let mut stage = chain;
+        while stage != store {
+            // SAFETY: the stages before `store` were written above.
+            unsafe {
+                (*stage).routine -= TWIN_BYTES;
+                stage = stage.add(1);
+            }
+        }
+        run(middle, end, routine - TWIN_BYTES);
+    }
+}
+
+/// Writes a stage for each lane that is heard in the pass. Gives the place after them, and what
+/// even and odd sums start from to make up for 8-bit frames being unsigned.
 ///
 /// # Safety
 /// `next` has room for every lane.
 #[inline(always)]
-unsafe fn write_voices<I: Interpolation>(
+unsafe fn write_voices<I: Interpolation, const WIDTH: usize>(
     mut next: *mut Stage,
     lanes: &[Lane],
     side: usize,
-) -> (*mut Stage, usize) {
-    let mut narrow_gains = 0;
+) -> (*mut Stage, [usize; 2]) {
+    let (narrow, wide): (unsafe extern "C" fn(), unsafe extern "C" fn()) = match (I::LINEAR, WIDTH)
+    {
+        (false, 1) => (tinpan_nearest_8, tinpan_nearest_16),
+        (true, 1) => (tinpan_linear_8, tinpan_linear_16),
+        (false, _) => (tinpan_nearest_8_both, tinpan_nearest_16_both),
+        (true, _) => (tinpan_linear_8_both, tinpan_linear_16_both),
+    };
+    let (mut even_gains, mut odd_gains) = (0, 0);
     for lane in lanes {
-        let mut gain = usize::from(lane.gains[side]);
-        if !lane.is_moving() || gain == 0 {
+        let even = usize::from(lane.gains[side]);
+        let mut odd = usize::from(lane.gains[side + WIDTH - 1]);
+        if !lane.is_moving() || even | odd == 0 {
             continue;
         }
         let mut frame = lane.cursor.expose_provenance();
         let routine = if lane.depth() == Depth::Eight {
-            narrow_gains += gain;
-            gain <<= if I::LINEAR { 0 } else { 8 };
-            if I::LINEAR { tinpan_linear_8 } else { tinpan_nearest_8 }
+            even_gains += even;
+            odd_gains += odd;
+            odd <<= if !I::LINEAR && WIDTH == 1 { 8 } else { 0 };
+            narrow
         } else {
             frame /= size_of::<i16>();
-            if I::LINEAR { tinpan_linear_16 } else { tinpan_nearest_16 }
+            wide
         } as usize;
-        let (step, fraction) = (lane.step as usize, usize::from(lane.fraction));
-        let arguments = [gain, step << 16, step >> 16, fraction << 16, frame];
+        let place = usize::from(lane.fraction) << 16 | if WIDTH == 2 { even } else { 0 };
+        let step = lane.step as usize;
         // SAFETY: the caller's promise.
         unsafe {
-            next.write(Stage { routine, arguments });
+            next.write(Stage { routine, arguments: [odd, step << 16, step >> 16, place, frame] });
             next = next.add(1);
         }
     }
-    (next, (narrow_gains * (usize::from(SILENCE_8) << 8)).wrapping_neg())
+    let bias = |gains: usize| (gains * (usize::from(SILENCE_8) << 8)).wrapping_neg();
+    (next, [bias(even_gains), bias(odd_gains)])
 }

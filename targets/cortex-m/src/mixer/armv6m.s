@@ -16,11 +16,13 @@
     bx      r0
 .endm
 
-@ Calls a macro with each of the first `frames` sums, and that sum's place in the block.
-.macro for_sums frames, action, argument
+@ Calls a macro with each of the first 1, 2 or 6 sums, and that sum's place in the block.
+.macro for_sums sums, action, argument
     \action r8, 0, \argument
-    .if \frames == {BLOCK}
+    .if \sums > 1
     \action r9, 1, \argument
+    .endif
+    .if \sums == {BLOCK}
     \action r10, 2, \argument
     \action r11, 3, \argument
     \action r12, 4, \argument
@@ -29,12 +31,16 @@
 .endm
 
 .macro reset sum, place, unused
+    .if \place % 2 == 0
     mov     \sum, r1
+    .else
+    mov     \sum, r5
+    .endif
 .endm
 
-@ r1: what sums start from. r2: the first stage.
-.macro start_block frames
-    for_sums \frames, reset, 0
+@ r1, r5: what even and odd sums start from. r2: the first stage.
+.macro start_block sums
+    for_sums \sums, reset, 0
     movs    r7, r2
     next_stage
 .endm
@@ -51,43 +57,47 @@ tinpan_run_chain:
     mov     r6, r10
     mov     r7, r11
     push    {{r4-r7}}
-    ldm     r0, {{r0-r2}}
+    ldm     r0, {{r0-r5}}
     start_block {BLOCK}
 
-@ Each of these leaves the voice's value in r0.
+@ Each of these leaves the voice's value in r0. The linear ones take r7 as scratch.
 .macro nearest_8
     ldrb    r0, [r5]
+.endm
+
+.macro nearest_8_wide
+    nearest_8
+    lsls    r0, r0, #8
 .endm
 
 .macro nearest_16
     ldrsh   r0, [r5, r5]
 .endm
 
-.macro linear_8
-    ldrb    r0, [r5, #1]
-    ldrb    r6, [r5]
-    subs    r0, r0, r6
+.macro blend shift
+    subs    r0, r0, r7
     lsrs    r6, r4, #18
     muls    r0, r6, r0
-    asrs    r0, r0, #6
-    ldrb    r6, [r5]                @ again, for want of a register
-    lsls    r6, r6, #8
-    adds    r0, r0, r6
+    asrs    r0, r0, #\shift
+.endm
+
+.macro linear_8
+    ldrb    r0, [r5, #1]
+    ldrb    r7, [r5]
+    blend   6
+    lsls    r7, r7, #8
+    adds    r0, r0, r7
 .endm
 
 .macro linear_16
     adds    r0, r5, #1
     ldrsh   r0, [r0, r0]
-    ldrsh   r6, [r5, r5]
-    subs    r0, r0, r6
-    lsrs    r6, r4, #18
-    muls    r0, r6, r0
-    asrs    r0, r0, #14
-    ldrsh   r6, [r5, r5]
-    adds    r0, r0, r6
+    ldrsh   r7, [r5, r5]
+    blend   14
+    adds    r0, r0, r7
 .endm
 
-.macro add_frame sum, place, fetch
+.macro one_speaker sum, place, fetch
     \fetch
     muls    r0, r1, r0
     add     \sum, r0
@@ -95,14 +105,32 @@ tinpan_run_chain:
     adcs    r5, r3
 .endm
 
+.macro two_speakers sum, place, fetch
+    .if \place % 2 == 0
+    \fetch
+    uxth    r6, r4
+    muls    r6, r0, r6
+    add     \sum, r6
+    .else
+    one_speaker \sum
+    .endif
+.endm
+
 @ Adds one voice to the sums, and writes its position back to its stage.
-@   r1      gain; times 256 for nearest_8
+@   r1      the gain, times 256 for nearest_8; for two speakers, the right one
 @   r2, r3  the step's fraction << 16, and its whole part
-@   r4      the position's fraction << 16
+@   r4      the position's fraction << 16; for two speakers, over the left gain
 @   r5      the frame's address, divided by its size
-@ Cycles a frame: nearest 6, linear 16. And 13 a block.
-.macro voice frames, fetch
-    for_sums \frames, add_frame, \fetch
+@ Cycles a frame: nearest 6, linear 14. Two speakers take 3 more, or 4 for nearest 8-bit frames.
+@ A block takes 13 more, or 17 if linear.
+.macro voice sums, speakers, fetch, linear
+    .if \linear
+    push    {{r7}}
+    .endif
+    for_sums \sums, \speakers, \fetch
+    .if \linear
+    pop     {{r7}}
+    .endif
     subs    r7, #8
     stm     r7!, {{r4, r5}}
     next_stage
@@ -129,17 +157,17 @@ tinpan_run_chain:
 .endm
 
 @ Saturates and stores the sums, then starts the next block or returns from tinpan_run_chain.
-@ r1: what sums start from. r2: the first stage. r3: the output's end. r4: where the sums go,
+@ r1, r5: what sums start from. r2: the first stage. r3: the output's end. r4: where the sums go,
 @ halfword-aligned. 8 cycles a sum, or 16 if it saturates, and 16 a block.
-.macro store frames, stride
-    for_sums \frames, store_sum, \stride
-    adds    r4, #\frames * \stride
+.macro store sums, stride
+    for_sums \sums, store_sum, \stride
+    adds    r4, #\sums * \stride
     cmp     r4, r3
     beq     9f
     subs    r7, #8
     str     r4, [r7]
-    start_block \frames
-    for_sums \frames, saturate, 0
+    start_block \sums
+    for_sums \sums, saturate, 0
 9:  pop     {{r4-r7}}
     mov     r8, r4
     mov     r9, r5
@@ -148,20 +176,27 @@ tinpan_run_chain:
     pop     {{r4-r7, pc}}
 .endm
 
-@ A routine for a whole block. Two bytes before it is the way to its twin for a single frame.
-.macro routine name, body, argument
+@ A routine for a whole block. Two bytes before it is the way to its twin for a single frame, which
+@ has `width` sums.
+.macro routine name, width, body, arguments:vararg
 .section .text.\name, "ax", %progbits
-1:  \body   1, \argument
+1:  \body   \width, \arguments
     b.n     1b
 .global \name
 .thumb_func
 \name:
-    \body   {BLOCK}, \argument
+    \body   {BLOCK}, \arguments
 .endm
 
-routine tinpan_nearest_8, voice, nearest_8
-routine tinpan_nearest_16, voice, nearest_16
-routine tinpan_linear_8, voice, linear_8
-routine tinpan_linear_16, voice, linear_16
-routine tinpan_store_mono, store, 2
-routine tinpan_store_side, store, 4
+routine tinpan_nearest_8, 1, voice, one_speaker, nearest_8, 0
+routine tinpan_nearest_16, 1, voice, one_speaker, nearest_16, 0
+routine tinpan_linear_8, 1, voice, one_speaker, linear_8, 1
+routine tinpan_linear_16, 1, voice, one_speaker, linear_16, 1
+routine tinpan_store_mono, 1, store, 2
+routine tinpan_store_side, 1, store, 4
+
+routine tinpan_nearest_8_both, 2, voice, two_speakers, nearest_8_wide, 0
+routine tinpan_nearest_16_both, 2, voice, two_speakers, nearest_16, 0
+routine tinpan_linear_8_both, 2, voice, two_speakers, linear_8, 1
+routine tinpan_linear_16_both, 2, voice, two_speakers, linear_16, 1
+routine tinpan_store_both, 2, store, 2
