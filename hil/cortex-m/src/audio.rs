@@ -1,12 +1,12 @@
 //! The benchmarks, paced by the timer.
 
 use tinpan::mixer::{Interpolation, Reference};
-use tinpan_cases::{Job, Layout, Measurement, MemoryRig, Rig, Workload, image, measure};
+use tinpan_cases::{Measurement, MemoryRig, Rig, Workload, image, measure};
 use tinpan_cortex_m::mixer::{CortexM, Speakers};
 use tinpan_cortex_m::prelude::*;
 use tinpan_cortex_m::rt::{INTERRUPT_CYCLES, Stream, Timer};
 
-use crate::{MACHINE, board, finish, job};
+use crate::{MACHINE, board};
 
 const VOICES: usize = Workload::EFFECT_VOICES;
 const FRAMES: usize = MACHINE.period_frames;
@@ -28,30 +28,30 @@ impl<S: Speakers, I: Interpolation> Rig<VOICES> for Paced<'_, S, I> {
     }
 }
 
-/// Runs the chosen audio case, which is for these speakers.
-pub fn run<S: Speakers>() -> ! {
+/// Starts the timer for a benchmark.
+pub fn start() -> Timer {
     let timer = Timer::start(board::machine().period_cycles);
     board::mark_a_second(&timer);
-    match job() {
-        Job::Audio(Layout::Mono | Layout::Stereo, work) => benchmark::<S, Nearest>(&timer, work),
-        Job::Audio(_, work) => benchmark::<S, Linear>(&timer, work),
-        _ => panic!("this image only plays audio"),
-    }
-    finish()
+    timer
 }
 
+/// Runs `workload`, which is a mix of noise if and only if `IS_MIX`. An image that has only one
+/// kind links only the noise or only the songs: both together leave a micro:bit no room.
 #[inline(never)]
-fn benchmark<S: Speakers, I: Interpolation>(timer: &Timer, workload: Workload) {
-    let portable = measure_portable::<S, I>(timer, workload);
+pub fn benchmark<S: Speakers, I: Interpolation, const IS_MIX: bool>(
+    timer: &Timer,
+    workload: Workload,
+) {
+    let portable = measure_portable::<S, I, IS_MIX>(timer, workload);
     let mut rig = Paced::<S, I> { audio: audio(MACHINE.rate), stream: Stream::new(timer) };
-    let measurement = measure(&mut rig, &MACHINE, workload);
+    let measurement = measure_kind::<IS_MIX>(&mut rig, workload);
     image::report(&board::machine(), workload, &measurement, INTERRUPT_CYCLES);
     image::report_portable(&portable, &measurement);
     image::report_underruns(rig.stream.underruns());
 }
 
 #[inline(never)]
-fn measure_portable<S: Speakers, I: Interpolation>(
+fn measure_portable<S: Speakers, I: Interpolation, const IS_MIX: bool>(
     timer: &Timer,
     workload: Workload,
 ) -> Measurement {
@@ -61,5 +61,11 @@ fn measure_portable<S: Speakers, I: Interpolation>(
         buffer: &mut [S::default(); FRAMES][..],
         time: |work: &mut dyn FnMut()| timer.time(work),
     };
-    measure(&mut rig, &MACHINE, workload)
+    measure_kind::<IS_MIX>(&mut rig, workload)
+}
+
+#[inline(always)]
+fn measure_kind<const IS_MIX: bool>(rig: &mut impl Rig<VOICES>, workload: Workload) -> Measurement {
+    assert!(matches!(workload, Workload::Mix { .. }) == IS_MIX, "the case is not in this image");
+    measure(rig, &MACHINE, workload)
 }
