@@ -7,6 +7,7 @@ pub mod graphics;
 #[cfg(feature = "image")]
 pub mod image;
 pub mod machine;
+pub mod paired;
 pub mod screen;
 
 mod commands;
@@ -55,6 +56,8 @@ pub enum Job {
     Audio(Layout, Workload),
     /// Runs [`check_kernel`].
     Kernel(Layout),
+    /// Uses the STE's fast mode.
+    Paired(paired::PairedJob),
     /// Reports [`command_hash`].
     Commands,
     /// Plays a song, leaves out some buffers, and checks that they are counted.
@@ -138,6 +141,7 @@ impl Case {
             Job::Audio(layout, workload) => machine::reference_hash(target, self, layout, workload)
                 .unwrap_or_else(|| panic!("{target} has no reference for {}", self.name)),
             Job::Commands | Job::Broken(Fault::Checksum) => command_hash(),
+            Job::Paired(job) => job.expected_hash()?,
             Job::Screen(job) => job.expected_hash()?,
             Job::Keys | Job::Desktop => return None,
             Job::Graphics(drawing) => machine::drawing_hash(target, drawing)?,

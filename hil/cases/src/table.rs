@@ -6,6 +6,7 @@ use crate::Layout::{Mono, MonoLinear, Stereo, StereoLinear};
 use crate::dreamcast::{Check, Lit};
 use crate::graphics::{Drawing, Picture};
 use crate::machine::{ATARI_STE_25KHZ, gba_at};
+use crate::paired::PairedJob;
 use crate::screen::{Delta, Doubling, Method, ScreenJob};
 use crate::{Case, Fault, Game, Job, Layout, Machine, Tune, Workload};
 
@@ -54,6 +55,10 @@ const fn loud(layout: Layout) -> Job {
 
 const fn song(layout: Layout, tune: Tune) -> Job {
     Job::Audio(layout, Workload::Song(tune))
+}
+
+const fn paired(name: &'static str, job: PairedJob) -> Case {
+    Case { seconds: 240, ..case(name, ATARI_STE, "sound", Job::Paired(job)) }
 }
 
 const fn screen(name: &'static str, targets: &'static [&'static str], job: ScreenJob) -> Case {
@@ -128,8 +133,13 @@ pub const CASES: &[Case] = &[
     case("song/4ch/12khz", ATARI_STE, "sound", song(Stereo, Tune::FourChannels)),
     at(
         ATARI_STE_25KHZ,
-        case("song/4ch/25khz", ATARI_STE, "sound", song(Stereo, Tune::FourChannels)),
+        case("song/4ch/25khz/exact", ATARI_STE, "sound", song(Stereo, Tune::FourChannels)),
     ),
+    paired("song/4ch/12khz/fast", PairedJob::Song(8, Tune::FourChannels)),
+    paired("song/4ch/25khz", PairedJob::Song(16, Tune::FourChannels)),
+    paired("song/4ch/50khz", PairedJob::Song(32, Tune::FourChannels)),
+    paired("effects/stereo/fast", PairedJob::Effects),
+    paired("check/kernel/fast", PairedJob::Kernel),
     case("song/chip", ATARI_STE, "sound", song(Stereo, Tune::Chip)),
     case("effects/stereo", ATARI_STE, "sound", Job::Audio(Stereo, Workload::Effects)),
     case("check/kernel/mono", ATARI_ST, "sound", Job::Kernel(Mono)),

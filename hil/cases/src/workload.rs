@@ -113,7 +113,12 @@ impl Performance {
             }
             Workload::Song(Tune::Chip) | Workload::Effects => audio.play_song(Tune::Chip.song()),
         }
-        Self { workload, random: Random::new(7), handles, buffers: 0 }
+        Self { handles, ..Self::new(workload) }
+    }
+
+    /// For a workload whose song has been started.
+    pub(crate) fn new(workload: Workload) -> Self {
+        Self { workload, random: Random::new(7), handles: [None; _], buffers: 0 }
     }
 
     /// Makes the calls that a game would between two buffers.

@@ -44,6 +44,8 @@ impl File {
 #[derive(Clone, Copy, Default)]
 pub struct Options {
     pub depth: Option<Depth>,
+    /// A song's 8-bit samples are to be halved.
+    pub seven_bits: bool,
     pub timing: Timing,
     pub rate_hz: Option<u32>,
 }
@@ -51,8 +53,13 @@ pub struct Options {
 /// The option that a macro takes besides `bits`, and what to say of any other.
 impl Options {
     pub const SONG: (&str, &str) =
-        ("timing", "`bits = 8`, `bits = 16`, `timing = cia` or `timing = vblank`");
+        ("timing", "`bits = 7`, `bits = 8`, `bits = 16`, `timing = cia` or `timing = vblank`");
     pub const SOUND: (&str, &str) = ("rate", "`bits = 8`, `bits = 16` or `rate = HZ`");
+
+    fn with_song_bits(self, bits: &str) -> Option<Self> {
+        let seven_bits = bits == "7";
+        Some(Self { depth: Some(depth(if seven_bits { "8" } else { bits })?), seven_bits, ..self })
+    }
 }
 
 /// The arguments not yet read, each of at least one token.
@@ -96,8 +103,10 @@ impl Arguments {
         self.read("`8` or `16`", |tokens| depth(&text(tokens)))
     }
 
-    pub fn optional_depth(&mut self) -> Option<Depth> {
-        depth(&text(self.0.as_slice().first()?)).inspect(|_| drop(self.0.next()))
+    /// A song's default bits, if they come next.
+    pub fn optional_bits(&mut self) -> Option<Options> {
+        let bits = text(self.0.as_slice().first()?);
+        Options::default().with_song_bits(&bits).inspect(|_| drop(self.0.next()))
     }
 
     /// Reads all the rest.
@@ -105,6 +114,7 @@ impl Arguments {
         let mut options = Options::default();
         while !self.is_empty() {
             options = self.read(wanted, |tokens| match text(tokens).split_once('=')? {
+                ("bits", bits) if extra == Options::SONG.0 => options.with_song_bits(bits),
                 ("bits", bits) => Some(Options { depth: Some(depth(bits)?), ..options }),
                 (name, _) if name != extra => None,
                 ("timing", "cia") => Some(Options { timing: Timing::Cia, ..options }),

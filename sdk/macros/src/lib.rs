@@ -15,8 +15,8 @@ use tinpan_assets::{Frames, PreparedSound, SongBank, SongFile, SongOptions, Soun
 
 use arguments::{Arguments, Failure, File, Options};
 
-/// `song!(tinpan, [default_bits,] "path" [, bits = 8 | 16] [, timing = cia | vblank])` is a constant
-/// `Song<'static>`. With a list of paths in brackets it is an array of songs that share samples.
+/// `song!(tinpan, [default_bits,] "path" [, bits = 7 | 8 | 16] [, timing = cia | vblank])` is a
+/// constant `Song<'static>`. With a list of paths in brackets it is an array of songs that share samples.
 ///
 /// No sample is stored with more than `bits`, or else `default_bits`, or else 16. `timing`
 /// overrides what a MOD's content suggests.
@@ -74,12 +74,16 @@ pub fn entry(_: TokenStream, function: TokenStream) -> TokenStream {
 
 fn expand_song(mut arguments: Arguments) -> Result<TokenStream, Failure> {
     let core = arguments.crate_path()?;
-    let default = arguments.optional_depth().unwrap_or(Depth::Sixteen);
+    let default = arguments.optional_bits().unwrap_or_default();
     let (files, is_list) = arguments.files()?;
     let chosen = arguments.options(Options::SONG)?;
-    let options = SongOptions { depth: chosen.depth.unwrap_or(default), timing: chosen.timing };
-    let load =
-        |file: &File| SongFile::load_with(&file.path, options).map_err(|it| file.failure(it));
+    let bits = if chosen.depth.is_some() { chosen } else { default };
+    let options =
+        SongOptions { depth: bits.depth.unwrap_or(Depth::Sixteen), timing: chosen.timing };
+    let load = |file: &File| {
+        let song = SongFile::load_with(&file.path, options).map_err(|it| file.failure(it))?;
+        Ok(if bits.seven_bits { song.with_seven_bits() } else { song })
+    };
     let prepared = files.iter().map(load).collect::<Result<Vec<_>, _>>()?;
     let bank = SongBank::new(&prepared.iter().map(SongFile::song).collect::<Vec<_>>());
     let (size, bytes) = (bank.bytes.len(), Literal::byte_string(&bank.bytes));

@@ -85,12 +85,18 @@ impl SongFile {
     fn from_mod(module: &[u8], timing: Timing) -> Result<Self, tinpan::ModError> {
         let size = Song::prepared_size_timed(module, timing)?;
         let mut prepared = vec![0u32; size.div_ceil(4)].into_boxed_slice();
-        let bytes = ptr::slice_from_raw_parts_mut(prepared.as_mut_ptr().cast::<u8>(), size);
-        // SAFETY: `Aligned` is `repr(C)` round the slice, and these are whole, aligned words that
-        // nothing else borrows.
-        let buffer = unsafe { &mut *(bytes as *mut Aligned<[u8]>) };
-        let channels = Song::from_mod_timed(module, timing, buffer)?.channels();
+        let channels = Song::from_mod_timed(module, timing, as_buffer(&mut prepared))?.channels();
         Ok(Self { prepared, format: Format::Mod, channels })
+    }
+
+    /// The same with [seven-bit samples](Song::to_seven_bits).
+    ///
+    /// # Panics
+    /// If it was loaded with 16-bit samples.
+    #[must_use]
+    pub fn with_seven_bits(mut self) -> Self {
+        Song::to_seven_bits(as_buffer(&mut self.prepared)).expect("its samples have 8 bits");
+        self
     }
 
     /// The song, to play or to store.
@@ -115,6 +121,13 @@ impl SongFile {
     pub fn duration_s(&self) -> f64 {
         f64::from(self.song().duration_ms()) / 1000.0
     }
+}
+
+fn as_buffer(words: &mut [u32]) -> &mut Aligned<[u8]> {
+    let bytes = ptr::slice_from_raw_parts_mut(words.as_mut_ptr().cast::<u8>(), size_of_val(words));
+    // SAFETY: `Aligned` is `repr(C)` round the slice, and these are whole, aligned words that
+    // nothing else borrows.
+    unsafe { &mut *(bytes as *mut Aligned<[u8]>) }
 }
 
 impl fmt::Debug for SongFile {

@@ -175,13 +175,20 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
             }
             shares
         };
-        let share = u32::from(SHARES[usize::from(self.channels).min(32)]);
+        let has_seven_bits = self.player.has_seven_bits();
+        let share =
+            u32::from(SHARES[usize::from(self.channels).min(32)]) << u8::from(has_seven_bits);
         let level =
             (self.fade.volume() * self.duck.volume() * u32::from(mixer.music_volume.level())) >> 8;
         let gain = ((share * level) >> 16) as u16;
         for (channel, voice) in self.voices().enumerate() {
             let is_muted = self.muted.wrapping_shr(channel as u32) & 1 != 0;
-            mixer.set_channel_gain(voice, if is_muted { 0 } else { gain }, smoothly);
+            mixer.set_channel_gain(
+                voice,
+                if is_muted { 0 } else { gain },
+                has_seven_bits,
+                smoothly,
+            );
         }
     }
 }

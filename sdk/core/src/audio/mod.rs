@@ -203,7 +203,7 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
         out: &mut K::Output,
         on_event: impl FnMut(Event, usize),
     ) -> usize {
-        self.run(out, 0, on_event).1
+        self.run(out, out.frames(), out.frames(), on_event).1
     }
 
     /// As [`Audio::render_with`], for a driver that can take `slack` frames more or fewer than the
@@ -216,23 +216,39 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
         slack: usize,
         on_event: impl FnMut(Event, usize),
     ) -> usize {
-        self.run(out, slack & !(K::Arithmetic::GRID - 1), on_event).0
+        let slack = slack & !(K::Arithmetic::GRID - 1);
+        let wanted = out.frames().saturating_sub(slack);
+        self.run(out, wanted.saturating_sub(slack), wanted, on_event).0
     }
 
-    /// Gives the frames written, and those in which the song played.
+    /// As [`Audio::render_about`], but it stops at the first tick from frame `least` on, or else
+    /// fills `out`.
+    #[inline]
+    pub fn render_to_tick(
+        &mut self,
+        out: &mut K::Output,
+        least: usize,
+        on_event: impl FnMut(Event, usize),
+    ) -> usize {
+        self.run(out, least.min(out.frames()), out.frames(), on_event).0
+    }
+
+    /// Stops at the first tick from `least` on, or at `wanted` if `out` holds none. Gives the
+    /// frames written, and those in which the song played.
     #[inline(always)]
     fn run(
         &mut self,
         out: &mut K::Output,
-        slack: usize,
+        least: usize,
+        wanted: usize,
         mut on_event: impl FnMut(Event, usize),
     ) -> (usize, usize) {
         let (total, mut done) = (out.frames(), 0);
         let mut song_frames = if self.is_song_playing() { total } else { 0 };
-        while done < total.saturating_sub(slack.saturating_mul(2)) {
+        while done < least {
             let wait = self.next_tick.wrapping_sub(self.mixer.clock());
             if wait != 0 {
-                let end = if wait <= total - done { done + wait } else { total - slack };
+                let end = if wait <= total - done { done + wait } else { wanted };
                 self.mixer.render_range(out, done..end);
                 done = end;
             } else if self.tick() {

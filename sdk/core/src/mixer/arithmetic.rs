@@ -1,6 +1,6 @@
 //! The ways machines round while mixing, each named once.
 
-use super::{Lane, UNITY_GAIN};
+use super::{Frame, Lane, UNITY_GAIN};
 
 /// How a kernel reads between sample frames.
 pub trait Interpolation {
@@ -28,6 +28,22 @@ impl Interpolation for Linear {
 pub trait Arithmetic {
     /// Song ticks and sample swaps fall on multiples of this many frames. A power of two.
     const GRID: usize;
+
+    /// The most frames in one kernel call, on the grid. Lanes that would pass the
+    /// [`REACH`](super::REACH) in so many make the mixer work each call's length out.
+    const RUN: usize = 320;
+
+    /// Whether what a lane adds depends on the other lanes that sound. If so, it mixes by
+    /// [`Arithmetic::mix_together`], and is told of [`Lane::SEVEN_BIT_GAIN`] and [`Lane::ENDED`].
+    const WEIGHS_LANES_TOGETHER: bool = false;
+
+    /// The whole of [`Kernel::mix`](super::Kernel::mix), where lanes are weighed together.
+    ///
+    /// # Safety
+    /// As for that, with all of `_out` as its frames.
+    unsafe fn mix_together<F: Frame>(_lanes: &mut [Lane], _out: &mut [F]) -> bool {
+        false
+    }
 
     /// Bits to take off every gain so that sums cannot overflow. It looks at the gains of all the
     /// lanes, idle ones too, so the end of a sample changes nothing.

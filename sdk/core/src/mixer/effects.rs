@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::source::Source;
-use super::{Kernel, Lane, MAX_STEP, Mixer, Owner, STEEP_STEP, UNITY_GAIN};
+use super::{Kernel, Lane, MAX_STEP, Mixer, Owner, UNITY_GAIN};
 use crate::{Pan, Ratio, Sound, Volume};
 
 /// How to play a sound.
@@ -209,7 +209,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         {
             change(playing, lane);
             lane.gains = Self::effect_gains(playing, master);
-            self.needs_care |= lane.step >= STEEP_STEP;
+            self.needs_care |= lane.step >= Self::STEEP_STEP;
             self.settle();
         }
     }

@@ -17,7 +17,7 @@ pub const MAX_STEP: u32 = 12 * UNIT_STEP - 1;
 pub struct Lane {
     /// How far the position is past `cursor`, in 65536ths of a frame.
     pub fraction: u16,
-    /// Zero for a sounding 8-bit lane, else a union of `SIXTEEN_BIT`, `IDLE` and `PAUSED`.
+    /// Zero for a sounding 8-bit lane, else a union of the flags below.
     pub flags: u16,
     /// Sample frames per output frame, in 16.16.
     pub step: u32,
@@ -41,6 +41,12 @@ impl Lane {
     pub const IDLE: u16 = 2;
     /// The lane neither sounds nor moves.
     pub const PAUSED: u16 = 4;
+    /// For arithmetics that weigh lanes together: it has stopped since the last call or tick.
+    /// When an end is noticed depends on the buffers, so until then the lane keeps its place.
+    pub const ENDED: u16 = 8;
+
+    /// Set in a gain other than 0, for the same arithmetics: the frames fill half of their range.
+    pub const SEVEN_BIT_GAIN: u16 = 1 << 15;
 
     pub(super) const UNUSED: Self = Self {
         fraction: 0,
@@ -56,6 +62,12 @@ impl Lane {
     #[inline]
     pub const fn is_moving(&self) -> bool {
         self.flags <= Self::SIXTEEN_BIT
+    }
+
+    /// Whether it is [`Lane::ENDED`].
+    #[inline]
+    pub const fn has_just_ended(&self) -> bool {
+        self.flags & Self::ENDED != 0
     }
 
     /// Whether a kernel has to mix this lane.

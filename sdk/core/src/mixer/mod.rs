@@ -7,6 +7,7 @@ mod frame;
 mod kernel;
 mod lane;
 mod music;
+pub mod paired;
 mod patterned;
 mod portable;
 mod source;
@@ -20,6 +21,7 @@ pub use effects::{Effect, Handle};
 pub use frame::{Frame, Output};
 pub use kernel::{FADE_LANES, Kernel, MAX_VOICES, Reference};
 pub use lane::{Lane, MAX_STEP, UNIT_STEP, UNITY_GAIN};
+pub use paired::Paired;
 pub use patterned::Patterned;
 pub use portable::{Portable, advance_all};
 pub use stream::stream_bytes;
@@ -39,9 +41,6 @@ pub const MIN_RATE: Hertz = Hertz::new(4000);
 
 /// The highest output rate. Higher ones are taken as this.
 pub const MAX_RATE: Hertz = Hertz::new(192_000);
-
-/// Below this step no lane needs looking at to tell how long a kernel call may be.
-const STEEP_STEP: u32 = 2 * UNIT_STEP;
 
 /// Who has a voice.
 #[derive(Clone, Copy, Debug)]
@@ -110,6 +109,13 @@ pub struct Mixer<'a, K, const VOICES: usize> {
 }
 
 impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
+    /// Below this step no lane needs looking at to tell how long a kernel call may be.
+    const STEEP_STEP: u32 = REACH * UNIT_STEP / K::Arithmetic::RUN as u32;
+
+    /// The bit of a gain that marks seven-bit frames, if the arithmetic wants to know.
+    const SEVEN_BIT_MARK: u16 =
+        if K::Arithmetic::WEIGHS_LANES_TOGETHER { Lane::SEVEN_BIT_GAIN } else { 0 };
+
     /// A silent mixer that puts out `rate` frames a second.
     pub const fn new(kernel: K, rate: Hertz) -> Self {
         const {
@@ -155,7 +161,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     #[inline]
     pub(crate) fn render_range(&mut self, out: &mut K::Output, mut frames: Range<usize>) {
         while frames.start < frames.end {
-            let mut run = frames.len().min((REACH * UNIT_STEP / STEEP_STEP) as usize);
+            let mut run = frames.len().min(K::Arithmetic::RUN);
             if self.needs_care {
                 run = self.careful_run(run);
             }
@@ -185,7 +191,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         let off_grid = K::Arithmetic::GRID - 1;
         let (mut run, mut needs_care) = (wanted, false);
         for (lane, owner) in self.lanes.voices.iter().zip(&self.owners).take(self.lanes_in_use) {
-            if lane.step >= STEEP_STEP {
+            if lane.step >= Self::STEEP_STEP {
                 needs_care = true;
                 run = run.min(usize::from(SAFE_RUNS[(lane.step >> 16) as usize & 15]) & !off_grid);
             }
@@ -211,10 +217,15 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
             if !lane.has_ended() {
                 continue;
             }
+            let (depth, fraction) = (lane.depth(), lane.fraction);
             match self.owners.get_mut(index) {
                 Some(Owner::Song(channel)) => channel.follow_end(lane, on_grid),
                 Some(Owner::Effect(playing)) => self.unsettled |= playing.source.follow_end(lane),
                 _ => (lane.flags, self.unsettled) = (Lane::IDLE, true),
+            }
+            if K::Arithmetic::WEIGHS_LANES_TOGETHER && !lane.is_moving() {
+                lane.flags |= Lane::ENDED | depth as u16;
+                (lane.fraction, self.unsettled) = (fraction, true);
             }
         }
     }
@@ -235,6 +246,9 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         self.unsettled = false;
         self.lanes_in_use = 1;
         for (index, lane) in self.lanes.first(usize::MAX).iter_mut().enumerate() {
+            if K::Arithmetic::WEIGHS_LANES_TOGETHER {
+                lane.flags &= !Lane::ENDED;
+            }
             let owner = self.owners.get_mut(index);
             if !lane.is_idle() || matches!(owner, Some(Owner::Song(_))) {
                 self.lanes_in_use = index + 1;
@@ -255,10 +269,19 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     /// Takes `voice` from its owner without a click.
     fn cut(&mut self, voice: usize) {
         if let Some((lane, owner)) = self.voice(voice) {
-            let levels = fade::levels(lane);
+            let levels = Self::levels(lane);
             (*lane, *owner) = (Lane::UNUSED, Owner::Nobody);
             self.unsettled = true;
             self.smooth(levels);
+        }
+    }
+
+    /// What `lane` adds to the next output frame.
+    #[inline(always)]
+    fn levels(lane: &Lane) -> [i32; 2] {
+        match Self::SEVEN_BIT_MARK {
+            0 => fade::levels(lane),
+            mark => fade::levels(&Lane { gains: lane.gains.map(|gain| gain & !mark), ..*lane }),
         }
     }
 

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::tuning::Tuning;
-use super::{Kernel, Lane, Mixer, Owner, STEEP_STEP, UNITY_GAIN, fade};
+use super::{Kernel, Lane, Mixer, Owner, UNITY_GAIN};
 use crate::sample::{Depth, Sample, Shape};
 use crate::tracker::{Command, Voices};
 use crate::{Hertz, Pan, Ratio, Volume};
@@ -28,7 +28,7 @@ struct Loop {
 /// A song's channel that has a voice.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Channel {
-    /// The gain at full volume.
+    /// The gain at full volume, with any mark of seven bits.
     gain: u16,
     volume: Volume,
     pan: Pan,
@@ -161,9 +161,16 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     }
 
     /// Sets the gain of a channel at full volume. With `smoothly` the step does not click.
-    pub(crate) fn set_channel_gain(&mut self, voice: usize, gain: u16, smoothly: bool) {
+    pub(crate) fn set_channel_gain(
+        &mut self,
+        voice: usize,
+        gain: u16,
+        has_seven_bits: bool,
+        smoothly: bool,
+    ) {
+        let mark = if has_seven_bits { Self::SEVEN_BIT_MARK } else { 0 };
         self.change_channel(voice, smoothly, |lane, channel| {
-            channel.gain = gain.min(UNITY_GAIN);
+            channel.gain = gain.min(UNITY_GAIN) | mark;
             lane.gains = Self::channel_gains(channel);
         });
     }
@@ -193,7 +200,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
             let before = *lane;
             change(lane, channel);
             if smoothly {
-                let (before, after) = (fade::levels(&before), fade::levels(lane));
+                let (before, after) = (Self::levels(&before), Self::levels(lane));
                 self.smooth([before[0] - after[0], before[1] - after[1]]);
             }
         }
@@ -202,9 +209,10 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     /// Unlike an effect's, a channel's two gains have a fixed sum, as in trackers.
     #[inline]
     fn channel_gains(channel: &Channel) -> [u16; 2] {
-        let gain = (u32::from(channel.volume.level()) * u32::from(channel.gain)) >> 8;
+        let mark = channel.gain & Self::SEVEN_BIT_MARK;
+        let gain = (u32::from(channel.volume.level()) * u32::from(channel.gain ^ mark)) >> 8;
         let right = (gain * (channel.pan.place() + 128) as u32) >> 8;
-        Self::gains(gain - right, right)
+        Self::gains(gain - right, right).map(|gain| if gain == 0 { 0 } else { gain | mark })
     }
 }
 
@@ -228,7 +236,7 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
             Command::Pitch(pitch) => {
                 channel.pitch = pitch;
                 lane.step = self.tuning.step(pitch);
-                if lane.step >= STEEP_STEP {
+                if lane.step >= Self::STEEP_STEP {
                     self.needs_care = true;
                 }
             }

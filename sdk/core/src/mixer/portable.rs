@@ -59,6 +59,10 @@ impl<A: Arithmetic, F: Frame, I: Interpolation> Kernel for Portable<A, F, I> {
     type Output = [F];
 
     unsafe fn mix(&mut self, lanes: &mut [Lane], out: &mut [F], frames: Range<usize>) -> bool {
+        if A::WEIGHS_LANES_TOGETHER {
+            // SAFETY: the caller's promises.
+            return unsafe { A::mix_together(lanes, out.get_mut(frames).unwrap_or_default()) };
+        }
         let headroom = A::headroom(lanes);
         let mut done = 0;
         for batch in out.get_mut(frames).unwrap_or_default().chunks_mut(BATCH) {

@@ -5,6 +5,7 @@
 
 mod channel;
 mod command;
+mod narrow;
 mod oscillator;
 mod pitch;
 mod player;

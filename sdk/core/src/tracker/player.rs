@@ -153,6 +153,11 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         self.state != State::Idle
     }
 
+    /// As [`Song::has_seven_bits`], of the song last started. Its voices should be twice as loud.
+    pub fn has_seven_bits(&self) -> bool {
+        self.context.song.quirks.has(Quirks::SEVEN_BIT)
+    }
+
     /// Sets what this song and later ones do at their end.
     pub fn set_repeat(&mut self, repeat: Repeat) {
         self.repeat = repeat;

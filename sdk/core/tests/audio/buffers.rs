@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use tinpan::mixer::{Arithmetic, Frame, Linear, Packed, Patterned, Portable, Wide, stream_bytes};
+use tinpan::mixer::{Arithmetic, Frame, Linear, Packed, Paired, Patterned, Portable, Wide, stream_bytes};
 use tinpan::sample::Depth;
 use tinpan::tracker::Repeat;
 use tinpan::{Audio, Effect, Pan, Ratio, Song, Sound, Volume};
@@ -33,7 +33,7 @@ static SONG: LazyLock<Song> = LazyLock::new(|| {
         let period = if row % 8 == 0 { [113, 214, 428, 856][channel] } else { 0 };
         *module.cell(row, channel) = Cell::new(period, 1 + ((row + channel) % 4) as u8, 0xF01);
     }
-    song(&module.to_bytes())
+    in_seven_bits(song(&module.to_bytes()))
 });
 
 /// A call, a number for it, and the frames to render afterwards.
@@ -111,5 +111,6 @@ proptest! {
         let whole_blocks = |frames: usize| frames.next_multiple_of(Patterned::GRID);
         let steps: Vec<_> = steps.iter().map(|&(call, number, frames)| (call, number, whole_blocks(frames))).collect();
         prop_assert!(perform::<Patterned, i8>(&steps, whole_blocks(buffer)) == perform::<Patterned, i8>(&steps, 1008));
+        prop_assert!(perform::<Paired<16>, [i16; 2]>(&steps, whole_blocks(buffer)) == perform::<Paired<16>, [i16; 2]>(&steps, 1008));
     }
 }

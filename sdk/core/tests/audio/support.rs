@@ -92,3 +92,7 @@ pub fn song(file: &[u8]) -> Song<'static> {
 pub fn bundled(name: &str) -> Song<'static> {
     song(&std::fs::read(tinpan_songs::assets_dir().join(name)).unwrap())
 }
+
+pub fn in_seven_bits(song: Song) -> Song<'static> {
+    Song::to_seven_bits(aligned(song.as_bytes())).unwrap()
+}

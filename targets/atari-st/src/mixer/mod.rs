@@ -1,9 +1,13 @@
-//! The asm mixer kernel, with its volume tables.
+//! The exact mixer kernel with its volume tables, and the STE's fast one, [`Pairs`].
+
+mod pairs;
 
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
+pub(crate) use pairs::{OPEN, Run};
+pub use pairs::{PairMemory, Pairs, TAPE_BLOCKS, Tape, code_words};
 use tinpan::mixer::{Arithmetic, FADE_LANES, Frame, Kernel, Lane, MAX_VOICES, Nearest, Tables};
 
 #[cfg(target_arch = "m68k")]

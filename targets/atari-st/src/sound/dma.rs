@@ -2,13 +2,13 @@
 
 use tinpan::Hertz;
 
-use super::{Device, sealed};
+use super::ring::{Player, exact_device};
 use crate::mixer::Stereo;
 use crate::registers::{MW_DATA, MW_MASK, SND_BASE, SND_CONTROL, SND_COUNT, SND_MODE, SND_TOP};
 use crate::{Hardware, hatari, system};
 
 /// What the sample rates are divided from.
-const SOUND_CLOCK_HZ: u32 = 8_010_613;
+pub(super) const SOUND_CLOCK_HZ: u32 = 8_010_613;
 
 macro_rules! dma_rate {
     ($name:ident, $doc:literal, divider: $divider:literal, mode: $mode:literal) => {
@@ -16,12 +16,9 @@ macro_rules! dma_rate {
         #[derive(Debug)]
         pub struct $name;
 
-        impl Device for $name {
-            type Speakers = Stereo;
-            const RATE: Hertz = Hertz::from_clock(SOUND_CLOCK_HZ, $divider);
-        }
+        exact_device!($name, Stereo, Hertz::from_clock(SOUND_CLOCK_HZ, $divider));
 
-        impl sealed::Hardware for $name {
+        impl Player for $name {
             fn start(ring: *const i8, bytes: usize) {
                 start(ring.expose_provenance(), bytes, $mode);
             }
@@ -37,7 +34,7 @@ macro_rules! dma_rate {
 dma_rate!(Hz12517, "Stereo DMA at 12,517 Hz, on an STE.", divider: 640, mode: 1);
 dma_rate!(Hz25033, "Stereo DMA at 25,033 Hz, on an STE.", divider: 320, mode: 2);
 
-fn start(ring: usize, bytes: usize, mode: u8) {
+pub(super) fn start(ring: usize, bytes: usize, mode: u8) {
     const PLAY_AND_REPEAT: u8 = 3;
     assert!(Hardware::found().is_ste, "this program's sound needs an STE");
     system::at_exit(|| SND_CONTROL.write(0));
@@ -57,18 +54,26 @@ fn start(ring: usize, bytes: usize, mode: u8) {
 /// What TOS does at boot, which Hatari without a ROM leaves undone. On a machine these are the
 /// user's settings, and cannot be read back.
 fn open_volume() {
-    const ELEVEN_BITS: u16 = 0x07FF;
     /// Master, left and right at 0 dB; treble and bass flat; the YM2149 mixed in.
     const COMMANDS: [u16; 6] = [0x4E8, 0x554, 0x514, 0x486, 0x446, 0x401];
-    for command in COMMANDS {
+    send(&COMMANDS);
+}
+
+/// Gives the LMC1992 commands, and waits until it has them.
+pub(super) fn send(commands: &[u16]) {
+    const ELEVEN_BITS: u16 = 0x07FF;
+    // A command takes 128 cycles to send, and a read of a register at least 12.
+    let wait = || (0..16).for_each(|_| _ = MW_MASK.read());
+    wait();
+    for &command in commands {
         MW_MASK.write(ELEVEN_BITS);
         MW_DATA.write(command);
-        while MW_DATA.read() != 0 || MW_MASK.read() != ELEVEN_BITS {}
+        wait();
     }
 }
 
 #[inline]
-fn position() -> u16 {
+pub(super) fn position() -> u16 {
     // The counter moves between the reads of its bytes.
     loop {
         let (middle, low) = (SND_COUNT.nth(2).read(), SND_COUNT.nth(4).read());

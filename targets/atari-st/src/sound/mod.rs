@@ -2,6 +2,7 @@
 //! the music goes on however long a game's frame takes.
 
 mod dma;
+mod fast;
 mod ring;
 mod ym;
 
@@ -10,18 +11,23 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicBool, AtomicPtr, compiler_fence};
 
 pub use dma::{Hz12517, Hz25033};
+pub use fast::{Fast12517, Fast25033, Fast50066};
 use heapless::Deque;
-use ring::Ring;
+use sealed::Queue;
+use tinpan::mixer::Kernel;
 use tinpan::{Event, Hertz, LockedAudio};
 pub use ym::Hz8084;
 
-use crate::mixer::{M68000, Speakers, TableMemory};
+use crate::mixer::Speakers;
 use crate::{Instant, Stopwatch, interrupts};
 
 /// Starts the sound hardware and gives an [`Audio`](crate::sound::Audio).
 ///
 /// `rate` is [`Hz8084`](crate::sound::Hz8084), mono on any ST, or
 /// [`Hz12517`](crate::sound::Hz12517) or [`Hz25033`](crate::sound::Hz25033), stereo on an STE.
+/// The STE's fast mode has [`Fast12517`](crate::sound::Fast12517),
+/// [`Fast25033`](crate::sound::Fast25033) and [`Fast50066`](crate::sound::Fast50066), and takes
+/// least time for a song that is included with `bits = 7`.
 ///
 /// ```no_run
 /// # use tinpan_atari_st::prelude::*;
@@ -38,7 +44,7 @@ macro_rules! audio {
         let (memory, tables) = unsafe {
             (
                 $crate::__memory!($crate::sound::AudioMemory<$crate::sound::$rate, { $voices }>),
-                $crate::__memory!($crate::mixer::TableMemory),
+                $crate::__memory!(<$crate::sound::$rate as $crate::sound::Device>::Tables),
             )
         };
         $crate::sound::Audio::new(sound, memory, tables)
@@ -50,26 +56,53 @@ macro_rules! audio {
 pub struct SoundHardware(pub(crate) ());
 
 /// A way out to the speakers, named by its rate.
-pub trait Device: sealed::Hardware + 'static {
+pub trait Device: sealed::Driver<Queue: Queue<Self::Kernel, Self::Speakers>> + 'static {
     /// Mono or stereo.
     type Speakers: Speakers;
+    /// What mixes for it.
+    type Kernel: Kernel;
+    /// The memory of that.
+    type Tables;
     /// The exact rate.
     const RATE: Hertz;
+
+    /// Fills in the tables.
+    fn kernel(tables: &'static mut MaybeUninit<Self::Tables>) -> Self::Kernel;
 }
 
 mod sealed {
-    pub trait Hardware {
-        /// Plays the `bytes` from `ring` over and over. The byte after them is -128.
-        fn start(ring: *const i8, bytes: usize);
+    use super::{Event, Kernel, MaybeUninit};
 
-        /// The low half of the address that plays next.
-        fn position() -> u16;
+    pub trait Driver {
+        type Queue;
+    }
+
+    /// The frames between a kernel and the hardware.
+    pub trait Queue<K: Kernel, S>: Sized {
+        /// Starts the hardware on silence.
+        fn start(memory: &mut MaybeUninit<Self>) -> &mut Self;
+
+        /// Mixing is about to begin.
+        fn begin(&mut self);
+
+        /// Mixes in place of what has been played since the last time.
+        fn refill<const VOICES: usize>(
+            &mut self,
+            engine: &mut tinpan::Audio<'static, K, VOICES>,
+            on_event: impl FnMut(Event, usize),
+        );
+
+        fn underruns(&self) -> u32;
+
+        /// Frames mixed so far.
+        fn mixed(&self) -> usize;
+
+        fn read(&self, first: usize, frames: &mut [S]);
     }
 }
 
 /// The engine that an [`Audio`] drives.
-pub type Engine<D, const VOICES: usize> =
-    tinpan::Audio<'static, M68000<<D as Device>::Speakers>, VOICES>;
+pub type Engine<D, const VOICES: usize> = tinpan::Audio<'static, <D as Device>::Kernel, VOICES>;
 
 /// Events kept between two calls to [`Audio::update_with`]; the oldest make way.
 const EVENTS: usize = 16;
@@ -88,7 +121,7 @@ pub struct AudioMemory<D: Device, const VOICES: usize> {
     busy_cycles: Option<u32>,
     events: Deque<Event, EVENTS>,
     engine: Engine<D, VOICES>,
-    ring: Ring<D>,
+    ring: D::Queue,
 }
 
 impl<D: Device, const VOICES: usize> AudioMemory<D, VOICES> {
@@ -96,13 +129,11 @@ impl<D: Device, const VOICES: usize> AudioMemory<D, VOICES> {
     fn refill(&mut self) {
         let start = self.busy_cycles.map(|_| Instant::now());
         let Self { events, engine, ring, .. } = self;
-        ring.refill(|frames, slack| {
-            engine.render_about(frames, slack, |event, _| {
-                if events.is_full() {
-                    events.pop_front();
-                }
-                _ = events.push_back(event);
-            })
+        ring.refill(engine, |event, _| {
+            if events.is_full() {
+                events.pop_front();
+            }
+            _ = events.push_back(event);
         });
         if let Some((start, busy)) = start.zip(self.busy_cycles.as_mut()) {
             *busy = busy.wrapping_add(Instant::now().cycles_since(start));
@@ -134,19 +165,19 @@ impl<D: Device, const VOICES: usize> Audio<D, VOICES> {
     pub fn new(
         _: SoundHardware,
         memory: &'static mut MaybeUninit<AudioMemory<D, VOICES>>,
-        tables: &'static mut MaybeUninit<TableMemory>,
+        tables: &'static mut MaybeUninit<D::Tables>,
     ) -> Self {
-        let engine = tinpan::Audio::new(M68000::new(tables), D::RATE);
+        let engine = tinpan::Audio::new(D::kernel(tables), D::RATE);
         let memory = memory.as_mut_ptr();
         // SAFETY: this writes every field, in place because the ring is larger than a stack.
         let ring = unsafe {
             (&raw mut (*memory).busy_cycles).write(None);
             (&raw mut (*memory).events).write(Deque::new());
             (&raw mut (*memory).engine).write(engine);
-            Ring::<D>::start(&mut *(&raw mut (*memory).ring).cast())
+            D::Queue::start(&mut *(&raw mut (*memory).ring).cast())
         };
         let background_cycles = Stopwatch(()).background_cycles();
-        ring.catch_up(Ring::<D>::LEAD);
+        ring.begin();
         PLAYING.store(memory.cast(), Release);
         interrupts::on_vblank(Some(AudioMemory::<D, VOICES>::on_vblank));
         Self { memory, background_cycles }
@@ -166,7 +197,7 @@ impl<D: Device, const VOICES: usize> Audio<D, VOICES> {
 
     /// How often the hardware ran out of sound because mixing came too late.
     pub fn underruns(&mut self) -> u32 {
-        self.with_memory(|memory| memory.ring.underruns)
+        self.with_memory(|memory| memory.ring.underruns())
     }
 
     /// A count of the cycles spent on mixing since its first call, which wraps. With [`Audio::frame_cycles`] it gives the
@@ -184,11 +215,11 @@ impl<D: Device, const VOICES: usize> Audio<D, VOICES> {
 
     /// Frames mixed since the start, wrapping.
     pub fn frames_mixed(&mut self) -> usize {
-        self.with_memory(|memory| memory.ring.mixed)
+        self.with_memory(|memory| memory.ring.mixed())
     }
 
     /// Copies frames that were mixed, from number `first` on, for scopes and meters. The last 4096
-    /// are there.
+    /// are there. In the fast mode they are as the DMA reads them, before the volume chip.
     pub fn read_mixed(&mut self, first: usize, frames: &mut [D::Speakers]) {
         self.with_memory(|memory| memory.ring.read(first, frames));
     }
@@ -218,7 +249,7 @@ impl<D: Device, const VOICES: usize> Audio<D, VOICES> {
 }
 
 impl<D: Device, const VOICES: usize> LockedAudio<'static, VOICES> for Audio<D, VOICES> {
-    type Kernel = M68000<D::Speakers>;
+    type Kernel = D::Kernel;
 
     fn lock<R>(&mut self, calls: impl FnOnce(&mut Engine<D, VOICES>) -> R) -> R {
         self.with_memory(|memory| calls(&mut memory.engine))

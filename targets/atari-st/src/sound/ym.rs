@@ -4,7 +4,7 @@ use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use tinpan::Hertz;
 
-use super::{Device, sealed};
+use super::ring::{Player, exact_device};
 use crate::interrupts::Source;
 use crate::mixer::Mono;
 use crate::registers::{TACR, TADR, YM_SELECT, YM_WRITE};
@@ -40,12 +40,9 @@ const REGISTERS: [u8; 4] = [7, 8, 9, 10];
 #[derive(Debug)]
 pub struct Hz8084;
 
-impl Device for Hz8084 {
-    type Speakers = Mono;
-    const RATE: Hertz = Hertz::from_clock(MFP_CLOCK_HZ, 4 * TIMER_COUNT as u32);
-}
+exact_device!(Hz8084, Mono, Hertz::from_clock(MFP_CLOCK_HZ, 4 * TIMER_COUNT as u32));
 
-impl sealed::Hardware for Hz8084 {
+impl Player for Hz8084 {
     fn start(ring: *const i8, _: usize) {
         const TONES_AND_NOISE_OFF: u8 = 0x3F;
         const DIVIDE_BY_4: u8 = 1;

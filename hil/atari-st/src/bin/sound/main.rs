@@ -2,6 +2,7 @@
 #![no_std]
 #![no_main]
 
+mod fast;
 mod kernel;
 mod song;
 
@@ -19,8 +20,9 @@ use tinpan_hil_atari_st::{Arena, chosen_case, finish};
 const VOICES: usize = Workload::EFFECT_VOICES;
 
 /// The songs leave no room for the arena that the other images use.
+static ARENA: Arena<56_000> = Arena::empty();
+
 fn allocate<T>() -> &'static mut MaybeUninit<T> {
-    static ARENA: Arena<75_000> = Arena::empty();
     ARENA.allocate()
 }
 
@@ -31,9 +33,9 @@ fn main(mut atari: Atari) -> ! {
         Job::Kernel(Layout::Mono) => kernel::check::<Mono>(),
         Job::Kernel(Layout::Stereo) => kernel::check::<Stereo>(),
         Job::Audio(layout, Workload::Song(tune)) => match (layout, &case.machine) {
-            (Layout::Mono, _) => song::benchmark::<Hz8084>(atari, &ATARI_ST, tune),
-            (_, None) => song::benchmark::<Hz12517>(atari, &ATARI_STE, tune),
-            (_, Some(machine)) => song::benchmark::<Hz25033>(atari, machine, tune),
+            (Layout::Mono, _) => song::exact::<Hz8084>(atari, &ATARI_ST, tune),
+            (_, None) => song::exact::<Hz12517>(atari, &ATARI_STE, tune),
+            (_, Some(machine)) => song::exact::<Hz25033>(atari, machine, tune),
         },
         Job::Audio(Layout::Mono, workload) => {
             to_memory::<Mono>(&mut atari.stopwatch, &ATARI_ST, workload)
@@ -41,6 +43,7 @@ fn main(mut atari: Atari) -> ! {
         Job::Audio(Layout::Stereo, workload) => {
             to_memory::<Stereo>(&mut atari.stopwatch, &ATARI_STE, workload)
         }
+        Job::Paired(job) => fast::run(atari, job),
         Job::MissedFrames => song::hold_off_mixing(atari),
         _ => panic!("the case is not in this image"),
     }

@@ -2,11 +2,11 @@
 
 use tinpan_atari_st::c2p::TwoTables;
 use tinpan_atari_st::interrupts::{self, Level};
-use tinpan_atari_st::mixer::{Frames, M68000, Speakers, TableMemory};
+use tinpan_atari_st::mixer::{Frames, M68000, Speakers};
 use tinpan_atari_st::prelude::*;
 use tinpan_atari_st::sound::{Audio, AudioMemory, Device, Hz8084, Hz12517};
 use tinpan_atari_st::{Display, FRAME_CYCLES, Instant, VBlank};
-use tinpan_cases::{Machine, Measurement, Tune, Workload, image};
+use tinpan_cases::{Hash, Machine, Measurement, Tune, Workload, image};
 use tinpan_hil_atari_st::finish;
 
 use crate::kernel::Even;
@@ -15,24 +15,45 @@ use crate::{VOICES, allocate};
 static JUMP: Sound = include_sound!("../../assets/jump.wav");
 
 /// A checksum that is cheap enough to take while the hardware plays.
-fn digest<S: Speakers>(sum: u16, frames: &[S]) -> u16 {
+pub fn digest<S: Speakers>(sum: u16, frames: &[S]) -> u16 {
     // SAFETY: both kinds of frame are plain bytes.
     let bytes: &[u8] =
         unsafe { core::slice::from_raw_parts(frames.as_ptr().cast(), size_of_val(frames)) };
     bytes.iter().fold(sum, |sum, &byte| sum.rotate_left(1) ^ u16::from(byte))
 }
 
+pub fn exact<D: Device>(atari: Atari, machine: &Machine, tune: Tune) -> ! {
+    benchmark::<D>(atari, machine, tune, tune.song(), |hash| {
+        let mut buffer = Even([D::Speakers::default(); 512]);
+        let buffer = &mut buffer.0[..machine.period_frames];
+        let mut again = tinpan::Audio::<_, VOICES>::new(M68000::new(allocate()), machine.rate);
+        again.play_song(tune.song());
+        (0..machine.periods(Workload::Song(tune))).fold(0, |mixed, _| {
+            again.render(Frames::new(buffer).unwrap());
+            hash.add_output(buffer);
+            digest(mixed, buffer)
+        })
+    })
+}
+
 /// What the hardware was given is mixed again afterwards, when there is time for the full hash.
-pub fn benchmark<D: Device>(mut atari: Atari, machine: &Machine, tune: Tune) -> ! {
+/// `mix_again` does that, and gives the [`digest`].
+pub fn benchmark<D: Device>(
+    mut atari: Atari,
+    machine: &Machine,
+    tune: Tune,
+    song: &Song<'static>,
+    mix_again: impl FnOnce(&mut Hash) -> u16,
+) -> ! {
     let mut audio = Audio::<D, VOICES>::new(atari.sound, allocate(), allocate());
     let workload = Workload::Song(tune);
-    let mut buffer = Even([D::Speakers::default(); 512]);
+    let mut buffer = Even([D::Speakers::default(); 1024]);
     let buffer = &mut buffer.0[..machine.period_frames];
     let (mut total, mut played, mut unread) =
         (Measurement::default(), 0, machine.periods(workload));
 
     atari.vblank.wait();
-    audio.play_song(tune.song());
+    audio.play_song(song);
     let (mut next, mut frame, mut mixing) =
         (audio.frames_mixed(), VBlank::count(), audio.mixing_cycles());
     while unread != 0 {
@@ -57,17 +78,10 @@ pub fn benchmark<D: Device>(mut atari: Atari, machine: &Machine, tune: Tune) -> 
     interrupts::on_vblank(None);
     interrupts::Source::TimerA.disable();
 
-    let mut again = tinpan::Audio::<_, VOICES>::new(M68000::new(allocate()), machine.rate);
-    again.play_song(tune.song());
-    let mut mixed = 0;
-    for _ in 0..machine.periods(workload) {
-        again.render(Frames::new(buffer).unwrap());
-        mixed = digest(mixed, buffer);
-        total.hash.add_output(buffer);
-    }
+    let mixed = mix_again(&mut total.hash);
     assert!(played == mixed, "the hardware was given other frames");
     image::report(&Machine { period_cycles: FRAME_CYCLES, ..*machine }, workload, &total, 0);
-    image::report_ram(size_of::<AudioMemory<D, VOICES>>() + size_of::<TableMemory>());
+    image::report_ram(size_of::<AudioMemory<D, VOICES>>() + size_of::<D::Tables>());
     finish(atari.vblank)
 }
 

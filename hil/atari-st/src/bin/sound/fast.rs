@@ -1,0 +1,59 @@
+//! The STE's fast mode.
+
+use tinpan::mixer::Output;
+use tinpan_atari_st::mixer::{PairMemory, Pairs, Tape, code_words};
+use tinpan_atari_st::prelude::*;
+use tinpan_atari_st::sound::{Device, Fast12517, Fast25033, Fast50066};
+use tinpan_cases::paired::{self, PERIOD_BLOCKS, PairedJob, ROUND_BLOCKS};
+use tinpan_cases::{Hash, Tune, Workload, image};
+use tinpan_hil_atari_st::finish;
+
+use crate::{ARENA, allocate, song};
+
+pub fn run(atari: Atari, job: PairedJob) -> ! {
+    let mut hash = Hash::default();
+    match job {
+        PairedJob::Song(8, tune) => benchmark::<Fast12517, 8>(atari, tune),
+        PairedJob::Song(16, tune) => benchmark::<Fast25033, 16>(atari, tune),
+        PairedJob::Song(_, tune) => benchmark::<Fast50066, 32>(atari, tune),
+        PairedJob::Effects => {
+            let (kernel, tape) = in_memory::<8>(PERIOD_BLOCKS);
+            paired::perform(kernel, tape, Workload::Effects, |out| hash.add_output(out));
+        }
+        _ => {
+            check::<8>(&mut hash);
+            check::<16>(&mut hash);
+            check::<32>(&mut hash);
+        }
+    }
+    image::report_hash(hash);
+    finish(atari.vblank)
+}
+
+/// A kernel and so many blocks of output, in place of all that was allocated.
+#[inline(never)]
+fn in_memory<const BLOCK: usize>(blocks: u16) -> (Pairs<BLOCK>, &'static mut Tape<BLOCK>) {
+    // SAFETY: every caller is done with what it allocated.
+    unsafe { ARENA.release_all() };
+    let tape = Tape::new(allocate());
+    tape.choose(0, blocks);
+    (Pairs::new(allocate::<PairMemory<{ code_words(32) }>>()), tape)
+}
+
+fn check<const BLOCK: usize>(hash: &mut Hash) {
+    let (kernel, tape) = in_memory::<BLOCK>(ROUND_BLOCKS);
+    paired::add_rounds(kernel, tape, hash);
+    let rest = &tape.stored()[tape.frames()..];
+    assert!(rest.iter().all(|frame| *frame == [0; 2]), "the kernel wrote past its output");
+}
+
+fn benchmark<D: Device, const BLOCK: usize>(atari: Atari, tune: Tune) -> ! {
+    song::benchmark::<D>(atari, &paired::machine(BLOCK), tune, paired::song(tune), |hash| {
+        let ((kernel, tape), mut mixed) = (in_memory::<BLOCK>(PERIOD_BLOCKS), 0);
+        paired::perform(kernel, tape, Workload::Song(tune), |out| {
+            mixed = song::digest(mixed, &out.stored()[..out.frames()]);
+            hash.add_output(out);
+        });
+        mixed
+    })
+}

@@ -1,0 +1,82 @@
+| Runs the routines that routines.rs writes. Each puts out one block of one side, and jumps to the
+| routine for the next.
+|
+|               value  pointer  fraction  a block's fraction  table
+| direct voice  d0     a0       d4        d5
+| scaled voice  d1     a1       d6        d7                  d3
+|
+| d2 counts blocks, a2 is scratch, and a3 to a6 are the routines for no carry, a carry of the scaled
+| voice, one of the direct voice, and both. The output is sp, the one register that steps by two for
+| a byte, so routines run in user mode, where interrupts have a stack of their own.
+|
+| A frame costs 8 cycles, a direct read 8, a scaled one 20, a sum up to 4, and a block about 40.
+
+	.equ	SUPERVISOR,0x2000
+
+| Ends by `trap #0`, with d5 added to d4 once too often.
+	.macro	st_next_block
+	add.w	d5,d4
+	dbcs	d2,1f
+	bcc.s	0f
+	dbra	d2,2f
+0:	trap	#0
+1:	add.w	d7,d6
+	bcs.s	3f
+	jmp	(a3)
+3:	jmp	(a4)
+2:	add.w	d7,d6
+	bcs.s	4f
+	jmp	(a5)
+4:	jmp	(a6)
+	.endm
+
+	.section .text.tinpan_st_pairs,"ax"
+	.balign	2
+	.globl	tinpan_st_run_pass, tinpan_st_end_pass, tinpan_st_scale
+
+| Runs d2 blocks to USP, and returns to its caller through the trap.
+.Lrun_blocks:
+	andi.w	#~SUPERVISOR,sr
+	st_next_block
+
+| The handler of trap 0.
+tinpan_st_end_pass:
+	addq.l	#6,sp
+	rts
+
+| void tinpan_st_run_pass(const Pass *). Keeps d2-d7, a2-a6 and USP.
+tinpan_st_run_pass:
+	move.l	usp,a1
+	movem.l	d2-d7/a1-a6,-(sp)
+	movea.l	52(sp),a0
+	movem.l	(a0),d2-d7/a0-a6
+	move.l	a2,usp
+	moveq	#-128,d0
+	bsr.s	.Lrun_blocks
+	movem.l	(sp)+,d2-d7/a1-a6
+	move.l	a1,usp
+	rts
+
+| void tinpan_st_scale(const u8 *from, u8 *to, const u8 *table, u32 count): takes bytes through a
+| table on a multiple of 256, at 25 cycles each. Clobbers what C allows.
+tinpan_st_scale:
+	move.l	a2,-(sp)
+	movem.l	8(sp),a0-a2
+	move.l	a2,d0
+	move.w	22(sp),d1
+	andi.w	#15,d1
+	mulu.w	#6,d1
+	neg.w	d1
+	lea	2f(pc),a2
+	adda.w	d1,a2
+	move.w	22(sp),d1
+	lsr.w	#4,d1
+	jmp	(a2)
+1:	.rept	16
+	move.b	(a0)+,d0
+	movea.l	d0,a2
+	move.b	(a2),(a1)+
+	.endr
+2:	dbra	d1,1b
+	movea.l	(sp)+,a2
+	rts
