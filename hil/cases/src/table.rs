@@ -140,6 +140,7 @@ pub const CASES: &[Case] = &[
     paired("song/4ch/50khz", PairedJob::Song(32, Tune::FourChannels)),
     paired("effects/stereo/fast", PairedJob::Effects),
     paired("check/kernel/fast", PairedJob::Kernel),
+    case("check/crowded", ATARI_STE, "crowded", Job::Paired(PairedJob::Crowded)),
     case("song/chip", ATARI_STE, "sound", song(Stereo, Tune::Chip)),
     case("effects/stereo", ATARI_STE, "sound", Job::Audio(Stereo, Workload::Effects)),
     case("check/kernel/mono", ATARI_ST, "sound", Job::Kernel(Mono)),

@@ -1,10 +1,13 @@
 //! The sound that a machine puts out, computed on the host.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
-use tinpan::mixer::{Arithmetic, Frame, Interpolation, Portable};
+use tinpan::mixer::{Arithmetic, Frame, Interpolation, Nearest, Portable};
 use tinpan::sample::Depth;
-use tinpan::tracker::{MAX_CHANNELS, Repeat};
+use tinpan::tracker::{MAX_CHANNELS, Repeat, Timing};
 use tinpan::{Audio, Hertz, Song};
+use tinpan_assets::{SongFile, SongOptions};
 
 /// A multiple of every arithmetic's grid.
 const BLOCK_FRAMES: usize = 1024;
@@ -20,6 +23,7 @@ pub struct SoundFormat {
     pub is_linear: bool,
     /// The deepest that its songs store their samples: no deeper than its output.
     pub depth: Depth,
+    has_seven_bits: bool,
     render: fn(&Song, Hertz, usize, usize) -> Result<Vec<i16>>,
 }
 
@@ -27,7 +31,29 @@ impl SoundFormat {
     /// The sound of any kernel that `Portable<A, F, I>` specifies.
     pub const fn new<A: Arithmetic, F: Frame, I: Interpolation>(rate: Hertz) -> Self {
         let depth = if size_of::<F>() == F::CHANNELS { Depth::Eight } else { Depth::Sixteen };
-        Self { rate, channels: F::CHANNELS, is_linear: I::LINEAR, depth, render: render::<A, F, I> }
+        Self {
+            rate,
+            channels: F::CHANNELS,
+            is_linear: I::LINEAR,
+            depth,
+            has_seven_bits: false,
+            render: render::<A, F, I>,
+        }
+    }
+
+    /// The sound of a stereo kernel whose songs are included with `bits = 7`.
+    pub const fn in_seven_bits<A: Arithmetic>(rate: Hertz) -> Self {
+        Self {
+            has_seven_bits: true,
+            depth: Depth::Eight,
+            ..Self::new::<A, [i16; 2], Nearest>(rate)
+        }
+    }
+
+    /// Reads a song, and prepares it as the machine stores it.
+    pub fn load(&self, path: &Path, timing: Timing) -> Result<SongFile> {
+        let file = SongFile::load_with(path, SongOptions { depth: self.depth, timing })?;
+        Ok(if self.has_seven_bits { file.with_seven_bits() } else { file })
     }
 
     /// The frames in `seconds`, at the whole-number rate that a WAV file states.

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use tinpan::Hertz;
-use tinpan::mixer::{Linear, Nearest, Packed, Patterned, Tables, Wide};
+use tinpan::mixer::{Linear, Nearest, Packed, Paired, Patterned, Tables, Wide};
 use tinpan_assets::MeshLimit;
 
 use crate::SoundFormat;
@@ -91,6 +91,7 @@ const ATARI_ST: Target = Target {
 const ATARI_STE: Target = Target {
     name: "atari-ste",
     sound: SoundFormat::new::<Tables, [i8; 2], Nearest>(Hertz::from_clock(8_010_613, 640)),
+    fast_sound: Some(SoundFormat::in_seven_bits::<Paired<32>>(Hertz::from_clock(8_010_613, 160))),
     ..ATARI_ST
 };
 

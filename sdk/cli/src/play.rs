@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use tinpan_assets::{SongFile, SongOptions};
+use tinpan::tracker::Timing;
 use tinpan_build::{Target, files, generated};
 
 use crate::run;
@@ -25,8 +25,7 @@ pub struct Options {
 
 pub fn run(Options { song: path, target, fast, run }: &Options) -> Result<()> {
     let target = &target.with_mixer(*fast)?;
-    let file =
-        SongFile::load_with(path, SongOptions { depth: target.sound.depth, ..Default::default() })?;
+    let file = target.sound.load(path, Timing::Detect)?;
     let song = file.song();
     let seconds = file.duration_s().min(run.seconds.unwrap_or(f64::MAX));
     run.check_outputs(target, path, seconds)?;

@@ -7,7 +7,6 @@ use clap::{Args, ValueEnum, value_parser};
 use tinpan::mixer::{Linear, MAX_RATE, MIN_RATE, Nearest, Wide};
 use tinpan::tracker::{Command, MAX_CHANNELS, Player, Repeat, Voices};
 use tinpan::{Hertz, Song};
-use tinpan_assets::{SongFile, SongOptions};
 use tinpan_build::{SoundFormat, Target, files, progress};
 
 use crate::output;
@@ -85,7 +84,7 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Timing::Cia) => tinpan::tracker::Timing::Cia,
         Some(Timing::Vblank) => tinpan::tracker::Timing::VBlank,
     };
-    let file = SongFile::load_with(&options.song, SongOptions { depth: format.depth, timing })?;
+    let file = format.load(&options.song, timing)?;
     let song = file.song();
     output::check_path(&options.output, &options.song)?;
     let seconds = seconds_from(&song, options.order).min(options.seconds.unwrap_or(f64::MAX));

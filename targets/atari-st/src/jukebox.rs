@@ -8,20 +8,27 @@ use tinpan::{LockedAudio, Song};
 use tinpan_jukebox::{Panel, Theme, report};
 
 use crate::mixer::TableMemory;
-use crate::sound::{Audio, AudioMemory, Device, Hz8084, Hz12517};
-use crate::{Atari, Bitmap, FRAME_CYCLES, VBlank};
+use crate::sound::{Audio, AudioMemory, Device, Hz8084, Hz12517, Hz50066};
+use crate::{Atari, Bitmap, FRAME_CYCLES, Palette, Screen, VBlank};
 
 /// A whole program that plays a song once, showing its title, its channels and the CPU load. It
-/// uses DMA sound on an STE, and the YM2149 on a plain ST.
+/// uses DMA sound on an STE, and the YM2149 on a plain ST. With `mixer: Fast` it needs an STE, and
+/// plays at 50 kHz.
 #[macro_export]
 macro_rules! jukebox {
-    ($path:literal) => {
+    ($path:literal $(, mixer: Exact)?) => {
+        $crate::jukebox!(@ run, $crate::include_song!($path), Memory);
+    };
+    ($path:literal, mixer: Fast) => {
+        $crate::jukebox!(@ run_fast, $crate::include_song!($path, bits = 7), FastMemory);
+    };
+    (@ $run:ident, $song:expr, $memory:ident) => {
         #[$crate::prelude::entry]
         fn main(atari: $crate::Atari) -> ! {
-            const SONG: $crate::tinpan::Song = $crate::include_song!($path);
+            const SONG: $crate::tinpan::Song = $song;
             // SAFETY: `main` runs once.
-            let memory = unsafe { $crate::__memory!($crate::jukebox::Memory<{ SONG.channels() }>) };
-            $crate::jukebox::run(atari, &SONG, memory)
+            let memory = unsafe { $crate::__memory!($crate::jukebox::$memory<{ SONG.channels() }>) };
+            $crate::jukebox::$run(atari, &SONG, memory)
         }
     };
 }
@@ -33,7 +40,13 @@ pub struct Memory<const VOICES: usize> {
     ym: MaybeUninit<AudioMemory<Hz8084, VOICES>>,
 }
 
-/// Plays `song`.
+/// What [`run_fast`] needs.
+pub struct FastMemory<const VOICES: usize> {
+    tables: MaybeUninit<<Hz50066 as Device>::Tables>,
+    dma: MaybeUninit<AudioMemory<Hz50066, VOICES>>,
+}
+
+/// Plays `song` with the exact mixer.
 pub fn run<const VOICES: usize>(
     atari: Atari,
     song: &Song<'static>,
@@ -41,7 +54,28 @@ pub fn run<const VOICES: usize>(
 ) -> ! {
     // SAFETY: none of its fields needs to be initialised.
     let Memory { tables, dma, ym } = unsafe { memory.assume_init_mut() };
-    let Atari { hardware, sound, vblank, screen, mut palette, .. } = atari;
+    let Atari { hardware, sound, vblank, screen, palette, .. } = atari;
+    let panel = panel(screen, palette, song);
+    if hardware.is_ste {
+        play(Audio::new(sound, dma, tables), song, panel, vblank)
+    } else {
+        play(Audio::new(sound, ym, tables), song, panel, vblank)
+    }
+}
+
+/// Plays `song` with the fast mixer.
+pub fn run_fast<const VOICES: usize>(
+    atari: Atari,
+    song: &Song<'static>,
+    memory: &'static mut MaybeUninit<FastMemory<VOICES>>,
+) -> ! {
+    // SAFETY: none of its fields needs to be initialised.
+    let FastMemory { tables, dma } = unsafe { memory.assume_init_mut() };
+    let panel = panel(atari.screen, atari.palette, song);
+    play(Audio::new(atari.sound, dma, tables), song, panel, atari.vblank)
+}
+
+fn panel(screen: Screen, mut palette: Palette, song: &Song<'static>) -> Panel<Bitmap> {
     let mut indices = 0..;
     let theme = Theme::standard(|colour| {
         let index = indices.next().unwrap_or_default();
@@ -49,11 +83,7 @@ pub fn run<const VOICES: usize>(
         Indexed(index)
     });
     let Ok(panel) = Panel::new(crate::bitmap!(screen), theme, song);
-    if hardware.is_ste {
-        play(Audio::new(sound, dma, tables), song, panel, vblank)
-    } else {
-        play(Audio::new(sound, ym, tables), song, panel, vblank)
-    }
+    panel
 }
 
 fn play<D: Device, const VOICES: usize>(

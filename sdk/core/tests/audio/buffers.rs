@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use tinpan::mixer::{Arithmetic, Frame, Linear, Packed, Paired, Patterned, Portable, Wide, stream_bytes};
+use tinpan::mixer::{
+    Arithmetic, Frame, Linear, Packed, Paired, Patterned, Portable, Wide, stream_bytes,
+};
 use tinpan::sample::Depth;
 use tinpan::tracker::Repeat;
 use tinpan::{Audio, Effect, Pan, Ratio, Song, Sound, Volume};

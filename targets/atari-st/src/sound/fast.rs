@@ -1,5 +1,6 @@
 //! The STE's fast mode: a tape of whole ticks, whose runs timer A follows with the LMC1992.
 
+use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::sync::atomic::Ordering::{Relaxed, Release};
 use core::sync::atomic::{AtomicPtr, AtomicU16};
@@ -7,7 +8,7 @@ use core::sync::atomic::{AtomicPtr, AtomicU16};
 use tinpan::{Event, Hertz};
 
 use super::dma::{self, SOUND_CLOCK_HZ};
-use super::{Device, sealed};
+use super::{Device, Hz12517, Hz25033, sealed};
 use crate::interrupts::{self, Level, Source};
 use crate::mixer::{OPEN, PairMemory, Pairs, Run, Stereo, TAPE_BLOCKS, Tape, code_words};
 use crate::registers::{TACR, TADR};
@@ -16,12 +17,16 @@ use crate::system;
 /// At every rate a block lasts so many periods of the sound clock: 0.64 ms.
 const BLOCK_PERIODS: u32 = 5120;
 
-macro_rules! fast_rate {
-    ($name:ident, $doc:literal, block: $block:literal) => {
-        #[doc = $doc]
-        #[derive(Debug)]
-        pub struct $name;
+/// One of the STE's rates with the fast mixer, [`Pairs`].
+#[derive(Debug)]
+pub struct Fast<R>(PhantomData<R>);
 
+/// Stereo DMA at 50,066 Hz, on an STE. Only the fast mixer keeps up with it, so it always has that.
+#[derive(Debug)]
+pub struct Hz50066;
+
+macro_rules! fast_device {
+    ($name:ty, block: $block:literal) => {
         impl Device for $name {
             type Speakers = Stereo;
             type Kernel = Pairs<$block>;
@@ -39,9 +44,10 @@ macro_rules! fast_rate {
     };
 }
 
-fast_rate!(Fast12517, "The fast mode at 12,517 Hz, on an STE.", block: 8);
-fast_rate!(Fast25033, "The fast mode at 25,033 Hz, on an STE.", block: 16);
-fast_rate!(Fast50066, "The fast mode at 50,066 Hz, on an STE.", block: 32);
+fast_device!(Fast<Hz12517>, block: 8);
+fast_device!(Fast<Hz25033>, block: 16);
+fast_device!(Fast<Hz50066>, block: 32);
+fast_device!(Hz50066, block: 32);
 
 /// What timer A's handler works from.
 #[repr(C)]
@@ -86,6 +92,8 @@ const PORTION: u16 = 32;
 const LEAD: u16 = 68;
 /// From so many ahead, a vertical blank mixes nothing.
 const AMPLE: u16 = LEAD + 3;
+/// Mixing starts so many ahead: five thirds of a video frame, as with the exact mixer.
+const FRESH: u16 = 52;
 
 /// A tape, and how far it is mixed.
 #[repr(C)]
@@ -113,27 +121,27 @@ impl<const BLOCK: usize> Reel<BLOCK> {
         block.wrapping_sub(self.playing()) % TAPE_BLOCKS as u16
     }
 
-    /// Plays silence from now for so many runs, and then what is mixed next.
+    /// Plays silence from now, and then what is mixed next.
     #[cold]
-    fn restart(&mut self, runs: u16) {
-        let (playing, length) = (self.playing(), Tape::<BLOCK>::SILENT_BLOCKS);
-        self.next = playing + runs * length;
+    fn restart(&mut self) {
+        let playing = self.playing();
+        self.next = playing + FRESH;
         interrupts::masked(Level::All, || {
             TACR.write(0);
-            for run in (0..runs).rev() {
-                CUTS.run.store(self.tape.start_silence(playing + run * length).cast_mut(), Release);
-            }
+            // The timer cannot span it in one run.
+            self.tape.start_silence(playing + FRESH / 2, FRESH / 2);
+            CUTS.run.store(self.tape.start_silence(playing, FRESH / 2), Release);
             TADR.write(1);
             TACR.write(BY_200);
         });
-        self.tape.clear(playing, runs * length);
+        self.tape.clear(playing, FRESH);
     }
 
     /// Deals with an underrun. False if this turn is the program's.
     #[cold]
     fn recover(&mut self) -> bool {
         self.underruns += u32::from(!self.is_lost);
-        self.restart(2);
+        self.restart();
         self.is_lost = self.is_overloaded;
         !core::mem::take(&mut self.is_overloaded)
     }
@@ -154,12 +162,12 @@ impl<const BLOCK: usize> sealed::Queue<Pairs<BLOCK>, Stereo> for Reel<BLOCK> {
         system::at_exit(|| dma::send(&OPEN));
         // SAFETY: it is a handler, and the timer stands still until it has a run to read.
         unsafe { Source::TimerA.enable(tinpan_st_on_run) };
-        reel.restart(1);
+        reel.restart();
         reel
     }
 
     fn begin(&mut self) {
-        self.restart(2);
+        self.is_lost = true;
     }
 
     #[inline(always)]

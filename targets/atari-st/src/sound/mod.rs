@@ -11,7 +11,7 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicBool, AtomicPtr, compiler_fence};
 
 pub use dma::{Hz12517, Hz25033};
-pub use fast::{Fast12517, Fast25033, Fast50066};
+pub use fast::{Fast, Hz50066};
 use heapless::Deque;
 use sealed::Queue;
 use tinpan::mixer::Kernel;
@@ -25,9 +25,9 @@ use crate::{Instant, Stopwatch, interrupts};
 ///
 /// `rate` is [`Hz8084`](crate::sound::Hz8084), mono on any ST, or
 /// [`Hz12517`](crate::sound::Hz12517) or [`Hz25033`](crate::sound::Hz25033), stereo on an STE.
-/// The STE's fast mode has [`Fast12517`](crate::sound::Fast12517),
-/// [`Fast25033`](crate::sound::Fast25033) and [`Fast50066`](crate::sound::Fast50066), and takes
-/// least time for a song that is included with `bits = 7`.
+/// `mixer` is `Exact` (the default) or, on an STE, [`Fast`](crate::sound::Fast), which takes least
+/// time for a song that is included with `bits = 7`. [`Hz50066`](crate::sound::Hz50066) always has
+/// the fast one.
 ///
 /// ```no_run
 /// # use tinpan_atari_st::prelude::*;
@@ -38,13 +38,19 @@ use crate::{Instant, Stopwatch, interrupts};
 /// ```
 #[macro_export]
 macro_rules! audio {
-    ($sound:expr, voices: $voices:expr, rate: $rate:ident $(,)?) => {{
+    ($sound:expr, voices: $voices:expr, rate: $rate:ident $(, mixer: Exact)? $(,)?) => {
+        $crate::audio!(@ $sound, $voices, $crate::sound::$rate)
+    };
+    ($sound:expr, voices: $voices:expr, rate: $rate:ident, mixer: Fast $(,)?) => {
+        $crate::audio!(@ $sound, $voices, $crate::sound::Fast<$crate::sound::$rate>)
+    };
+    (@ $sound:expr, $voices:expr, $device:ty) => {{
         let sound: $crate::SoundHardware = $sound;
         // SAFETY: this takes the only `SoundHardware`, so it runs once.
         let (memory, tables) = unsafe {
             (
-                $crate::__memory!($crate::sound::AudioMemory<$crate::sound::$rate, { $voices }>),
-                $crate::__memory!(<$crate::sound::$rate as $crate::sound::Device>::Tables),
+                $crate::__memory!($crate::sound::AudioMemory<$device, { $voices }>),
+                $crate::__memory!(<$device as $crate::sound::Device>::Tables),
             )
         };
         $crate::sound::Audio::new(sound, memory, tables)

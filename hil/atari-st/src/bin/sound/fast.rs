@@ -3,7 +3,7 @@
 use tinpan::mixer::Output;
 use tinpan_atari_st::mixer::{PairMemory, Pairs, Tape, code_words};
 use tinpan_atari_st::prelude::*;
-use tinpan_atari_st::sound::{Device, Fast12517, Fast25033, Fast50066};
+use tinpan_atari_st::sound::{Device, Fast, Hz12517, Hz25033, Hz50066};
 use tinpan_cases::paired::{self, PERIOD_BLOCKS, PairedJob, ROUND_BLOCKS};
 use tinpan_cases::{Hash, Tune, Workload, image};
 use tinpan_hil_atari_st::finish;
@@ -13,14 +13,15 @@ use crate::{ARENA, allocate, song};
 pub fn run(atari: Atari, job: PairedJob) -> ! {
     let mut hash = Hash::default();
     match job {
-        PairedJob::Song(8, tune) => benchmark::<Fast12517, 8>(atari, tune),
-        PairedJob::Song(16, tune) => benchmark::<Fast25033, 16>(atari, tune),
-        PairedJob::Song(_, tune) => benchmark::<Fast50066, 32>(atari, tune),
+        PairedJob::Song(8, tune) => benchmark::<Fast<Hz12517>, 8>(atari, tune),
+        PairedJob::Song(16, tune) => benchmark::<Fast<Hz25033>, 16>(atari, tune),
+        PairedJob::Song(_, tune) => benchmark::<Hz50066, 32>(atari, tune),
         PairedJob::Effects => {
             let (kernel, tape) = in_memory::<8>(PERIOD_BLOCKS);
             paired::perform(kernel, tape, Workload::Effects, |out| hash.add_output(out));
         }
-        _ => {
+        PairedJob::Crowded => panic!("the case is not in this image"),
+        PairedJob::Kernel => {
             check::<8>(&mut hash);
             check::<16>(&mut hash);
             check::<32>(&mut hash);

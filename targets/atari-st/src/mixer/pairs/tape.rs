@@ -35,8 +35,9 @@ pub struct Tape<const BLOCK: usize> {
 }
 
 impl<const BLOCK: usize> Tape<BLOCK> {
-    /// The blocks in a run of silence: about a video frame, which the sound's timer can span.
-    pub(crate) const SILENT_BLOCKS: u16 = 31;
+    /// The blocks in each run of a new tape: a video frame, as in a song, so that the timer's
+    /// share of the CPU can be measured on it.
+    const FIRST_RUNS: u16 = 31;
 
     /// Silent, with nothing chosen.
     pub fn new(memory: &mut MaybeUninit<Self>) -> &mut Self {
@@ -45,7 +46,7 @@ impl<const BLOCK: usize> Tape<BLOCK> {
             memory.as_mut_ptr().write_bytes(0, 1);
             memory.assume_init_mut()
         };
-        (0..TAPE_BLOCKS as u16).for_each(|block| _ = tape.start_silence(block));
+        (0..TAPE_BLOCKS as u16).for_each(|block| _ = tape.start_silence(block, Self::FIRST_RUNS));
         tape
     }
 
@@ -68,8 +69,8 @@ impl<const BLOCK: usize> Tape<BLOCK> {
         cleared.for_each(|block| *block = [[0; 2]; BLOCK]);
     }
 
-    pub(crate) fn start_silence(&mut self, block: u16) -> *const Run {
-        let run = self.link(block, Self::SILENT_BLOCKS);
+    pub(crate) fn start_silence(&mut self, block: u16, blocks: u16) -> *mut Run {
+        let run = self.link(block, blocks);
         run.commands = OPEN.map(|open| open - u16::from(Side::DEEPEST));
         run
     }
