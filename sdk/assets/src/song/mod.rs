@@ -6,6 +6,7 @@
 mod bank;
 mod error;
 mod fields;
+mod playhead;
 mod record;
 mod route;
 mod s3m;

@@ -4,7 +4,16 @@ use tinpan::tracker::track::{LOWEST_HZ, OCTAVE, OCTAVES, SWAP};
 
 use super::error::{Limit, ModuleError};
 use super::route::{Sequel, Tune, Visit};
-use super::score::{Heard, Performer, Score, Tick, Trigger};
+use super::score::{Heard, MIDDLE_HZ, Performer, Score, Tick, Trigger};
+
+/// A sample that is slower than this has as good as stopped.
+const HALTED_HZ: f64 = 16.0;
+
+/// The rate at pitch 0: the nearest to the player's own that makes every linear period exact.
+pub fn lowest_hz() -> f64 {
+    let steps = (MIDDLE_HZ / f64::from(LOWEST_HZ)).log2() * f64::from(OCTAVE);
+    MIDDLE_HZ / (steps.round() / f64::from(OCTAVE)).exp2()
+}
 
 /// A voice, in the units of a track.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -17,11 +26,11 @@ pub struct Setting {
 
 impl Setting {
     fn of(heard: &Heard) -> Self {
-        let pitch = (heard.rate_hz / f64::from(LOWEST_HZ)).log2() * f64::from(OCTAVE);
+        let pitch = (heard.rate_hz / lowest_hz()).log2() * f64::from(OCTAVE);
         // The casts saturate.
         Self {
             pitch: (pitch.round() as u16).min((OCTAVES * OCTAVE - 1) as u16),
-            gain: (heard.gain * 256.0).round() as u8,
+            gain: if heard.rate_hz < HALTED_HZ { 0 } else { (heard.gain * 256.0).round() as u8 },
             level: (heard.level * 128.0).round() as u8,
             pan: (heard.pan * 256.0).round() as u8,
         }
@@ -89,7 +98,8 @@ impl<'s> Recorder<'s> {
                     performer.play(cell, tick, &mut global_volume);
                 }
                 for (performer, notes) in performers.iter_mut().zip(&mut take) {
-                    self.note_down(&performer.sound(global_volume), now, notes)?;
+                    let heard = performer.sound(global_volume, visit.tick_seconds());
+                    self.note_down(&heard, now, notes)?;
                 }
                 now += 1;
             }

@@ -26,6 +26,10 @@ impl Visit {
     pub fn ticks(&self) -> usize {
         usize::from(self.speed) * (usize::from(self.repeats) + 1)
     }
+
+    pub fn tick_seconds(&self) -> f64 {
+        2.5 / f64::from(self.tempo)
+    }
 }
 
 /// The song, or one of its subsongs.
@@ -138,7 +142,7 @@ struct Walk<'s> {
     resets: bool,
     pace: Pace,
     loops: [PatternLoop; MAX_CHANNELS],
-    /// After a loop, FastTracker 2 starts the next pattern on the loop's first row.
+    /// Where the next pattern starts.
     next_first_row: usize,
 }
 
@@ -210,7 +214,7 @@ impl<'s> Walk<'s> {
             return self.enter_order(jump.unwrap_or(self.order + 1), break_row.unwrap_or(0));
         }
         if let Some(row) = loop_row {
-            self.next_first_row = if fast_tracker { row } else { 0 };
+            self.next_first_row = if self.score.loop_row_carries { row } else { 0 };
             self.row = row + usize::from(fast_tracker && delayed);
         } else {
             (self.row, self.opens_run) = (self.row + 1, false);

@@ -53,9 +53,20 @@ impl Sample<'_> {
     }
 
     /// A ping-pong loop is stored there and back.
+    pub fn stored_end(&self) -> usize {
+        self.end() + if self.ping_pong { self.loop_range().len() } else { 0 }
+    }
+
+    /// `frame`, or for one past a loop's end the place that playing so far would reach.
+    pub fn wrapped(&self, frame: usize) -> usize {
+        match self.loop_range() {
+            repeat if repeat.is_empty() || frame < repeat.end => frame,
+            repeat => repeat.start + (frame - repeat.start) % repeat.len(),
+        }
+    }
+
     pub fn layout(&self) -> Layout {
-        let repeat = self.loop_range();
-        let end = (self.end() + if self.ping_pong { repeat.len() } else { 0 }) as u32;
+        let (repeat, end) = (self.loop_range(), self.stored_end() as u32);
         Layout::new(end, if repeat.is_empty() { 0..0 } else { repeat.start as u32..end })
     }
 

@@ -3,6 +3,8 @@
 use super::sample::Sample;
 
 pub const FULL_VOLUME: i32 = 64;
+/// The rate of middle C, for a sample that is not retuned.
+pub const MIDDLE_HZ: f64 = 8363.0;
 
 /// One channel of one row. Only its format gives the numbers a meaning; all zero is empty.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -54,6 +56,8 @@ pub enum Rules {
 pub struct Score<'f> {
     pub title: &'f [u8],
     pub rules: Rules,
+    /// After a loop, the next pattern starts on the loop's first row.
+    pub loop_row_carries: bool,
     pub channels: usize,
     pub speed: u8,
     pub tempo: u8,
@@ -127,6 +131,6 @@ pub trait Performer {
     /// Runs one tick of `cell`.
     fn play(&mut self, cell: Cell, tick: Tick, global_volume: &mut i32);
 
-    /// Ends the tick, once every channel has played it.
-    fn sound(&mut self, global_volume: i32) -> Heard;
+    /// Ends the tick, which lasts `seconds`, once every channel has played it.
+    fn sound(&mut self, global_volume: i32, seconds: f64) -> Heard;
 }

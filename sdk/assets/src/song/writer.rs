@@ -7,10 +7,10 @@ use tinpan::tracker::effect;
 use tinpan::tracker::form::{
     END_OF_ROW, HAS_EFFECT, HAS_NOTE, Header, Instrument, Le16, Le32, Quirks, Record, Run, Tuning,
 };
-use tinpan::tracker::track::{FIRST_RATE, OCTAVE, RATE_SPACING, STEP_BYTES};
+use tinpan::tracker::track::{FIRST_RATE, LOWEST_HZ, OCTAVE, RATE_SPACING, STEP_BYTES};
 
 use super::error::{Limit, ModuleError};
-use super::record::Recorder;
+use super::record::{Recorder, lowest_hz};
 use super::route::{self, Sequel, Tune, Visit};
 use super::sample::Sample;
 use super::score::{Direction, Performer, Score};
@@ -153,7 +153,7 @@ impl Writer<'_> {
         let deep = instruments.iter().any(|it| it.depth == Depth::Sixteen as u8);
         let quirks = Quirks(Quirks::RECORDED | if deep { Quirks::SIXTEEN_BIT } else { 0 });
         let lengths =
-            tune.passes[0].iter().map(|it| it.ticks() as f64 * 2500.0 / f64::from(it.tempo));
+            tune.passes[0].iter().map(|it| it.ticks() as f64 * it.tick_seconds() * 1000.0);
         let header = Header {
             size: Le32::new(self.bytes.len() as u32),
             duration_ms: Le32::new(lengths.sum::<f64>().round() as u32),
@@ -177,7 +177,8 @@ impl Writer<'_> {
 fn rates() -> Tuning {
     let periods = std::array::from_fn(|index| {
         let octaves = index as f64 * f64::from(RATE_SPACING) / f64::from(OCTAVE);
-        Le16::new((f64::from(FIRST_RATE) * octaves.exp2()).round() as u16)
+        let scale = lowest_hz() / f64::from(LOWEST_HZ);
+        Le16::new((f64::from(FIRST_RATE) * scale * octaves.exp2()).round() as u16)
     });
     let none = Le16::new(0);
     Tuning { min_period: none, max_period: none, notes: none, periods }

@@ -18,6 +18,13 @@ pub fn xm(patterns: u8, cells: &[Cell]) -> Xm {
     song
 }
 
+pub const FAST_TRACKER: &str = "FastTracker v2.00";
+
+/// The file, with a tracker's name and a title that is padded with spaces.
+pub fn saved_by(tracker: &str, song: &Xm) -> Vec<u8> {
+    patched(song.to_bytes(), 17, format!("{:20}\x1a{tracker:20}", song.title).as_bytes())
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Voice {
     /// The offset, on a tick that starts a sample.

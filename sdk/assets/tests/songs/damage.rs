@@ -35,7 +35,8 @@ pub fn cells(channels: usize) -> impl Strategy<Value = Vec<(usize, usize, Cell)>
 }
 
 fn files() -> impl Strategy<Value = Vec<u8>> {
-    let xms = (cells(2), any::<bool>()).prop_map(|(cells, linear)| {
+    let tracker = prop::sample::select(&[FAST_TRACKER, "OpenMPT 1.16", "OpenMPT 1.22.07.19"][..]);
+    let xms = (cells(2), any::<bool>(), tracker).prop_map(|(cells, linear, tracker)| {
         let mut song = Xm::new("", 2, 2);
         let points = vec![(0, 0), (3, 64), (9, 5)];
         let envelope = Envelope { points, sustain: Some(1), repeat: Some((0, 2)) };
@@ -51,7 +52,7 @@ fn files() -> impl Strategy<Value = Vec<u8>> {
         song.add(plain);
         song.linear = linear;
         cells.into_iter().for_each(|(row, channel, cell)| *song.cell(row, channel) = cell);
-        song.to_bytes()
+        saved_by(tracker, &song)
     });
     let rows =
         prop::collection::vec("([0-9F][0-9EF] 0[0-2] )?(v[0-9A-F]{2} )?[A-Z][0-9A-F]{2}", 0..64);

@@ -2,6 +2,7 @@
 
 mod bench;
 mod damage;
+mod habits;
 mod s3m;
 mod sequence;
 mod storage;

@@ -89,6 +89,40 @@ fn volume_effects() {
 }
 
 #[test]
+fn a_cut_note_loses_its_volume_and_a_cut_effect_keeps_it() {
+    assert_eq!(play(&["40 01", "FE 00", "40 00"]).volumes()[12], 0);
+    assert_eq!(play(&["40 01 SC1", "40 00"]).volumes()[6], 32);
+    assert!(!play(&["40 01 SC1", "D20"]).each(|voice| voice.sounding)[11]);
+}
+
+#[test]
+fn only_a_slide_on_the_next_row_starts_from_an_arpeggio() {
+    assert_periods(&play(&["40 01 JCC", "F01"]).periods()[7..8], &[852]);
+    assert_periods(&play(&["40 01 JCC", "", "F01"]).periods()[13..14], &[1708]);
+}
+
+#[test]
+fn other_trackers_differ() {
+    let impulse = |rows| play_patched(rows, VERSION_AT, &IMPULSE_TRACKER);
+    let retriggers = ["40 01", "Q04"];
+    assert_eq!(play(&retriggers).starts(), [(0, 0), (10, 0)]);
+    assert_eq!(impulse(&retriggers).starts(), [(0, 0), (6, 0), (10, 0)]);
+    let dive = ["10 01 EDF", "EDF", "EDF", "EDF", "EDF"];
+    assert_periods(&play(&dive).periods()[29..], &[32_767]);
+    assert_periods(&impulse(&dive).periods()[29..], &[35_996]);
+    let openmpt = play_patched(&["40 01 K2F"], VERSION_AT, &[0x31, 0x51]);
+    assert_eq!((play(&["40 01 K2F"]).volumes()[0], openmpt.volumes()[0]), (32, 34));
+}
+
+#[test]
+fn a_sample_that_has_run_out_starts_again_under_a_portamento() {
+    const LOOP_FLAG_AT: usize = FIRST_SAMPLE_AT + 31;
+    let trace = play_patched(&["40 01", "40 01 G01", "41 01 G01"], LOOP_FLAG_AT, &[0]);
+    assert_eq!(trace.starts(), [(0, 0), (12, 0)]);
+    assert_periods(&trace.periods()[12..14], &[1712, 1708]);
+}
+
+#[test]
 fn only_scream_tracker_shares_its_effects_memory() {
     let rows = ["40 01 D01", "H02", "D00"];
     assert_eq!(play(&rows).volumes()[17], 17);
@@ -108,6 +142,7 @@ fn pans() {
     let trace = play(&["40 01", "S8F", "X20", "P0F", "vA0"]);
     let pans: Vec<_> = trace.each(|voice| voice.pan).into_iter().step_by(6).collect();
     assert_eq!(pans, [-77, 128, -64, -4, 0]);
+    assert_eq!(play(&["40 01 X40", "Y84"]).each(|voice| voice.pan)[6..], [24, 35, 45, 53, 58, 62]);
     assert_eq!(play_patched(&["40 01"], 51, &[0x30]).each(|voice| voice.pan), [0; 6]);
 }
 

@@ -13,7 +13,7 @@ fn play(cells: &[Cell]) -> Trace {
 fn play_changed(cells: &[Cell], change: impl Fn(&mut Xm)) -> Trace {
     let mut song = xm(1, cells);
     change(&mut song);
-    Trace::of(&song.to_bytes(), 6 * cells.len())
+    Trace::of(&saved_by(FAST_TRACKER, &song), 6 * cells.len())
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn every_note_is_in_tune_with_its_transposition_and_finetune() {
         for (note, hertz) in (20..).zip(trace.each(|voice| voice.hertz).into_iter().step_by(6)) {
             let semitones = f64::from(note - 49 + transpose) + f64::from(finetune) / 128.0;
             let cents = 1200.0 * (hertz / 8363.0).log2() - 100.0 * semitones;
-            assert!(cents.abs() < 1.0, "note {note} is {cents} cents off");
+            assert!(cents.abs() < 0.1, "note {note} is {cents} cents off");
         }
     }
 }
@@ -51,6 +51,19 @@ fn pitch_effects() {
     }
     let amiga = play_changed(&[NOTE.with("210")], |song| song.linear = false);
     assert_periods(&amiga.periods(), &[1712, 1776, 1840, 1904, 1968, 2032]);
+}
+
+#[test]
+fn a_long_slide_down_halts_the_note_and_then_wraps_round() {
+    let trace = play(&[NOTE.with("2FF"), REST.with("200"), REST.with("200"), REST.with("200")]);
+    assert_eq!((trace.volumes()[10], trace.volumes()[20]), (0, 32));
+    assert_eq!(trace.pitches()[20], -956, "period 21,948");
+}
+
+#[test]
+fn only_a_volume_in_the_column_holds_up_a_retrigger() {
+    let starts = |column| play(&[NOTE, REST.column(column).with("R04")]).starts();
+    assert_eq!([0xC8, 0x20].map(starts), [[(0, 0), (9, 0)], [(0, 0), (10, 0)]]);
 }
 
 #[test]

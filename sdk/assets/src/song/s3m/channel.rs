@@ -4,22 +4,24 @@ use tinpan::sample::Depth;
 
 use super::effects::{self, Memory};
 use super::{COLUMN_PANS, COLUMN_VOLUMES, Module, NOTE_CUT};
-use crate::song::score::{Cell, FULL_VOLUME, Heard, Performer, Tick, Trigger};
+use crate::song::playhead::Playhead;
+use crate::song::score::{Cell, FULL_VOLUME, Heard, Performer, Tick};
 use crate::song::wave::{Wave, remember};
 
 /// The periods of the octave from middle C, for a sample at `MIDDLE_HZ`.
 const PERIODS: [u64; 12] = [1712, 1616, 1524, 1440, 1356, 1280, 1208, 1140, 1076, 1016, 960, 907];
 const MIDDLE_HZ: u64 = 8363;
-const MAX_PERIOD: i32 = 32_767;
+/// Between loops that end by here, a swap waits for the end. A start cannot name so fine a place.
+const SHORT_LOOP_END: usize = 2048;
 const AMIGA_PERIODS: (i32, i32) = (4 * 113, 4 * 856);
 
 pub struct Channel<'m> {
     pub module: &'m Module<'m>,
     /// What the next note plays.
     sample: Option<usize>,
-    /// What the voice plays.
+    /// What the voice was last given, unless it has been cut since.
     pub playing: Option<usize>,
-    pub trigger: Option<Trigger>,
+    pub playhead: Playhead<'m>,
     /// Of middle C.
     pub rate_hz: u32,
     pub note: u8,
@@ -54,7 +56,7 @@ impl<'m> Channel<'m> {
             module,
             sample: None,
             playing: None,
-            trigger: None,
+            playhead: Playhead::new(&module.score.samples),
             rate_hz: MIDDLE_HZ as u32,
             note: 0,
             period: 0,
@@ -79,31 +81,60 @@ impl<'m> Channel<'m> {
     }
 
     pub fn stop(&mut self) {
-        (self.playing, self.trigger) = (None, Some(Trigger::Stop));
+        if self.playing.take().is_some() {
+            self.playhead.stop();
+        }
+    }
+
+    fn start(&mut self, sample: usize, offset: usize) {
+        self.playing = Some(sample);
+        self.playhead.start(sample, offset);
+    }
+
+    /// Goes on in another sample, from the same place.
+    fn swap(&mut self, old: usize, new: usize, glides: bool) {
+        let Module { score, habits, .. } = self.module;
+        let is_short_loop = |index: usize| {
+            let sample = &score.samples[index];
+            let is_short = !sample.loop_range().is_empty() && sample.end() <= SHORT_LOOP_END;
+            is_short && sample.depth == Depth::Eight
+        };
+        if is_short_loop(old) && is_short_loop(new) {
+            self.playing = Some(new);
+            self.playhead.swap(new);
+        } else {
+            self.start(
+                new,
+                if glides && habits.impulse_tracker { 0 } else { self.playhead.frame() },
+            );
+        }
     }
 
     fn play_note(&mut self, cell: Cell) {
         let Module { score, tones, habits, .. } = self.module;
         let is_note = !matches!(cell.note, 0 | NOTE_CUT);
         let glides = matches!(cell.effect, effects::PORTAMENTO | effects::PORTAMENTO_SLIDE);
-        let starts = is_note && !(glides && self.playing.is_some());
+        let sounding = if habits.impulse_tracker { self.playhead.sample() } else { self.playing };
+        let starts = is_note && !(glides && sounding.is_some());
         let index = usize::from(cell.instrument).wrapping_sub(1);
         // An empty slot's number is ignored.
         if score.samples.get(index).is_some_and(|it| it.end() != 0 || it.fault.is_some()) {
             (self.sample, self.volume, self.offset) = (Some(index), tones[index].volume, 0);
-            // Only a loop of Scream Tracker's own depth can take over without a restart.
-            let sample = &score.samples[index];
-            let can_swap = sample.depth == Depth::Eight && !sample.loop_range().is_empty();
-            if !starts
-                && habits.swaps_samples
-                && can_swap
-                && self.playing.is_some_and(|it| it != index)
-            {
-                (self.playing, self.trigger) = (Some(index), Some(Trigger::Swap(index)));
+            match self.playhead.sample() {
+                _ if starts => {}
+                Some(old) if old != index && habits.sound_blaster => {
+                    self.swap(old, index, glides && is_note);
+                }
+                // A sample that has run out starts again, and slides from where it was.
+                None if glides && is_note => self.start(index, 0),
+                _ => {}
+            }
+            if glides && habits.scream_tracker || habits.sound_blaster {
                 self.rate_hz = tones[index].rate_hz;
             }
         }
         if cell.note == NOTE_CUT {
+            self.volume = 0;
             self.stop();
         } else if starts {
             self.start_note(cell);
@@ -124,25 +155,26 @@ impl<'m> Channel<'m> {
         self.target = self.period;
         self.vibrato.restart();
         self.tremolo.restart();
-        (self.memory.retrigger_ticks, self.memory.arpeggio_note) = (0, None);
+        self.memory.arpeggio_note = None;
+        if !self.module.habits.impulse_tracker {
+            (self.memory.retrigger_ticks, self.memory.tremor_ticks) = (0, 0);
+        }
         if cell.effect == effects::OFFSET {
             let low = remember(&mut self.memory.offset, cell.parameter);
             self.offset = usize::from(self.memory.high_offset) << 16 | usize::from(low) << 8;
         } else if !self.module.habits.scream_tracker {
             self.offset = 0;
         }
-        let repeat = self.module.score.samples[sample].loop_range();
-        let offset = match self.offset {
-            offset if repeat.is_empty() || offset < repeat.end => offset,
-            offset => repeat.start + (offset - repeat.start) % repeat.len(),
-        };
-        (self.playing, self.trigger) = (Some(sample), Some(Trigger::Start { sample, offset }));
+        self.start(sample, self.module.score.samples[sample].wrapped(self.offset));
     }
 }
 
 impl Performer for Channel<'_> {
     fn play(&mut self, cell: Cell, tick: Tick, global_volume: &mut i32) {
         if tick.number == 0 && !tick.repeated {
+            if self.cell.effect != effects::ARPEGGIO {
+                self.memory.arpeggio_note = None;
+            }
             self.cell = self.recall(cell);
         }
         let is_due = match (self.cell.effect, self.cell.parameter) {
@@ -157,11 +189,14 @@ impl Performer for Channel<'_> {
         self.run_effect(self.cell, tick, global_volume);
     }
 
-    fn sound(&mut self, global_volume: i32) -> Heard {
+    fn sound(&mut self, global_volume: i32, seconds: f64) -> Heard {
         let habits = self.module.habits;
         let passing = std::mem::take(&mut self.passing);
-        let (min, max) =
-            if habits.amiga_limits { AMIGA_PERIODS } else { (habits.min_period, MAX_PERIOD) };
+        let (min, max) = if habits.amiga_limits {
+            AMIGA_PERIODS
+        } else {
+            (habits.min_period, habits.max_period)
+        };
         let period = (self.period + passing.period).clamp(min, max);
         self.period = self.period.min(max);
         if habits.amiga_limits {
@@ -169,9 +204,10 @@ impl Performer for Channel<'_> {
         }
         let volume = (self.volume + passing.volume).clamp(0, FULL_VOLUME);
         let gain = volume * self.channel_volume * global_volume;
+        let rate_hz = (MIDDLE_HZ * PERIODS[0]) as f64 / f64::from(period);
         Heard {
-            trigger: self.trigger.take(),
-            rate_hz: (MIDDLE_HZ * PERIODS[0]) as f64 / f64::from(period),
+            trigger: self.playhead.advance(rate_hz * seconds),
+            rate_hz,
             gain: f64::from(gain) / f64::from(FULL_VOLUME.pow(3)),
             level: 1.0,
             pan: f64::from((self.pan + passing.pan).clamp(0, 256)) / 256.0,

@@ -3,7 +3,7 @@
 use tinpan::tracker::form::MIN_TEMPO;
 
 use super::channel::Channel;
-use crate::song::score::{Cell, Direction, FULL_VOLUME, Tick, Trigger};
+use crate::song::score::{Cell, Direction, FULL_VOLUME, Tick};
 use crate::song::wave::{RAMP, RANDOM, SQUARE, Wave, remember, retriggered_volume};
 
 /// The effect that the tracker shows as `letter`.
@@ -20,7 +20,7 @@ const SLIDE_UP: u8 = shown(b'F');
 pub const PORTAMENTO: u8 = shown(b'G');
 const VIBRATO: u8 = shown(b'H');
 const TREMOR: u8 = shown(b'I');
-const ARPEGGIO: u8 = shown(b'J');
+pub const ARPEGGIO: u8 = shown(b'J');
 const VIBRATO_SLIDE: u8 = shown(b'K');
 pub const PORTAMENTO_SLIDE: u8 = shown(b'L');
 const CHANNEL_VOLUME: u8 = shown(b'M');
@@ -52,8 +52,10 @@ pub struct Memory {
     pub offset: u8,
     pub high_offset: u8,
     pub retrigger_ticks: u8,
-    tremor_ticks: u8,
-    /// Where an arpeggio stopped, which is where Scream Tracker starts a slide.
+    pub tremor_ticks: u8,
+    /// 256 to a turn.
+    panbrello_phase: u8,
+    /// Where an arpeggio stopped, which is where Scream Tracker starts a slide on the next row.
     pub arpeggio_note: Option<u8>,
     noise: u32,
 }
@@ -152,7 +154,9 @@ impl Channel<'_> {
                 }
                 self.memory.arpeggio_note = habits.scream_tracker.then_some(self.note + semitones);
             }
-            RETRIGGER => self.count_to_retrigger(parameter),
+            RETRIGGER => {
+                self.count_to_retrigger(parameter, cell.note != 0 && first && !tick.repeated)
+            }
             TREMOLO => {
                 self.tremolo.set(parameter);
                 let swing = swing(&mut self.tremolo, first, &mut self.memory.noise);
@@ -160,9 +164,10 @@ impl Channel<'_> {
             }
             PANBRELLO => {
                 self.panbrello.set(parameter);
-                // It turns a quarter as fast as the other waves.
-                let rests = !tick.number.is_multiple_of(4);
-                self.passing.pan = swing(&mut self.panbrello, rests, &mut self.memory.noise) / 8;
+                let Memory { panbrello_phase: phase, noise, .. } = &mut self.memory;
+                self.panbrello.phase = phase.wrapping_add(16) / 4;
+                *phase = phase.wrapping_add(self.panbrello.speed);
+                self.passing.pan = swing(&mut self.panbrello, true, noise) / 8;
             }
             CHANNEL_VOLUME if parameter <= 64 => self.channel_volume = parameter.into(),
             CHANNEL_SLIDE => self.channel_volume = slid(self.channel_volume, false),
@@ -175,16 +180,15 @@ impl Channel<'_> {
             SPECIAL => self.run_special(parameter >> 4, parameter & 15, tick.number),
             _ => {}
         }
-        // Scream Tracker runs neither half of a combined effect on the first tick.
         let combined = matches!(cell.effect, VIBRATO_SLIDE | PORTAMENTO_SLIDE);
-        if cell.effect == VOLUME_SLIDE || combined && !(first && habits.scream_tracker) {
+        if cell.effect == VOLUME_SLIDE || combined && !(first && habits.plain_combined_slides) {
             self.volume = slid(self.volume, habits.fast_slides);
         }
     }
 
     fn run_special(&mut self, effect: u8, parameter: u8, tick: u8) {
         match effect {
-            0xC if tick == parameter && tick != 0 => self.volume = 0,
+            0xC if tick == parameter && tick != 0 => self.stop(),
             _ if tick != 0 => {}
             0x1 => self.memory.glissando = parameter != 0,
             0x2 => {
@@ -215,9 +219,7 @@ impl Channel<'_> {
         self.period += sign * size;
         if self.period < 1 {
             self.period = 1;
-            if self.playing.is_some() {
-                self.stop();
-            }
+            self.stop();
         }
     }
 
@@ -245,14 +247,23 @@ impl Channel<'_> {
         self.memory.tremor_ticks = ticks + 1;
     }
 
-    fn count_to_retrigger(&mut self, parameter: u8) {
-        if self.memory.retrigger_ticks >= (parameter & 15).max(1) {
-            self.memory.retrigger_ticks = 0;
-            if let Some(sample) = self.playing {
-                self.volume = retriggered_volume(self.volume, parameter >> 4).clamp(0, FULL_VOLUME);
-                self.trigger = Some(Trigger::Start { sample, offset: 0 });
-            }
+    fn count_to_retrigger(&mut self, parameter: u8, with_note: bool) {
+        let (habits, interval) = (self.module.habits, (parameter & 15).max(1));
+        let ticks = &mut self.memory.retrigger_ticks;
+        // Impulse Tracker counts down, so with no note before it the first comes at once.
+        let is_due = if habits.impulse_tracker {
+            let is_due = *ticks <= 1 && !with_note;
+            *ticks = if is_due || with_note { interval } else { *ticks - 1 };
+            is_due
+        } else {
+            let is_due = *ticks >= interval;
+            *ticks = if is_due { 1 } else { *ticks + 1 };
+            is_due
+        };
+        let sample = if habits.sound_blaster { self.playhead.sample() } else { self.playing };
+        if let Some(sample) = sample.filter(|_| is_due) {
+            self.volume = retriggered_volume(self.volume, parameter >> 4).clamp(0, FULL_VOLUME);
+            self.playhead.start(sample, 0);
         }
-        self.memory.retrigger_ticks += 1;
     }
 }

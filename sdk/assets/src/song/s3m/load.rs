@@ -21,6 +21,8 @@ const MUTED: u8 = 0x80;
 // Versions of the tracker that wrote the file. The top nibble says which tracker.
 const ST_3_00: usize = 0x1300;
 const ST_3_20: usize = 0x1320;
+const OPENMPT: usize = 0x5000;
+const OPENMPT_1_30: usize = 0x5130;
 
 pub fn module(file: &[u8]) -> Result<Module<'_>, ModuleError> {
     let file = Fields(file);
@@ -49,6 +51,7 @@ pub fn module(file: &[u8]) -> Result<Module<'_>, ModuleError> {
     let score = Score {
         title: file.part(0, 28).0,
         rules: Rules::ScreamTracker,
+        loop_row_carries: false,
         channels,
         speed: if matches!(file.byte(49), 0 | 255) { 6 } else { file.byte(49) },
         tempo: if file.byte(50) > MIN_TEMPO { file.byte(50) } else { 125 },
@@ -91,15 +94,19 @@ fn habits(file: Fields, sample_headers: &[Fields]) -> Habits {
         && (flags & !0x50, file.byte(52), file.word(62)) == (0, 0, 0);
     let (imago, impulse_or_schism) = (tracker == 2, matches!(tracker, 3 | 4));
     let scream_tracker = !(modplug || imago || impulse_or_schism);
+    let old_openmpt = (OPENMPT..OPENMPT_1_30).contains(&version);
     // Scream Tracker leaves each sample's address in the sound card's memory, or 1 if it has none.
     let addresses = sample_headers.iter().fold(0, |all, header| all | header.word(40));
     Habits {
         scream_tracker,
-        swaps_samples: impulse_or_schism || scream_tracker && addresses == 1,
+        plain_combined_slides: scream_tracker && tracker == 1,
+        impulse_tracker: tracker == 3,
+        sound_blaster: impulse_or_schism || scream_tracker && addresses == 1,
         fast_slides: flags & 0x40 != 0 || version == ST_3_00,
         amiga_limits: flags & 0x10 != 0,
         deep_vibrato: flags & 0x01 != 0,
         min_period: if impulse_or_schism { 1 } else { 64 },
+        max_period: if scream_tracker && !old_openmpt { 32_767 } else { 1 << 20 },
     }
 }
 

@@ -37,14 +37,20 @@ struct Tone {
 struct Habits {
     /// Scream Tracker's own rules, under which most effects share one memory.
     scream_tracker: bool,
-    /// An instrument number that starts no note changes the sample, as on a Sound Blaster.
-    swaps_samples: bool,
+    /// `Kxy` and `Lxy` do nothing on a row's first tick.
+    plain_combined_slides: bool,
+    /// Impulse Tracker's `Qxy`, and its way of sliding to another sample or from silence.
+    impulse_tracker: bool,
+    /// An instrument number that starts no note changes the sample, and `Qxy` does not revive one
+    /// that has run out, as on a Sound Blaster.
+    sound_blaster: bool,
     /// Volume slides run on a row's first tick too.
     fast_slides: bool,
     amiga_limits: bool,
     /// Scream Tracker 2's vibrato, which is twice as deep.
     deep_vibrato: bool,
     min_period: i32,
+    max_period: i32,
 }
 
 pub fn is_s3m(file: &[u8]) -> bool {

@@ -1,11 +1,14 @@
 //! How FastTracker 2 starts, releases and sounds a note.
 
-use std::f64::consts::SQRT_2;
+use std::ptr;
 
+use super::column;
 use super::effects::{self, Memory};
 use super::envelope::Swing;
+use super::habits::Quirk;
 use super::{Instrument, KEY_OFF, Module, Tone};
-use crate::song::score::{Cell, FULL_VOLUME, Heard, Performer, Tick, Trigger};
+use crate::song::playhead::Playhead;
+use crate::song::score::{Cell, FULL_VOLUME, Heard, Performer, Tick};
 use crate::song::wave::{Wave, remember};
 
 const UNFADED: i32 = 1 << 15;
@@ -20,7 +23,9 @@ pub struct Channel<'m> {
     pub instrument: Option<&'m Instrument>,
     tone: Tone,
     note: u8,
-    trigger: Option<Trigger>,
+    /// The note that is sounding or being slid to: transposed, and counted from 0.
+    pub aimed_note: i32,
+    playhead: Playhead<'m>,
     pub finetune: i32,
     pub period: i32,
     /// With vibrato, arpeggio or glissando. A glissando holds until the period changes.
@@ -51,7 +56,8 @@ impl<'m> Channel<'m> {
             instrument: None,
             tone: Tone::SILENT,
             note: 0,
-            trigger: None,
+            aimed_note: 0,
+            playhead: Playhead::new(&module.score.samples),
             finetune: 0,
             period: 0,
             heard_period: 0,
@@ -72,6 +78,10 @@ impl<'m> Channel<'m> {
         }
     }
 
+    pub fn has(&self, quirk: Quirk) -> bool {
+        self.module.habits.has(quirk)
+    }
+
     pub fn set_volume(&mut self, volume: i32) {
         self.volume = volume.clamp(0, FULL_VOLUME);
         self.heard_volume = self.volume;
@@ -88,9 +98,12 @@ impl<'m> Channel<'m> {
                 self.heard_period = self.period;
             }
             (effects::TREMOLO, _) => self.heard_volume = self.volume,
+            (effects::TREMOR, _) if cell.effect != effects::TREMOR && !self.has(Quirk::Tremor) => {
+                self.heard_volume = self.volume;
+            }
             _ => {}
         }
-        if last.volume >> 4 == effects::COLUMN_VIBRATO {
+        if last.volume >> 4 == column::VIBRATO {
             self.heard_period = self.period;
         }
         remember(&mut self.instrument_number, cell.instrument);
@@ -98,20 +111,24 @@ impl<'m> Channel<'m> {
         match (cell.effect, cell.parameter) {
             (effects::EXTENDED, 0xD1..=0xDF) => return,
             (effects::EXTENDED, 0x90) => self.play_note(cell),
-            _ if cell.volume >> 4 == effects::COLUMN_PORTAMENTO => {
-                self.aim(cell.note, cell.volume << 4);
+            _ if cell.volume >> 4 == column::PORTAMENTO => {
+                self.aim(cell, cell.volume << 4);
             }
-            (effects::PORTAMENTO, speed) => self.aim(cell.note, speed),
-            (effects::PORTAMENTO_SLIDE, _) => self.aim(cell.note, 0),
-            (effects::RELEASE, 0) => {
+            (effects::PORTAMENTO, speed) => self.aim(cell, speed),
+            (effects::PORTAMENTO_SLIDE, _) => self.aim(cell, 0),
+            (effects::RELEASE, 0) if self.has(Quirk::Release) => {
                 self.release();
                 releases = true;
             }
             _ if cell.note != 0 => self.play_note(cell),
             _ => {}
         }
-        if cell.instrument != 0 {
+        if cell.instrument != 0 && (!releases || self.has(Quirk::RestoresPan)) {
+            let pan = self.pan;
             self.restore_levels();
+            if cell.note == 0 && !self.has(Quirk::RestoresPan) {
+                self.pan = pan;
+            }
             if !releases {
                 self.restart_instrument();
             }
@@ -120,15 +137,38 @@ impl<'m> Channel<'m> {
     }
 
     /// Sets where a portamento is heading.
-    fn aim(&mut self, note: u8, speed: u8) {
+    fn aim(&mut self, cell: Cell, speed: u8) {
         remember(&mut self.memory.portamento, speed);
-        let transposed = i32::from(note) + self.tone.transpose;
-        if note == KEY_OFF {
-            self.release();
-        } else if note != 0 && (0..=TOP_NOTE + 1).contains(&transposed) {
-            self.memory.target = self.module.scale.period(transposed - 1, self.finetune);
+        match cell.note {
+            0 => return,
+            KEY_OFF => return self.release(),
+            _ => {}
+        }
+        let (period, frame) = (self.period, self.playhead.frame());
+        let is_silent = self.playhead.sample().is_none();
+        let changes =
+            self.chosen_instrument().map(ptr::from_ref) != self.instrument.map(ptr::from_ref);
+        if is_silent && !self.has(Quirk::SilentPortamento) {
+            self.play_note(cell);
+        } else if changes && !self.has(Quirk::PortamentoKeepsInstrument) {
+            self.play_note(cell);
+            if let Some(sample) = self.playhead.sample() {
+                self.playhead.start(sample, self.module.score.samples[sample].wrapped(frame));
+            }
+        }
+        if period != 0 {
+            self.set_period(period);
+        }
+        let transposed = i32::from(cell.note) + self.tone.transpose;
+        if (0..=TOP_NOTE + 1).contains(&transposed) {
+            self.aimed_note = transposed - 1;
+            self.memory.target = self.module.scale.period(self.aimed_note, self.finetune);
             self.memory.heading = (self.memory.target - self.period).signum();
         }
+    }
+
+    fn chosen_instrument(&self) -> Option<&'m Instrument> {
+        self.module.instruments.get(usize::from(self.instrument_number).wrapping_sub(1))
     }
 
     /// With no note in the cell, plays the last again.
@@ -137,8 +177,7 @@ impl<'m> Channel<'m> {
             return self.release();
         }
         let Some(key) = remember(&mut self.note, cell.note).checked_sub(1) else { return };
-        let instruments = &self.module.instruments;
-        self.instrument = instruments.get(usize::from(self.instrument_number).wrapping_sub(1));
+        self.instrument = self.chosen_instrument();
         let tone =
             self.instrument.and_then(|it| it.tones.get(usize::from(it.keyboard[usize::from(key)])));
         let tone = tone.copied().unwrap_or(Tone::SILENT);
@@ -153,16 +192,27 @@ impl<'m> Channel<'m> {
             _ => tone.finetune,
         };
         if note != 0 {
-            self.set_period(self.module.scale.period(note - 1, self.finetune));
+            self.aimed_note = note - 1;
+            self.set_period(self.module.scale.period(self.aimed_note, self.finetune));
         }
-        let offset = match cell.effect {
-            effects::OFFSET => usize::from(remember(&mut self.memory.offset, cell.parameter)) << 8,
-            _ => 0,
-        };
-        let samples = &self.module.score.samples;
-        let sample = tone.sample.filter(|&it| offset == 0 || offset < samples[it].end());
-        self.trigger =
-            Some(sample.map_or(Trigger::Stop, |sample| Trigger::Start { sample, offset }));
+        if !self.has(Quirk::KeepsTarget) {
+            self.memory.target = self.period;
+        }
+        if !self.has(Quirk::Retrigger) {
+            (self.memory.retrigger_ticks, self.memory.tremor_on, self.memory.tremor_ticks) =
+                (0, false, 0);
+        }
+        let Some(sample) = tone.sample else { return self.playhead.stop() };
+        let mut offset = 0;
+        if cell.effect == effects::OFFSET {
+            let low = remember(&mut self.memory.offset, cell.parameter);
+            offset = usize::from(self.memory.high_offset) << 16 | usize::from(low) << 8;
+        }
+        let frames = &self.module.score.samples[sample];
+        if !self.has(Quirk::OffsetStops) && offset < frames.end() + frames.loop_range().len() {
+            offset = frames.wrapped(offset);
+        }
+        self.playhead.start(sample, offset);
     }
 
     /// Goes back to the volume and pan of the last note's sample.
@@ -183,10 +233,19 @@ impl<'m> Channel<'m> {
         }
     }
 
-    pub fn release(&mut self) {
+    /// Lets the envelopes go on and the note fade.
+    pub fn let_go(&mut self) {
         self.released = true;
-        if self.instrument.is_none_or(|instrument| instrument.volume.is_none()) {
+    }
+
+    /// As [`Channel::let_go`], but a note that has no envelope is cut.
+    pub fn release(&mut self) {
+        let cuts = self.instrument.is_none_or(|instrument| instrument.volume.is_none());
+        if cuts {
             self.set_volume(0);
+        }
+        if !cuts || self.has(Quirk::Release) {
+            self.let_go();
         }
     }
 }
@@ -200,36 +259,40 @@ impl Performer for Channel<'_> {
         }
     }
 
-    fn sound(&mut self, global_volume: i32) -> Heard {
+    fn sound(&mut self, global_volume: i32, seconds: f64) -> Heard {
         if self.released {
             self.fade = (self.fade - self.fade_out).max(0);
         }
         let mut level = f64::from(self.fade) / f64::from(UNFADED);
         let (mut pan, mut period) = (f64::from(self.pan) / 256.0, self.heard_period);
         if let Some(instrument) = self.instrument {
+            let escapes = self.has(Quirk::EnvelopeEscape);
             if let Some(envelope) = &instrument.volume {
-                level *= envelope.advance(&mut self.volume_place, self.released);
+                level *= envelope.advance(&mut self.volume_place, self.released, escapes);
             }
             if let Some(envelope) = &instrument.pan {
                 let place = self.pan_place;
-                let value = envelope.advance(&mut self.pan_place, self.released && !self.pan_held);
-                self.pan_held |= !self.released && self.pan_place == place;
+                let value =
+                    envelope.advance(&mut self.pan_place, self.released && !self.pan_held, escapes);
+                self.pan_held |=
+                    !self.released && self.pan_place == place && self.has(Quirk::PanHolds);
                 pan += (2.0 * value - 1.0) * pan.min(1.0 - pan);
             }
-            period += instrument.vibrato.advance(&mut self.swing, self.released);
+            let aborts = self.has(Quirk::SweepAborts);
+            period += instrument.vibrato.advance(&mut self.swing, self.released, aborts);
         }
-        // FastTracker 2 pans with constant power.
-        let (left, right) = ((1.0 - pan).sqrt(), pan.sqrt());
+        let [left, right] = self.module.habits.pan_law.gains(pan);
         let volume = f64::from(self.heard_volume * global_volume) / f64::from(FULL_VOLUME.pow(2));
-        let spread = (left + right) / SQRT_2;
+        let spread = left + right;
         // What a pan envelope does to loudness belongs with the note's other envelope.
         let sweeps = self.instrument.is_some_and(|instrument| instrument.pan.is_some());
+        let rate_hz = self.module.scale.rate_hz(period);
         Heard {
-            trigger: self.trigger.take(),
-            rate_hz: self.module.scale.rate_hz(period),
+            trigger: self.playhead.advance(rate_hz * seconds),
+            rate_hz,
             gain: if sweeps { volume } else { volume * spread },
             level: if sweeps { level * spread } else { level },
-            pan: right / (left + right),
+            pan: right / spread,
         }
     }
 }

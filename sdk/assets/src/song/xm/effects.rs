@@ -1,10 +1,11 @@
-//! FastTracker 2's effects and volume column.
+//! FastTracker 2's effects.
 
 use tinpan::tracker::form::MIN_TEMPO;
 
 use super::KEY_OFF;
 use super::channel::Channel;
-use super::scale::MAX_PERIOD;
+use super::column;
+use super::habits::Quirk;
 use crate::song::score::{Cell, Direction, FULL_VOLUME, Tick};
 use crate::song::wave::{RAMP, Wave, remember, retriggered_volume};
 
@@ -35,20 +36,8 @@ pub const RELEASE: u8 = shown(b'K');
 const ENVELOPE_PLACE: u8 = shown(b'L');
 const PAN_SLIDE: u8 = shown(b'P');
 const RETRIGGER: u8 = shown(b'R');
-const TREMOR: u8 = shown(b'T');
+pub const TREMOR: u8 = shown(b'T');
 const EXTRA_FINE: u8 = shown(b'X');
-
-// The volume column's high nibble.
-const COLUMN_DOWN: u8 = 0x6;
-const COLUMN_UP: u8 = 0x7;
-const COLUMN_FINE_DOWN: u8 = 0x8;
-const COLUMN_FINE_UP: u8 = 0x9;
-const COLUMN_VIBRATO_SPEED: u8 = 0xA;
-pub const COLUMN_VIBRATO: u8 = 0xB;
-const COLUMN_PAN: u8 = 0xC;
-const COLUMN_LEFT: u8 = 0xD;
-const COLUMN_RIGHT: u8 = 0xE;
-pub const COLUMN_PORTAMENTO: u8 = 0xF;
 
 /// What effects keep from row to row. In each pair, up comes before down.
 #[derive(Default)]
@@ -61,6 +50,7 @@ pub struct Memory {
     global_slide: u8,
     pan_slide: u8,
     pub offset: u8,
+    pub high_offset: u8,
     pub portamento: u8,
     pub target: i32,
     /// The sign of the portamento's change of period.
@@ -87,6 +77,14 @@ pub fn direction(cell: Cell) -> Option<Direction> {
         (SPEED, ..) if cell.parameter != 0 => Direction::Speed(cell.parameter),
         _ => return None,
     })
+}
+
+/// With ModPlug Tracker's `X6x`.
+pub fn extended_direction(cell: Cell) -> Option<Direction> {
+    match (cell.effect, cell.parameter) {
+        (EXTRA_FINE, 0x60..=0x6F) => Some(Direction::TickDelay(cell.parameter & 15)),
+        _ => direction(cell),
+    }
 }
 
 /// A slide's step: up by the high nibble, or if that is zero down by the low.
@@ -117,15 +115,7 @@ fn swing(wave: &Wave, ramp_of: &Wave, shift: u32) -> i32 {
 impl Channel<'_> {
     /// The row's first tick.
     pub fn start_effects(&mut self, cell: Cell, global_volume: &mut i32) {
-        self.set_from_column(cell);
-        let amount = cell.volume & 15;
-        match cell.volume >> 4 {
-            COLUMN_FINE_DOWN => self.slide_volume(-i32::from(amount)),
-            COLUMN_FINE_UP => self.slide_volume(amount.into()),
-            COLUMN_VIBRATO_SPEED => self.vibrato.set(amount << 4),
-            COLUMN_VIBRATO => self.bend(amount),
-            _ => {}
-        }
+        self.start_column(cell);
         let (parameter, high, low) = (cell.parameter, cell.parameter >> 4, cell.parameter & 15);
         match (cell.effect, high) {
             // As in libopenmpt, the waves sound on this tick but do not move.
@@ -136,11 +126,13 @@ impl Channel<'_> {
             (VOLUME, _) => self.set_volume(parameter.into()),
             (GLOBAL_VOLUME, _) => *global_volume = i32::from(parameter).min(FULL_VOLUME),
             (ENVELOPE_PLACE, _) => self.place_envelopes(parameter.into()),
+            (RELEASE, _) if !self.has(Quirk::Release) => self.let_go(),
+            (EXTRA_FINE, 0xA) if !self.has(Quirk::NoExtensions) => self.memory.high_offset = low,
             (RETRIGGER, _) => {
                 remember(&mut self.memory.retrigger_change, high);
                 remember(&mut self.memory.retrigger_interval, low);
-                // Anything in the volume column but a zero volume skips this tick.
-                if matches!(cell.volume, 0 | 0x10) {
+                // A volume above zero in the column skips this tick.
+                if !matches!(cell.volume, 0x11..=0x50) || !self.has(Quirk::Retrigger) {
                     self.count_to_retrigger(cell);
                 }
             }
@@ -167,11 +159,17 @@ impl Channel<'_> {
 
     /// The row's other ticks, and all those of a row delay.
     pub fn continue_effects(&mut self, cell: Cell, tick: Tick, global_volume: &mut i32) {
-        self.continue_column(cell.volume);
         let (parameter, high, low) = (cell.parameter, cell.parameter >> 4, cell.parameter & 15);
+        let waits = (cell.effect, high) == (EXTENDED, 0xD) && !self.has(Quirk::ColumnBeforeDelay);
+        if !waits {
+            self.continue_column(cell.volume);
+        }
         match cell.effect {
             ARPEGGIO if parameter != 0 => self.arpeggiate(high, low, tick),
             SLIDE_UP | SLIDE_DOWN => {
+                if parameter != 0 && !self.has(Quirk::SlideMemory) {
+                    self.memory.slide = [parameter; 2];
+                }
                 let rise = paired(&mut self.memory.slide, cell.effect == SLIDE_UP, parameter);
                 self.slide_pitch(4 * rise);
             }
@@ -186,9 +184,10 @@ impl Channel<'_> {
                 let volume = *global_volume + step(&mut self.memory.global_slide, parameter);
                 *global_volume = volume.clamp(0, FULL_VOLUME);
             }
-            RELEASE if tick.number == parameter % 32 => self.release(),
+            RELEASE if tick.number == parameter % 32 && self.has(Quirk::Release) => self.release(),
             PAN_SLIDE => {
-                self.pan = (self.pan + step(&mut self.memory.pan_slide, parameter)).clamp(0, 255);
+                let step = step(&mut self.memory.pan_slide, parameter);
+                self.slide_pan(step);
             }
             RETRIGGER => self.count_to_retrigger(cell),
             TREMOR => self.tremor(parameter),
@@ -198,16 +197,24 @@ impl Channel<'_> {
             }
             EXTENDED if high == 0xC && tick.number == low => self.set_volume(0),
             EXTENDED if high == 0xD && tick.number == low => {
-                self.play_note(cell);
+                let plays = cell.note != 0 || self.has(Quirk::DelayRetriggers);
+                if plays {
+                    self.play_note(cell);
+                }
                 if cell.instrument != 0 {
                     self.restore_levels();
                 }
-                self.restart_instrument();
-                if cell.note != KEY_OFF || cell.volume >> 4 != COLUMN_PAN {
+                if plays || cell.instrument != 0 {
+                    self.restart_instrument();
+                }
+                if cell.note != KEY_OFF || cell.volume >> 4 != column::PAN {
                     self.set_from_column(cell);
                 }
             }
             _ => {}
+        }
+        if waits && tick.number >= low {
+            self.continue_column(cell.volume);
         }
         if matches!(cell.effect, VOLUME_SLIDE | PORTAMENTO_SLIDE | VIBRATO_SLIDE) {
             let rise = step(&mut self.memory.volume_slide, parameter);
@@ -215,39 +222,24 @@ impl Channel<'_> {
         }
     }
 
-    fn set_from_column(&mut self, cell: Cell) {
-        if (0x10..0x60).contains(&cell.volume) {
-            self.set_volume(i32::from(cell.volume) - 0x10);
-        } else if cell.volume >> 4 == COLUMN_PAN {
-            self.pan = (cell.volume << 4).into();
-        }
-    }
-
-    fn continue_column(&mut self, column: u8) {
-        let amount = i32::from(column & 15);
-        match column >> 4 {
-            COLUMN_DOWN => self.slide_volume(-amount),
-            COLUMN_UP => self.slide_volume(amount),
-            COLUMN_VIBRATO => self.vibrate(column & 15),
-            // A step of zero goes all the way.
-            COLUMN_LEFT if amount == 0 => self.pan = 0,
-            COLUMN_LEFT => self.pan = (self.pan - amount).max(0),
-            COLUMN_RIGHT => self.pan = (self.pan + amount).min(255),
-            COLUMN_PORTAMENTO => self.glide(),
-            _ => {}
-        }
-    }
-
-    fn slide_volume(&mut self, rise: i32) {
+    pub fn slide_volume(&mut self, rise: i32) {
         self.set_volume(self.volume + rise);
     }
 
-    fn slide_pitch(&mut self, rise: i32) {
-        self.set_period((self.period - rise).clamp(1, MAX_PERIOD));
+    pub fn slide_pan(&mut self, step: i32) {
+        let step = if self.has(Quirk::SlowPanSlide) { step } else { 4 * step };
+        self.pan = (self.pan + step).clamp(0, 255);
     }
 
-    fn glide(&mut self) {
-        let Memory { target, heading, portamento, glissando, .. } = self.memory;
+    fn slide_pitch(&mut self, rise: i32) {
+        self.set_period(self.module.scale.slid(self.period, rise));
+    }
+
+    pub fn glide(&mut self) {
+        let Memory { target, mut heading, portamento, glissando, .. } = self.memory;
+        if target != 0 && !self.has(Quirk::PortamentoHeading) {
+            heading = (target - self.period).signum();
+        }
         if heading == 0 {
             return;
         }
@@ -264,22 +256,30 @@ impl Channel<'_> {
 
     fn tremble(&mut self, parameter: u8) {
         self.tremolo.set(parameter);
-        let swing = if self.volume == 0 { 0 } else { swing(&self.tremolo, &self.vibrato, 6) };
+        let ramp_of = if self.has(Quirk::TremoloRamp) { &self.vibrato } else { &self.tremolo };
+        let swing = if self.volume == 0 { 0 } else { swing(&self.tremolo, ramp_of, 6) };
         self.heard_volume = (self.volume + swing).clamp(0, FULL_VOLUME);
     }
 
-    fn bend(&mut self, parameter: u8) {
+    pub fn bend(&mut self, parameter: u8) {
         self.vibrato.set(parameter);
         self.heard_period = self.period + swing(&self.vibrato, &self.vibrato, 5);
     }
 
-    fn vibrate(&mut self, parameter: u8) {
+    pub fn vibrate(&mut self, parameter: u8) {
         self.bend(parameter);
         self.vibrato.advance();
     }
 
-    /// The ticks count down, into a table of only sixteen.
     fn arpeggiate(&mut self, first: u8, second: u8, tick: Tick) {
+        if !self.has(Quirk::Arpeggio) {
+            self.heard_period = match [0, first, second][usize::from(tick.number % 3)] {
+                0 => self.period,
+                up => self.module.scale.period(self.aimed_note + i32::from(up), self.finetune),
+            };
+            return;
+        }
+        // The ticks count down, into a table of only sixteen.
         let above = |semitones| self.module.scale.above(self.period, self.finetune, semitones);
         self.heard_period = match tick.speed - tick.number {
             16 => self.period,
@@ -309,11 +309,10 @@ impl Channel<'_> {
         self.heard_volume = if memory.tremor_on { self.volume } else { 0 };
     }
 
-    /// The pan envelope moves only if the volume envelope has a sustain point.
     fn place_envelopes(&mut self, place: u32) {
         self.volume_place = place;
         let envelope = self.instrument.and_then(|instrument| instrument.volume.as_ref());
-        if envelope.is_some_and(|envelope| envelope.sustain.is_some()) {
+        if envelope.is_some_and(|it| it.sustain.is_some()) || !self.has(Quirk::EnvelopePlace) {
             (self.pan_place, self.pan_held) = (place, false);
         }
     }

@@ -26,12 +26,12 @@ impl Envelope {
         value / 64.0
     }
 
-    /// Runs a tick, and gives its value.
-    pub fn advance(&self, place: &mut u32, released: bool) -> f64 {
-        // A loop that ends on the sustain point lasts only until the release.
+    /// Runs a tick, and gives its value. If it `escapes`, a loop that ends on the sustain point
+    /// lasts only until the release.
+    pub fn advance(&self, place: &mut u32, released: bool, escapes: bool) -> f64 {
         if let Some((start, end)) = self.repeat
             && *place == end
-            && !(released && self.sustain == Some(end))
+            && !(released && escapes && self.sustain == Some(end))
         {
             *place = start;
         }
@@ -72,7 +72,7 @@ impl AutoVibrato {
     }
 
     /// Runs a tick, and gives what to add to the period.
-    pub fn advance(self, swing: &mut Swing, released: bool) -> i32 {
+    pub fn advance(self, swing: &mut Swing, released: bool, aborts: bool) -> i32 {
         if self.depth == 0 {
             return 0;
         }
@@ -82,8 +82,9 @@ impl AutoVibrato {
                 (swing.depth, swing.growth) = (self.full_depth(), 0);
             }
         }
-        // A release during the sweep leaves only one tick's growth.
-        let depth = if released && swing.growth != 0 { swing.growth } else { swing.depth };
+        // If it aborts, a release during the sweep leaves only one tick's growth.
+        let depth =
+            if released && aborts && swing.growth != 0 { swing.growth } else { swing.depth };
         swing.phase = swing.phase.wrapping_add(self.speed);
         let half = i32::from(swing.phase / 2);
         let height = match self.shape {

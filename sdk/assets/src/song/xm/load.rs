@@ -5,6 +5,7 @@ use tinpan::tracker::adpcm;
 use tinpan::tracker::form::MIN_TEMPO;
 
 use super::envelope::{AutoVibrato, Envelope};
+use super::habits::{Habits, Quirk, Traces};
 use super::{Instrument, KEY_OFF, Module, Scale, Tone, effects};
 use crate::song::error::{Limit, ModuleError};
 use crate::song::fields::Fields;
@@ -18,6 +19,8 @@ const ORDERS_AT: usize = 80;
 const INTERLEAVED_VERSION: usize = 0x104;
 const INSTRUMENT_BYTES: usize = 263;
 const SAMPLE_HEADER_BYTES: usize = 40;
+/// ModPlug's mark, in the byte where FastTracker 2 keeps the length of a sample's name.
+const ADPCM: u8 = 0xAD;
 const ENVELOPE_POINTS: u8 = 12;
 
 pub fn module(file: &[u8]) -> Result<Module<'_>, ModuleError> {
@@ -31,53 +34,74 @@ pub fn module(file: &[u8]) -> Result<Module<'_>, ModuleError> {
     if channels == 0 {
         return Err(ModuleError::Damaged("the song has no channels"));
     }
+    let (pattern_count, instrument_count) =
+        (header.word(70), Limit::INSTRUMENTS.check(header.word(72))?);
+    let (mut body, mut parts) = (header.part(body_at, usize::MAX), Parts::default());
+    if version >= INTERLEAVED_VERSION {
+        parts.read_patterns(&mut body, pattern_count, channels, version)?;
+    }
+    while parts.instruments.len() < instrument_count && !body.0.is_empty() {
+        let first_sample = parts.samples.len();
+        parts.read_instrument(&mut body)?;
+        if version >= INTERLEAVED_VERSION {
+            parts.read_frames(&mut body, first_sample);
+        }
+    }
+    if version < INTERLEAVED_VERSION {
+        parts.read_patterns(&mut body, pattern_count, channels, version)?;
+        parts.read_frames(&mut body, 0);
+    }
+    let Parts { patterns, instruments, samples, traces, .. } = parts;
+    let missing = instruments.len() + 1..=instrument_count;
+    let mut cells = patterns.iter().flat_map(|pattern| &pattern.cells);
+    if cells.any(|cell| missing.contains(&cell.instrument.into())) {
+        return Err(ModuleError::Truncated("instruments"));
+    }
+    let habits = Habits::of(header, body, traces);
     let or_else = |value, default| if value == 0 { default } else { value };
     let orders = header.part(ORDERS_AT, order_count).0.iter();
     let score = Score {
         title: header.part(17, 20).0,
         rules: Rules::FastTracker,
+        loop_row_carries: habits.has(Quirk::LoopRowCarries),
         channels,
         speed: Limit::SPEED.check(or_else(header.word(76), 6))? as u8,
         tempo: (Limit::TEMPO.check(or_else(header.word(78), 125))? as u8).max(MIN_TEMPO),
-        global_volume: FULL_VOLUME,
+        global_volume: habits.global_volume,
         orders: orders.map(|&pattern| Order::Pattern(pattern)).collect(),
         restart: if header.word(66) < order_count { header.word(66) } else { 0 },
-        patterns: Vec::new(),
-        samples: Vec::new(),
-        direction: effects::direction,
+        patterns,
+        samples,
+        direction: match habits.has(Quirk::NoExtensions) {
+            true => effects::direction,
+            false => effects::extended_direction,
+        },
     };
-    let scale = if header.word(74) & 1 != 0 { Scale::Linear } else { Scale::Amiga };
-    let mut module = Module { score, scale, instruments: Vec::new(), sample_bytes: Vec::new() };
-    let (pattern_count, instrument_count) =
-        (header.word(70), Limit::INSTRUMENTS.check(header.word(72))?);
-    let mut body = header.part(body_at, usize::MAX);
-    if version >= INTERLEAVED_VERSION {
-        module.read_patterns(&mut body, pattern_count, version)?;
-    }
-    while module.instruments.len() < instrument_count && !body.0.is_empty() {
-        let first_sample = module.score.samples.len();
-        module.read_instrument(&mut body)?;
-        if version >= INTERLEAVED_VERSION {
-            module.read_frames(&mut body, first_sample);
-        }
-    }
-    if version < INTERLEAVED_VERSION {
-        module.read_patterns(&mut body, pattern_count, version)?;
-        module.read_frames(&mut body, 0);
-    }
-    let missing = module.instruments.len() + 1..=instrument_count;
-    let mut cells = module.score.patterns.iter().flat_map(|pattern| &pattern.cells);
-    if cells.any(|cell| missing.contains(&cell.instrument.into())) {
-        return Err(ModuleError::Truncated("instruments"));
-    }
-    Ok(module)
+    let scale = Scale {
+        linear: header.word(74) & 1 != 0,
+        coarse: habits.has(Quirk::CoarseFinetune),
+        fast_tracker: habits.has(Quirk::Periods),
+    };
+    Ok(Module { score, scale, habits, instruments })
 }
 
-impl<'f> Module<'f> {
+/// What follows the header.
+#[derive(Default)]
+struct Parts<'f> {
+    patterns: Vec<Pattern>,
+    instruments: Vec<Instrument>,
+    samples: Vec<Sample<'f>>,
+    /// What each sample takes in the file.
+    sample_bytes: Vec<usize>,
+    traces: Traces,
+}
+
+impl<'f> Parts<'f> {
     fn read_patterns(
         &mut self,
         body: &mut Fields<'f>,
         count: usize,
+        channels: usize,
         version: usize,
     ) -> Result<(), ModuleError> {
         let mut take = |length| match body.take(length) {
@@ -95,8 +119,8 @@ impl<'f> Module<'f> {
             let mut packed;
             (packed, header_bytes) = take(size)?;
             let cells = std::iter::from_fn(|| (!packed.0.is_empty()).then(|| cell(&mut packed)));
-            let cells = cells.take(rows * self.score.channels).collect();
-            self.score.patterns.push(Pattern { rows, cells });
+            let cells = cells.take(rows * channels).collect();
+            self.patterns.push(Pattern { rows, cells });
         }
         Ok(())
     }
@@ -116,20 +140,27 @@ impl<'f> Module<'f> {
             },
             fade_out: header.word(239) as i32,
         };
+        if header.word(27) == 0 {
+            self.traces.modplug |= (header.long(0), header.long(29)) == (INSTRUMENT_BYTES, 0);
+        } else {
+            // Whether it plays through MIDI, and on what channel and program.
+            self.traces.not_modplug |= header.long(241) != 0;
+        }
         for _ in 0..header.word(27) {
             let header = body.take(SAMPLE_HEADER_BYTES);
             if header.0.len() < SAMPLE_HEADER_BYTES {
                 return Err(ModuleError::Truncated("instruments"));
             }
+            self.traces.not_modplug |= !matches!(header.byte(17), 0 | ADPCM);
             instrument.tones.push(Tone {
-                sample: Some(self.score.samples.len()),
+                sample: Some(self.samples.len()),
                 volume: i32::from(header.byte(12)).min(FULL_VOLUME),
                 finetune: header.byte(13).cast_signed().into(),
                 pan: header.byte(15).into(),
                 transpose: header.byte(16).cast_signed().into(),
             });
             let (sample, bytes) = sample(header);
-            self.score.samples.push(sample);
+            self.samples.push(sample);
             self.sample_bytes.push(bytes);
         }
         self.instruments.push(instrument);
@@ -137,7 +168,7 @@ impl<'f> Module<'f> {
     }
 
     fn read_frames(&mut self, body: &mut Fields<'f>, first_sample: usize) {
-        let samples = self.score.samples[first_sample..].iter_mut();
+        let samples = self.samples[first_sample..].iter_mut();
         for (sample, &bytes) in samples.zip(&self.sample_bytes[first_sample..]) {
             sample.data = body.take(bytes);
             if sample.data.0.is_empty() && sample.frames != 0 {
@@ -158,7 +189,6 @@ fn cell(packed: &mut Fields) -> Cell {
 
 /// The sample with no data yet, and the bytes that its data takes.
 fn sample<'f>(header: Fields) -> (Sample<'f>, usize) {
-    const ADPCM: u8 = 0xAD;
     let (bytes, flags) = (header.long(0), header.byte(14));
     let depth = if flags & 0x10 != 0 { Depth::Sixteen } else { Depth::Eight };
     let stereo = flags & 0x20 != 0;

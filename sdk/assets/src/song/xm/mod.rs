@@ -1,8 +1,10 @@
 //! FastTracker 2's extended modules.
 
 mod channel;
+mod column;
 mod effects;
 mod envelope;
+mod habits;
 mod load;
 mod scale;
 
@@ -12,6 +14,7 @@ use super::error::ModuleError;
 use super::score::Score;
 use super::writer;
 use envelope::{AutoVibrato, Envelope};
+use habits::Habits;
 use scale::Scale;
 
 const KEY_OFF: u8 = 97;
@@ -19,9 +22,8 @@ const KEY_OFF: u8 = 97;
 struct Module<'f> {
     score: Score<'f>,
     scale: Scale,
+    habits: Habits<'f>,
     instruments: Vec<Instrument>,
-    /// What each sample takes in the file.
-    sample_bytes: Vec<usize>,
 }
 
 #[derive(Default)]
