@@ -1,6 +1,7 @@
 //! Changes a recording's rate without aliasing or images.
 
 use std::f64::consts::PI;
+use std::sync::LazyLock;
 
 use tinpan::Hertz;
 
@@ -10,6 +11,7 @@ use crate::sound::Recording;
 const REACH: f64 = 24.0;
 /// Of the lower Nyquist frequency; it leaves room for the filter to roll off below that.
 const CUTOFF: f64 = 0.88;
+const POINTS_A_FRAME: f64 = 1024.0;
 
 /// Moves on by `step` source frames for each new one, or by slightly more so that a loop is still
 /// whole frames long and keeps its pitch.
@@ -47,14 +49,24 @@ pub fn resample(source: &Recording, step: f64) -> Recording {
     }
 }
 
-/// A sinc under a Blackman window, centred on source frame `centre`.
+/// One side of a sinc under a Blackman window. Lines between its points are right to a millionth.
+static RESPONSE: LazyLock<Vec<f64>> = LazyLock::new(|| {
+    let point = |index: u32| {
+        let angle = PI * f64::from(index) / POINTS_A_FRAME;
+        let sinc = if index == 0 { CUTOFF } else { (CUTOFF * angle).sin() / angle };
+        sinc * (0.42 + 0.5 * (angle / REACH).cos() + 0.08 * (2.0 * angle / REACH).cos())
+    };
+    (0..=(REACH * POINTS_A_FRAME) as u32 + 1).map(point).collect()
+});
+
+/// The response, centred on source frame `centre`.
 fn filter(centre: f64, step: f64, level: impl Fn(i64) -> f64) -> f32 {
-    let taps = (centre - REACH * step).ceil() as i64..=(centre + REACH * step).floor() as i64;
-    let sum = taps.map(|at| {
-        let angle = PI * (at as f64 - centre) / step;
-        let sinc = if angle == 0.0 { CUTOFF } else { (CUTOFF * angle).sin() / angle };
-        let window = 0.42 + 0.5 * (angle / REACH).cos() + 0.08 * (2.0 * angle / REACH).cos();
-        level(at) * sinc * window
-    });
-    (sum.sum::<f64>() / step) as f32
+    let (response, scale, mut sum) = (&RESPONSE[..], POINTS_A_FRAME / step, 0.0);
+    for at in (centre - REACH * step).ceil() as i64..(centre + REACH * step).ceil() as i64 {
+        let place = (at as f64 - centre).abs() * scale;
+        let index = place as usize;
+        let (near, far) = (response[index], response[index + 1]);
+        sum += level(at) * (near + (far - near) * (place - index as f64));
+    }
+    (sum / step) as f32
 }
