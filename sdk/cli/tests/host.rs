@@ -92,6 +92,7 @@ fn info_says_what_each_target_needs() {
     assert_eq!((need("gba", "voices"), need("cortex-m4", "voices")), (8, 8));
     assert!(need("gba", "rom_bytes") < need("cortex-m4", "rom_bytes"));
     assert!(need("gba", "ram_bytes") > need("cortex-m4", "ram_bytes"));
+    assert!(need("atari-st", "ram_bytes") > 32 * 1024, "its volume tables count");
 }
 
 #[test]
