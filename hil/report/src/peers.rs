@@ -67,6 +67,9 @@ static CONTESTS: &[Contest] = contests! {
         Measured "AAS, with fixed step patterns" 8.9, Measured "Maxmod, hard-panned" 14.4;
     "gba" "mix/mono/8v/step1.7" cycles_per_item:
         Measured "AAS, with fixed step patterns" 10.6, Measured "Maxmod, hard-panned" 15.8;
+    "gba" "mix/fast/8v/step0.5" cycles_per_item: Measured "AAS" 6.2;
+    "gba" "mix/fast/8v/step1.0" cycles_per_item: Measured "AAS" 8.9;
+    "gba" "mix/fast/8v/step1.7" cycles_per_item: Measured "AAS" 10.6;
     "gba" "mix/stereo/8v/step1.0" cycles_per_item:
         Measured "agb" 15.9, Measured "Maxmod" 16.7, Measured "Krawall" 18.1;
     "gba" "mix/stereo/16v/step1.0" cycles_per_item: Measured "agb" 15.3, Measured "Maxmod" 15.3;

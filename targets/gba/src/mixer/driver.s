@@ -60,7 +60,7 @@
     orr     r6, r6, r12, lsl #8
 .endm
 
-.macro tinpan_mixer name, voice, unroll, stereo, linear, split
+.macro tinpan_mixer name, unroll, stereo, linear, split
 .section .iwram.\name, "ax", %progbits
 .arm
 .balign 4
@@ -151,7 +151,7 @@
     .word   0
 .Lcpsr\name:
     .word   0
-    .if \stereo && \linear
+    .if \linear
 .Lentry\name:
     .word   0
     .endif
@@ -325,11 +325,19 @@
     tinpan_voices tinpan_nearest_mono, 1
     .endif
 .Lvoices\name:
-    tinpan_voices \voice, \unroll
     .if \stereo && \linear
+    tinpan_linear_stereo
+    tinpan_next_entry
 .Lgentle\name:
     tinpan_linear_stereo_gentle .Lentry\name
     tinpan_next_entry
+    .elseif \linear
+    tinpan_linear_mono .Lentry\name
+    tinpan_next_entry
+    .elseif \stereo
+    tinpan_voices tinpan_nearest_stereo, \unroll
+    .else
+    tinpan_voices tinpan_nearest_mono, \unroll
     .endif
 .Lstore\name:
     tinpan_store \stereo, \linear, .Lstart\name, .Lchunk_done\name, .Lout\name
@@ -362,7 +370,7 @@
 .pool
 .endm
 
-tinpan_mixer tinpan_mix_mono, tinpan_nearest_mono, unroll=2, stereo=0, linear=0, split=0
-tinpan_mixer tinpan_mix_stereo, tinpan_nearest_stereo, unroll=4, stereo=1, linear=0, split=1
-tinpan_mixer tinpan_mix_mono_linear, tinpan_linear_mono, unroll=1, stereo=0, linear=1, split=0
-tinpan_mixer tinpan_mix_stereo_linear, tinpan_linear_stereo, unroll=1, stereo=1, linear=1, split=0
+tinpan_mixer tinpan_mix_mono, unroll=2, stereo=0, linear=0, split=0
+tinpan_mixer tinpan_mix_stereo, unroll=4, stereo=1, linear=0, split=1
+tinpan_mixer tinpan_mix_mono_linear, unroll=1, stereo=0, linear=1, split=0
+tinpan_mixer tinpan_mix_stereo_linear, unroll=1, stereo=1, linear=1, split=0

@@ -71,8 +71,8 @@
     str     r8, [lr], #TINPAN_ENTRY_BYTES
 .endm
 
-@ One interpolated frame in 15 cycles. sp walks the samples, and r8 keeps only the fraction.
-.macro tinpan_linear_frame sum, first=0, last=0
+@ One interpolated value in 11 cycles. sp walks the samples, and r8 keeps only the fraction.
+.macro tinpan_linear_value to, first=0
     .if \first
     ldrb    r11, [sp]
     .else
@@ -82,29 +82,33 @@
     ldrb    r12, [sp, #1]                   @ 3
     sub     r12, r12, r11                   @ 1
     mul     r12, r8, r12                    @ 2: a small negative multiplier ends early too
-    add     r11, r11, r12, asr #16          @ 1
-    mla     \sum, r10, r11, \sum            @ 3
-    .if !\last
-    add     r8, r8, r9                      @ 1
-    .endif
+    add     \to, r11, r12, asr #16          @ 1
+.endm
+
+@ Moves the whole part of the position in r8, which counts from `base`, to sp.
+.macro tinpan_linear_split base
+    add     sp, \base, r8, asr #16
+    mov     r8, r8, lsl #16
+    mov     r8, r8, lsr #16
 .endm
 
 @ Stores the position after 1 << `log2_frames` frames, and splits the present one.
 .macro tinpan_linear_start log2_frames
     add     r11, r8, r9, lsl #\log2_frames
-    add     sp, lr, r8, lsr #16
+    tinpan_linear_split lr
     str     r11, [lr], #TINPAN_ENTRY_BYTES
-    mov     r8, r8, lsl #16
-    mov     r8, r8, lsr #16
 .endm
 
+@ 8 frames at any panning: 15 cycles each.
 .macro tinpan_linear_stereo
     tinpan_linear_start 3
-    tinpan_linear_frame r0, first=1
-    .irp sum, r1, r2, r3, r4, r5, r6
-    tinpan_linear_frame \sum
+    tinpan_linear_value r11, first=1
+    mla     r0, r10, r11, r0
+    .irp sum, r1, r2, r3, r4, r5, r6, r7
+    add     r8, r8, r9                      @ 1
+    tinpan_linear_value r11
+    mla     \sum, r10, r11, \sum            @ 3
     .endr
-    tinpan_linear_frame r7, last=1
 .endm
 
 @ For steps below 1, where two samples serve several frames: 11 cycles a frame and 2 a new sample.
@@ -134,24 +138,36 @@
     ldr     lr, \parked
 .endm
 
-@ The low halves of the sums first, then the high halves, by moving the gain up.
-.macro tinpan_linear_quad even, odd, first=0, last=0
-    tinpan_linear_frame \even, first=\first
-    tinpan_linear_frame \odd
-    mov     r10, r10, lsl #16
-    tinpan_linear_frame \even
-    tinpan_linear_frame \odd, last=\last
-    .if !\last
-    mov     r10, r10, lsr #16
+@ Two frames, two apart, in one MLA: 14 cycles each.
+.macro tinpan_linear_two sum, first=0
+    .if !\first
+    add     r8, r8, r9, lsl #1
     .endif
+    tinpan_linear_value lr, \first
+    add     r8, r8, r9, lsl #1
+    tinpan_linear_value r11
+    orr     r11, lr, r11, lsl #16
+    mla     \sum, r11, r10, \sum
 .endm
 
-.macro tinpan_linear_mono
+.macro tinpan_linear_eight a, b, c, d
+    tinpan_linear_two \a, first=1
+    tinpan_linear_two \b
+    tinpan_linear_two \c
+    tinpan_linear_two \d
+.endm
+
+@ The even frames, then the odd ones. lr waits in `parked`.
+.macro tinpan_linear_mono parked
     tinpan_linear_start 4
-    tinpan_linear_quad r0, r1, first=1
-    tinpan_linear_quad r2, r3
-    tinpan_linear_quad r4, r5
-    tinpan_linear_quad r6, r7, last=1
+    str     lr, \parked
+    tinpan_linear_eight r0, r2, r4, r6
+    sub     r8, r8, r9, lsl #3              @ from frame 14 back to frame 1
+    sub     r8, r8, r9, lsl #2
+    sub     r8, r8, r9
+    tinpan_linear_split sp
+    tinpan_linear_eight r1, r3, r5, r7
+    ldr     lr, \parked
 .endm
 
 @ Entry {0x00010001, limit, headroom}: shifts all 16 sums up by the headroom and saturates them,
