@@ -7,6 +7,11 @@
 @ Each side is threaded code, as in loops.s, with 16 frames of sums in r0-r7. An entry is five words
 @ for r8-r11 and pc, and a voice's is {position, step, gain, cursor, routine}. A routine is entered
 @ with lr at its entry and 0x00FF00FF in r12. routines.rs has those for the step patterns.
+@
+@ In stereo, voices with equal gains are mixed once, and both sides start from their sums, for 47
+@ cycles a block. Their entries grow down from the end of the left side's table:
+@
+@   left voices, saturate, store, ..., centre voices, share | recall, right voices, saturate, store
 
 .equ TINPAN_FAST_ENTRY_BYTES, 20
 
@@ -48,14 +53,10 @@
     tinpan_fast_next
 .endm
 
-@ Ends the table at `entry` with the store, and with saturation unless Z is set. r8 is the side's
-@ output, r11 its table and `gains` their sum. Leaves its bias in r10.
-.macro tinpan_fast_close entry, gains
-    stmne   \entry!, {r0, r1, r6, r7, lr}
-    add     r9, r8, r2
-    orr     r10, \gains, \gains, lsl #16
-    sub     r10, sp, r10, lsl #7
-    stm     \entry, {r8-r12}
+@ Turns a side's sum of gains into where its sums start: sp, less the samples' own bias.
+.macro tinpan_fast_bias gains
+    orr     \gains, \gains, \gains, lsl #16
+    sub     \gains, sp, \gains, lsl #7
 .endm
 
 .macro tinpan_fast_mixer name, stereo
@@ -72,10 +73,15 @@
     msr     cpsr_c, r4
     ldm     r0!, {r6-r8}                    @ a table's size, routines, right - left
     mov     r4, #0
+    adr     r12, .Ltable\name
+    .if \stereo
     add     r9, r0, r6
-    adr     r12, .Lended\name
-    stm     r12, {r4, r5, r8, r9}
-    stmdb   r12, {r0, r3}
+    add     sp, r9, #TINPAN_FAST_ENTRY_BYTES
+    sub     r9, r9, #TINPAN_FAST_ENTRY_BYTES
+    stm     r12, {r0, r3-r5, r8, r9, sp}
+    .else
+    stm     r12, {r0, r3-r5}
+    .endif
     mov     r3, r0
 
     and     r6, r2, #0xFF
@@ -86,9 +92,6 @@
     subs    r6, r6, #1
     bne     1b
     mov     r0, r1
-    .if \stereo
-    mov     sp, r9
-    .endif
     tinpan_gain_shift \stereo
     mov     r2, r2, lsr #8
     mov     r1, #0x10000
@@ -124,6 +127,8 @@
     .if \stereo
     and     lr, r1, r10, lsr r6
     add     r5, r5, lr
+    cmp     lr, lr, ror #16
+    beq     .Lcentred\name
     movs    r10, lr, lsr #16
     stmne   sp!, {r8-r12}
     subs    r10, lr, r10, lsl #16
@@ -132,11 +137,11 @@
     add     r5, r5, r10
     .endif
     stmne   r3!, {r8-r12}
+.Lnext\name:
     subs    r6, r6, #1 << 8
     bpl     .Llane\name
 
     @ r0, r1, r6: the arguments of saturation. sp: 0x8000 and half an output step, in each half.
-.Lall_entered\name:
     .if \stereo
     mov     r4, sp
     .endif
@@ -148,24 +153,54 @@
     mov     r1, sp, lsr r6
     add     sp, sp, r1, lsr #8
     adr     lr, .Lsaturate\name
-    adr     r12, .Lstore\name
+    stmne   r3!, {r0, r1, r6, r7, lr}
     .if \stereo
-    ldr     r7, .Lout\name
-    ldr     r8, .Lright\name
-    ldr     r11, .Lright_table\name
-    add     r8, r8, r7
+    stmne   r4!, {r0, r1, r6, r7, lr}
     mov     r7, r5, lsr #16
     sub     r5, r5, r7, lsl #16
-    tinpan_fast_close r4, r7
-    str     r10, .Lright\name
+    tinpan_fast_bias r7
     .endif
+    tinpan_fast_bias r5
+
+    @ r1: a block's first entry. r6: the right side's first.
+    ldr     r1, .Ltable\name
+    .if \stereo
+    ldr     r9, .Lcentre\name
+    ldr     r6, .Lright_voices\name
+    sub     sp, r6, #2 * TINPAN_FAST_ENTRY_BYTES
+    cmp     r9, sp
+    beq     3f
+    adr     r8, .Lshared\name
+    sub     r10, r7, r5
+    mov     r11, r1
+    adr     r12, .Lshare\name
+    stm     sp!, {r8-r12}
+    adr     r12, .Lrecall\name
+    stm     sp, {r8-r12}
+    mov     r1, r9
+    mov     r6, sp
+3:  ldr     r8, .Lout\name
+    mov     r9, #0
+    mov     r10, r7
+    mov     r11, r6
+    adr     r12, .Lstore\name
+    stm     r3, {r8-r12}
+    ldr     r9, .Lright\name
+    add     r8, r8, r9
+    mov     r3, r4
+    .else
     ldr     r8, .Lout\name
-    ldr     r11, .Ltable\name
-    tinpan_fast_close r3, r5
+    adr     r12, .Lstore\name
+    .endif
+    add     r9, r8, r2
+    mov     r10, r5
+    mov     r11, r1
+    stm     r3, {r8-r12}
     rsb     r12, r0, r0, lsl #8
     b       .Lstart\name
 
-    @ Entry {output, its end, bias, table}: writes a block and starts the next.
+    @ Entry {output, its end or 0, next bias, next entry}: writes a block of one side, and starts
+    @ the other side or the next block.
 .Lstore\name:
     bic     sp, r12, r12, lsr #1
     orr     sp, sp, sp, lsl #8
@@ -176,7 +211,7 @@
     stm     r8!, {r0-r3}
     str     r8, [lr]
     cmp     r8, r9
-    beq     .Lside_done\name
+    beq     .Lreturn\name
 .Lstart\name:
     .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
     mov     \sum, r10
@@ -184,15 +219,9 @@
     mov     lr, r11
     tinpan_fast_next
 
-.Lside_done\name:
-    adr     r8, .Lended\name
-    .if \stereo
-    ldm     r8, {r0, r1, r10, r11}
-    cmp     r11, lr                         @ the right side's table follows the left's
-    bhi     .Lstart\name
-    .else
-    ldm     r8, {r0, r1}
-    .endif
+.Lreturn\name:
+    adr     r0, .Lended\name
+    ldm     r0, {r0, r1}
     msr     cpsr_c, r1
     pop     {r4-r7}
     bx      lr
@@ -204,10 +233,36 @@
 .Lended\name:
     .word   0
     .word   0                               @ the caller's cpsr
+    .if \stereo
 .Lright\name:
-    .word   0                               @ right - left, and later the right side's bias
-.Lright_table\name:
+    .word   0                               @ right - left
+.Lcentre\name:
+    .word   0                               @ the first entry of the centre
+.Lright_voices\name:
     .word   0
+.Lshared\name:
+    .space  32                              @ the centre's sums
+
+.Lcentred\name:
+    movs    r10, lr, lsr #16
+    ldrne   r4, .Lcentre\name
+    stmdbne r4!, {r8-r12}
+    strne   r4, .Lcentre\name
+    b       .Lnext\name
+
+    @ Entry {.Lshared, unused, right bias - left bias, the left side's first entry}, for both.
+.Lshare\name:
+    stm     r8, {r0-r7}
+    mov     lr, r11
+    tinpan_fast_next
+.Lrecall\name:
+    ldm     r8, {r0-r7}
+    .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
+    add     \sum, \sum, r10
+    .endr
+    add     lr, lr, #TINPAN_FAST_ENTRY_BYTES
+    tinpan_fast_next
+    .endif
 
 .Lrewind\name:
     tinpan_rewind
@@ -223,9 +278,7 @@
     cmp     r8, #(TINPAN_SIXTEEN_BIT + 1) << 16
     ldrlo   pc, =.Lsixteen_bit\name
     add     r0, r0, #TINPAN_LANE_BYTES
-    subs    r6, r6, #1 << 8
-    bpl     .Llane\name
-    b       .Lall_entered\name
+    b       .Lnext\name
 
 .Lsaturate\name:
     tinpan_saturate sp

@@ -15,13 +15,13 @@ use routines::{ROUTINES, Routines};
 #[repr(C)]
 struct Table<const VOICES: usize> {
     voices: [[u32; 5]; VOICES],
-    /// The fades, saturation and the store.
-    others: [[u32; 5]; FADE_LANES + 2],
+    /// The fades, saturation, the store, and the entry for the centre's sums.
+    others: [[u32; 5]; FADE_LANES + 3],
 }
 
 /// The kernel of `mixer: Fast`. It takes fewer cycles than [`Arm7`](super::Arm7) and more IWRAM,
-/// and adds the noise of [`Patterned`]. Each speaker is mixed by itself, so a voice that is heard
-/// on both costs twice as much.
+/// and adds the noise of [`Patterned`]. A voice that is neither centred nor on one side only is
+/// mixed once for each speaker, and so costs twice as much.
 ///
 /// It uses the registers of FIQ mode, and is not re-entrant: while one mixes, no interrupt handler
 /// may mix.
