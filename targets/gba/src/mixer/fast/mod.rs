@@ -32,6 +32,15 @@ struct Table<const VOICES: usize> {
 /// let mut audio = audio!(gba.sound, voices: 8, rate: Hz18157, mixer: Fast);
 /// # }
 /// ```
+///
+/// It does not interpolate:
+///
+/// ```compile_fail
+/// # use tinpan_gba::prelude::*;
+/// # fn game(gba: Gba) {
+/// let mut audio = audio!(gba.sound, voices: 8, rate: Hz18157, interpolation: Linear, mixer: Fast);
+/// # }
+/// ```
 #[repr(C)]
 pub struct Arm7Fast<S: Speakers, const VOICES: usize> {
     table_bytes: usize,
