@@ -1,5 +1,6 @@
 /* Code and constants stay in ROM. Statics and sections named .iwram* go to IWRAM, and
-   sections named .ewram* to EWRAM; all are initialised. */
+   sections named .ewram* to EWRAM; all are initialised. Those named .noinit* go to EWRAM, and
+   take no ROM. */
 ENTRY(_start)
 
 MEMORY {
@@ -36,6 +37,8 @@ SECTIONS {
     __ewram_end = .;
   } > EWRAM AT > ROM
   __ewram_load = LOADADDR(.ewram);
+
+  .noinit (NOLOAD) : ALIGN(4) { *(.noinit .noinit.*) } > EWRAM AT > EWRAM
 
   .bss (NOLOAD) : ALIGN(4) {
     __bss_start = .;

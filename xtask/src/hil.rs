@@ -9,7 +9,7 @@ use tinpan_boards::Board;
 use tinpan_build::Target;
 use tinpan_build::atari::Fittings;
 use tinpan_hil::results::{CaseResult, Results};
-use tinpan_hil::{suite, table};
+use tinpan_hil::{demo, suite, table};
 
 use crate::Targets;
 use crate::boards::BoardsFile;
@@ -50,7 +50,9 @@ pub fn run(options: &Options) -> Result<()> {
     for ((target, board), cases) in options.plan()? {
         results.extend(match board {
             Some(board) => tinpan_boards::run(&board, target, &cases, &folder),
-            None => suite::run(target, &cases, &folder, options.profile)?,
+            None => {
+                suite::run(target, &cases, options.runs_demo(target), &folder, options.profile)?
+            }
         });
     }
     let results = Results::new(results);
@@ -101,22 +103,31 @@ impl Options {
     fn plan(&self) -> Result<Vec<(Place, Vec<suite::Case<'static>>)>> {
         let with_cases = |(target, board): Place| ((target, board), self.cases(target));
         let mut plan: Vec<_> = self.places()?.into_iter().map(with_cases).collect();
-        plan.retain(|(_, cases)| !cases.is_empty());
+        let has_demo = |(target, board): &Place| board.is_none() && self.runs_demo(target);
+        plan.retain(|(place, cases)| has_demo(place) || !cases.is_empty());
+        let demo = plan.iter().any(|(place, _)| has_demo(place)).then_some(demo::CASE);
         for pattern in &self.patterns {
-            let mut cases = plan.iter().flat_map(|(_, cases)| cases);
-            ensure!(cases.any(|case| pattern.matches(case.name)), "no case matches `{pattern}`");
+            let mut names =
+                plan.iter().flat_map(|(_, cases)| cases).map(|case| case.name).chain(demo);
+            ensure!(names.any(|name| pattern.matches(name)), "no case matches `{pattern}`");
         }
         ensure!(!plan.is_empty(), "there is no case for these targets");
         Ok(plan)
     }
 
+    fn is_chosen(&self, case: &str) -> bool {
+        self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.matches(case))
+    }
+
+    /// On the target's emulator: a board's screen and sound cannot be captured.
+    fn runs_demo(&self, target: &Target) -> bool {
+        !self.broken && demo::TARGETS.contains(&target.name) && self.is_chosen(demo::CASE)
+    }
+
     fn cases(&self, target: &'static Target) -> Vec<suite::Case<'static>> {
-        let is_chosen = |name| {
-            self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.matches(name))
-        };
         let all = if self.broken { tinpan_cases::BROKEN } else { tinpan_cases::CASES };
         all.iter()
-            .filter(|case| case.targets.contains(&target.name) && is_chosen(case.name))
+            .filter(|case| case.targets.contains(&target.name) && self.is_chosen(case.name))
             .map(|case| suite::Case {
                 name: case.name,
                 image: case.image,

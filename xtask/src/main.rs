@@ -5,6 +5,7 @@ mod checks;
 mod hil;
 mod images;
 mod report;
+mod soak;
 
 use std::process::ExitCode;
 
@@ -18,6 +19,8 @@ use tinpan_build::{Target, setup};
 enum Command {
     /// Run the cases on each machine, check them and print the load table
     Hil(hil::Options),
+    /// Run the demo for minutes with an effect in every frame, and check its sound and tempo
+    Soak(soak::Options),
     /// Join the results of several hosts into one page
     Merge(report::Merge),
     /// Fail if a case is over 1% slower or bigger than in hil/baseline.json
@@ -54,6 +57,7 @@ impl Targets {
 fn run(command: Command) -> Result<()> {
     match command {
         Command::Hil(options) => hil::run(&options),
+        Command::Soak(options) => soak::run(&options),
         Command::Merge(merge) => report::merge(&merge),
         Command::Gate(file) => report::gate(&file),
         Command::Accept(file) => report::accept(&file),

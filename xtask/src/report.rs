@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use tinpan_build::files;
+use tinpan_hil::demo;
 use tinpan_hil::results::Results;
 use tinpan_report::{gate, history, manual};
 
@@ -76,7 +77,9 @@ pub fn accept(file: &ResultsFile) -> Result<()> {
     let path = baseline_path();
     let before = path.exists().then(|| tinpan_report::read(&path)).transpose()?;
     let exists = |target: &str, name: &str| {
-        tinpan_cases::CASES.iter().any(|case| case.name == name && case.targets.contains(&target))
+        let cases = tinpan_cases::CASES.iter().map(|case| (case.name, case.targets));
+        let mut cases = cases.chain([(demo::CASE, &demo::TARGETS[..])]);
+        cases.any(|(case, targets)| case == name && targets.contains(&target))
     };
     let baseline = gate::accept(before, file.read()?, exists)?;
     files::write(&path, serde_json::to_string_pretty(&baseline)? + "\n")?;

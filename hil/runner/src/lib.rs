@@ -3,6 +3,8 @@
 //! A program that uses the runners calls [`runners::serve_if_worker`] first thing in `main`.
 
 pub mod decoder;
+pub mod demo;
+pub mod media;
 pub mod playback;
 pub mod profile;
 pub mod results;

@@ -47,9 +47,12 @@ impl Playback {
             all_cycles += cycles;
             peak = peak.max(busy / cycles);
         }
-        let pictures = frames.iter().filter_map(|frame| frame.get("pictures")).sum::<u64>() as f64;
+        // A game starts its sound in a frame before its first picture.
+        let drawing = frames.iter().skip_while(|frame| frame.get("pictures") == Some(&0));
+        let total = |key| drawing.clone().filter_map(|frame| frame.get(key)).sum::<u64>() as f64;
+        let pictures_in_a_cycle = total("pictures") / total("period_cycles").max(1.0);
         Ok(Self {
-            fps: start.get("clock_hz").map(|&hz| pictures * hz as f64 / all_cycles),
+            fps: start.get("clock_hz").map(|&hz| pictures_in_a_cycle * hz as f64),
             image: image.file.clone(),
             rate_hz: field(start, "rate_hz")?,
             clock,
@@ -80,7 +83,7 @@ impl std::fmt::Display for Playback {
     }
 }
 
-fn field(fields: &Fields, key: &str) -> Result<u64> {
+pub(crate) fn field(fields: &Fields, key: &str) -> Result<u64> {
     fields.get(key).copied().with_context(|| format!("bad report: {key} is missing"))
 }
 
@@ -112,7 +115,7 @@ mod tests {
     fn pictures_are_counted_against_the_machines_own_clock() {
         let frame =
             |pictures| format!("@frame busy=1 period_cycles=50 underruns=0 pictures={pictures}");
-        let lines = ["@start rate_hz=0 clock_hz=3000", &frame(1), &frame(0)];
+        let lines = ["@start rate_hz=0 clock_hz=3000", &frame(0), &frame(1), &frame(0)];
         assert_eq!(playback(&lines, Ending::Stopped).unwrap().fps, Some(30.0));
         assert_eq!(playback(&LINES, Ending::Stopped).unwrap().fps, None);
     }

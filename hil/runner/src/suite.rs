@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use tinpan_build::elf::Elf;
 use tinpan_build::{Build, Image, Programs, Target, files, progress, setup};
 
+use crate::demo::{self, Demo};
 use crate::judge::judge;
 use crate::results::{CaseResult, Figures, Status};
 use crate::runners::{self, Capture, Job, Runner};
@@ -31,11 +32,12 @@ pub struct Case<'a> {
     pub sound_check: Option<fn(&[i16]) -> bool>,
 }
 
-/// Sets up, builds and runs cases, keeping their images under `folder`. With `profile`, prints
-/// where each one's cycles went.
+/// Sets up, builds and runs cases, and the demo if `with_demo`, keeping their images under
+/// `folder`. With `profile`, prints where each one's cycles went.
 pub fn run(
     target: &Target,
     cases: &[Case],
+    with_demo: bool,
     folder: &Path,
     profile: bool,
 ) -> Result<Vec<CaseResult>> {
@@ -45,9 +47,10 @@ pub fn run(
     let folder = folder.join(target.name);
     let build =
         Build::in_workspace(target, target.hil_package, Programs::Named(&names), &["image"]);
-    let images = build.run(&folder)?;
+    let images = if cases.is_empty() { Vec::new() } else { build.run(&folder)? };
+    let demo = with_demo.then(|| Demo::build(target, &*runner, &folder)).transpose()?;
     let suite = Suite { target, runner: &*runner, images, folder: &folder.join("cases"), profile };
-    Ok(suite.run_all(cases))
+    Ok(suite.run_with(demo.as_ref(), cases))
 }
 
 /// The binaries that hold these cases, each once.
@@ -56,6 +59,21 @@ pub fn image_names<'a>(cases: &[Case<'a>]) -> Vec<&'a str> {
     names.sort_unstable();
     names.dedup();
     names
+}
+
+/// What gives one result.
+enum Task<'a> {
+    Demo(&'a Demo<'a>),
+    Case(&'a Case<'a>),
+}
+
+impl Task<'_> {
+    fn name(&self) -> &str {
+        match self {
+            Self::Demo(_) => demo::CASE,
+            Self::Case(case) => case.name,
+        }
+    }
 }
 
 /// Images that are built, and what is to run them.
@@ -75,6 +93,13 @@ pub struct Suite<'a> {
 impl Suite<'_> {
     /// Runs and judges each case.
     pub fn run_all(&self, cases: &[Case]) -> Vec<CaseResult> {
+        self.run_with(None, cases)
+    }
+
+    /// The demo takes longest, so it goes first.
+    fn run_with(&self, demo: Option<&Demo>, cases: &[Case]) -> Vec<CaseResult> {
+        let tasks: Vec<_> =
+            demo.map(Task::Demo).into_iter().chain(cases.iter().map(Task::Case)).collect();
         let place = self.runner.board().unwrap_or(self.target.name);
         let at_once = if self.runner.board().is_some() { 1 } else { CASES_AT_ONCE };
         let next = AtomicUsize::new(0);
@@ -82,11 +107,11 @@ impl Suite<'_> {
         let work = || {
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(case) = cases.get(index) else { break };
-                let label = format!("{place} {}", case.name);
-                let result = progress::remind(&format!("Running {label}"), || self.result(case));
+                let Some(task) = tasks.get(index) else { break };
+                let label = format!("{place} {}", task.name());
+                let result = progress::remind(&format!("Running {label}"), || self.result(task));
                 let mut finished = finished.lock().expect("no other case panicked");
-                eprintln!("[{}/{}] {label}: {}", finished.len() + 1, cases.len(), result.status);
+                eprintln!("[{}/{}] {label}: {}", finished.len() + 1, tasks.len(), result.status);
                 finished.push((index, result));
             }
         };
@@ -96,23 +121,29 @@ impl Suite<'_> {
         finished.into_iter().map(|(_, result)| result).collect()
     }
 
-    fn result(&self, case: &Case) -> CaseResult {
+    fn result(&self, task: &Task) -> CaseResult {
         let mut log = Vec::new();
-        let (status, figures, reason) = match self.measure(case, &mut log) {
-            Ok(figures) => (Status::Pass, figures, None),
-            Err(error) => (Status::Fail, Figures::default(), Some(format!("{error:#}"))),
+        let measured = match task {
+            Task::Case(case) => self.measure(case, &mut log).map(|figures| (figures, None)),
+            Task::Demo(demo) => {
+                demo.show(self.profile, &mut log).map(|(figures, shown)| (figures, Some(shown)))
+            }
+        };
+        let (status, (figures, showcase), reason) = match measured {
+            Ok(measured) => (Status::Pass, measured, None),
+            Err(error) => (Status::Fail, Default::default(), Some(format!("{error:#}"))),
         };
         let kept = if status == Status::Pass { 0 } else { LOG_LINES_KEPT };
         CaseResult {
             target: self.target.name.to_owned(),
             board: self.runner.board().map(str::to_owned),
-            case: case.name.to_owned(),
+            case: task.name().to_owned(),
             status,
             reason,
             runner: self.runner.name(),
             clock: self.runner.clock(),
             figures,
-            showcase: None,
+            showcase,
             log: log.split_off(log.len().saturating_sub(kept)),
         }
     }

@@ -1,11 +1,9 @@
-//! The files that commands write.
+//! Whether a command can write its files.
 
-use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use tinpan_build::SoundFormat;
-use tinpan_hil::runners::Picture;
 
 /// Refuses, before any work is done, a path that cannot be written or that is the input.
 pub fn check_path(output: &Path, input: &Path) -> Result<()> {
@@ -29,32 +27,6 @@ pub fn check_wav_length(output: &Path, format: &SoundFormat, seconds: f64) -> Re
         output.display()
     );
     Ok(())
-}
-
-/// A 16-bit WAV file.
-pub fn wav(format: &SoundFormat, samples: &[i16]) -> Result<Vec<u8>> {
-    let spec = hound::WavSpec {
-        channels: format.channels.try_into()?,
-        sample_rate: format.rate.round(),
-        bits_per_sample: 16,
-        sample_format: hound::SampleFormat::Int,
-    };
-    let mut file = Vec::new();
-    let mut writer = hound::WavWriter::new(Cursor::new(&mut file), spec)?;
-    samples.iter().try_for_each(|&sample| writer.write_sample(sample))?;
-    writer.finalize()?;
-    Ok(file)
-}
-
-/// A PNG file.
-pub fn png(picture: &Picture) -> Result<Vec<u8>> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, picture.width, picture.height);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&picture.rgb)?;
-    writer.finish()?;
-    Ok(file)
 }
 
 #[cfg(test)]

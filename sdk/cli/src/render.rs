@@ -90,7 +90,7 @@ pub fn run(options: &Options) -> Result<()> {
     let seconds = seconds_from(&song, options.order).min(options.seconds.unwrap_or(f64::MAX));
     output::check_wav_length(&options.output, &format, seconds)?;
     let wav = progress::remind("Rendering", || {
-        output::wav(&format, &format.render_from(&song, options.order, options.seconds)?)
+        tinpan_hil::media::wav(&format, &format.render_from(&song, options.order, options.seconds)?)
     })?;
     files::write(&options.output, wav)
 }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tinpan_build::atari::Fittings;
 use tinpan_build::{Image, Target, files, progress, setup};
+use tinpan_hil::media;
 use tinpan_hil::playback::Playback;
 use tinpan_hil::runners::{self, Capture, Job, Runner};
 
@@ -158,11 +159,11 @@ impl Options {
             } else if let Some(seconds) = self.seconds {
                 sound.truncate(target.sound.frames_in(seconds) * target.sound.channels);
             }
-            outputs.push((path, output::wav(&target.sound, &sound)?));
+            outputs.push((path, media::wav(&target.sound, &sound)?));
         }
         if let Some(path) = &self.screenshot {
             let picture = run.captured.screen.context("this machine has no screen")?;
-            outputs.push((path, output::png(&picture)?));
+            outputs.push((path, media::png(&picture)?));
         }
         outputs.into_iter().try_for_each(|(path, content)| files::write(path, content))?;
         Ok(playback)

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use common::Sandbox;
 use tinpan_build::TARGETS;
+use tinpan_hil::media::likeness;
 
 /// Plays and renders with the same arguments, compares the two, and returns the figures.
 fn play_as_rendered(sandbox: &Sandbox, shared: &str, more: &str) -> serde_json::Value {
@@ -26,16 +27,6 @@ fn play_as_rendered(sandbox: &Sandbox, shared: &str, more: &str) -> serde_json::
         assert_eq!(played.iter().zip(&rendered).position(|(a, b)| a != b), None, "{shared}");
     }
     figures
-}
-
-/// Hatari gives sound only after its models of the analogue parts, so it cannot be exact. This is
-/// the best correlation within `reach` samples either way.
-fn likeness(played: &[i16], rendered: &[i16], reach: usize) -> f64 {
-    let dot = |a: &[i16], b: &[i16]| -> f64 {
-        a.iter().zip(b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum()
-    };
-    let scale = (dot(played, played) * dot(rendered, rendered)).sqrt();
-    (0..=2 * reach).map(|lag| dot(&played[lag..], &rendered[reach..]) / scale).fold(0.0, f64::max)
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The drawing calls, which are the same on every machine.
 
+use crate::chunky::{Area, Canvas};
 use crate::fixed::{Angle, Matrix, Real, Vector};
 use crate::mesh::Mesh;
 use crate::vertex::{Color, Lighting, Scalar};
@@ -35,6 +36,29 @@ pub trait Graphics {
 
     /// Finishes the frame, shows it, and starts an empty one.
     fn present(&mut self);
+}
+
+/// The most rectangles that [`Scenery`] draws in a frame. Any more are left out.
+pub const MAX_RECTANGLES: usize = 32;
+
+/// [`Graphics`] with a picture behind the meshes and rectangles in front of them, both in the
+/// colours of a palette. Index 0 is the scene's background.
+pub trait Scenery: Graphics {
+    /// The picture, which is as large as the screen.
+    type Backdrop: Canvas;
+
+    /// Entries in the palette. In software, meshes share those that have no colour of their own.
+    const COLORS: usize;
+
+    /// Gives the indices from 1 up these colours. Call it before a frame's first `draw`.
+    fn set_colors(&mut self, colors: &[Color]);
+
+    /// Lets `paint` change the backdrop, which keeps its pixels from frame to frame. This is slow,
+    /// so animate the colours instead.
+    fn paint_backdrop<R>(&mut self, paint: impl FnOnce(&mut Self::Backdrop) -> R) -> R;
+
+    /// Adds a rectangle to the frame, in front of the meshes and of earlier rectangles.
+    fn draw_rectangle(&mut self, area: Area, index: u8);
 }
 
 /// How light is spread over a triangle.

@@ -19,7 +19,7 @@ mod graphics;
 mod sound;
 
 pub use audio::{Audio, Deck, Event, LockedAudio, SecondSongError};
-pub use graphics::{Camera, Graphics, RealOf, Scene, Shading};
+pub use graphics::{Camera, Graphics, MAX_RECTANGLES, RealOf, Scene, Scenery, Shading};
 pub use mesh::Mesh;
 pub use mixer::{Effect, Handle};
 pub use sound::{Sound, SoundLayout};

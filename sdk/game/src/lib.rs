@@ -26,6 +26,11 @@
 
 mod frames;
 mod keys;
+#[cfg(feature = "meter")]
+mod meter;
+mod present;
+#[cfg(feature = "report")]
+mod report;
 
 #[doc(hidden)]
 #[cfg_attr(feature = "atari-st", path = "machines/atari_st.rs")]
@@ -36,10 +41,17 @@ mod keys;
 pub mod adapter;
 
 pub use adapter::native::{include_mesh, include_song, include_sound};
-pub use adapter::{Audio, Renderer, Screen, Speakers, native};
+pub use adapter::{Audio, Renderer, Screen, Speakers, Stage, native};
 pub use frames::Frames;
 pub use keys::{Key, Keys};
+#[cfg(feature = "meter")]
+pub use meter::Split;
+pub use present::Present;
 pub use tinpan;
+
+/// Whether anyone asks what the sound costs.
+#[cfg(not(any(feature = "cortex-m0", feature = "cortex-m4", feature = "dreamcast")))]
+const IS_MEASURED: bool = cfg!(any(feature = "meter", feature = "report"));
 
 /// What [`include_mesh!`] gives.
 pub type Mesh = tinpan::Mesh<'static, <Renderer as tinpan::Graphics>::Scalar>;
@@ -49,14 +61,15 @@ pub type Number = tinpan::RealOf<Renderer>;
 
 /// What most programs need.
 pub mod prelude {
+    pub use tinpan::chunky::{Area, Canvas};
     pub use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
     pub use tinpan::tracker::Repeat;
-    pub use tinpan::{Color, Graphics, Shading};
+    pub use tinpan::{Color, Graphics, Scenery, Shading};
     pub use tinpan::{Deck, Effect, Event, Handle, LockedAudio, Pan, Ratio, Song, Sound, Volume};
     pub use tinpan_macros::entry;
 
-    pub use crate::{Audio, Key, Machine, Mesh, Number, Renderer};
-    pub use crate::{audio, graphics, include_mesh, include_song, include_sound};
+    pub use crate::{Audio, Key, Machine, Mesh, Number, Renderer, Stage};
+    pub use crate::{audio, graphics, include_mesh, include_song, include_sound, stage};
 }
 
 /// The machine, as `#[entry]` hands it to `main`.
@@ -103,4 +116,15 @@ macro_rules! graphics {
     ($screen:expr, vertices: $vertices:expr, triangles: $triangles:expr $(,)?) => {
         $crate::__graphics!($screen, $vertices, $triangles)
     };
+}
+
+/// As [`graphics!`], but gives a [`Stage`], which also has the calls of
+/// [`Scenery`](tinpan::Scenery). Its backdrop takes a byte of RAM for each pixel.
+#[macro_export]
+macro_rules! stage {
+    ($($arguments:tt)*) => {{
+        let renderer = $crate::graphics!($($arguments)*);
+        // SAFETY: that took the only `Screen`, so this runs once.
+        unsafe { $crate::adapter::stage(renderer) }
+    }};
 }

@@ -9,9 +9,15 @@ use std::path::{Path, PathBuf};
 type Point = [f64; 3];
 
 /// Each bundled file's path and content.
-pub fn bundled() -> [(PathBuf, String); 2] {
+pub fn bundled() -> [(PathBuf, String); 4] {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets");
-    [(folder.join("ring.obj"), ring(10, 6)), (folder.join("knot.obj"), knot(48, 6))]
+    let files = [
+        ("ring.obj", ring(10, 6)),
+        ("coarse-knot.obj", knot(33, 5)),
+        ("knot.obj", knot(48, 6)),
+        ("fine-knot.obj", knot(240, 23)),
+    ];
+    files.map(|(name, text)| (folder.join(name), text))
 }
 
 /// A torus of `segments` times `sides` quads, as OBJ text.

@@ -2,7 +2,7 @@
 
 use core::mem::MaybeUninit;
 use core::slice;
-use core::sync::atomic::Ordering::{Acquire, Release};
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use tinpan::c2p::Damage;
 use tinpan::chunky::{Area, Chunky};
@@ -10,7 +10,7 @@ use tinpan::chunky::{Area, Chunky};
 use crate::c2p::{ColourMap, Compares, Converter, Job, Method, TwoTables};
 use crate::registers::VBASEMID;
 use crate::screen::{LINE_BYTES, SCREEN_BYTES, VIDEO};
-use crate::{Doubling, Screen, keys, vblank};
+use crate::{Colour, Doubling, Palette, Screen, keys, vblank};
 
 /// Both pages lie in one bank of 64 KB. A flip is then a single write, which the shifter cannot
 /// catch half done, and the raster interrupt never has to borrow from the counter's top byte.
@@ -131,6 +131,14 @@ impl<M: Method> Display<M> {
         self.flip(page, doubling);
     }
 
+    /// Changes the palette at the moment when the next picture appears. It first waits for the last
+    /// picture to reach the screen.
+    pub fn set_colours(&mut self, _: &mut Palette, colours: &[Colour; 16]) {
+        vblank::wait_for_page(self.front);
+        VIDEO.colours.iter().zip(colours).for_each(|(slot, colour)| slot.store(colour.0, Relaxed));
+        VIDEO.colours_page.store((self.front ^ 1) + 1, Release);
+    }
+
     /// How the next picture's lines will be doubled. It means nothing at full resolution.
     #[inline(always)]
     pub fn doubling(&self) -> Doubling {
@@ -170,10 +178,7 @@ impl<M: Method> Display<M> {
     /// Waits until the other page has left the screen.
     #[inline(always)]
     fn back_page(&self) -> (u8, Doubling) {
-        let is_free = || VIDEO.shown.load(Acquire) == self.front;
-        if !is_free() {
-            vblank::sleep_until(is_free);
-        }
+        vblank::wait_for_page(self.front);
         // The picture can be swapped for another through `picture()`.
         assert!(self.picture.area() == M::AREA, "the picture is not the method's size");
         (self.front ^ 1, self.doubling())

@@ -6,7 +6,7 @@ use crate::registers::COLOR0;
 
 /// One of the STE's 4096 colours. A plain ST leaves out the lowest bit of each level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Colour(u16);
+pub struct Colour(pub(crate) u16);
 
 impl Colour {
     /// What every index starts as.

@@ -1,6 +1,6 @@
 //! Pointing the shifter at memory.
 
-use core::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
+use core::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, Ordering::Relaxed};
 
 use crate::registers::{HSCROLL, LINEWID, SHIFTMD, SYNCMODE, VBASEHI, VBASEMID};
 use crate::{Colour, Hardware, Palette, vblank};
@@ -20,12 +20,18 @@ pub(crate) struct Video {
     pub is_rastered: [AtomicBool; 2],
     /// Whether the raster interrupt is armed.
     pub was_rastered: AtomicBool,
+    /// The colours that wait for a page to be shown.
+    pub colours: [AtomicU16; 16],
+    /// That page's number plus 1, or 0 if there are none.
+    pub colours_page: AtomicU8,
 }
 
 pub(crate) static VIDEO: Video = Video {
     shown: AtomicU8::new(0),
     is_rastered: [const { AtomicBool::new(false) }; 2],
     was_rastered: AtomicBool::new(false),
+    colours: [const { AtomicU16::new(0) }; 16],
+    colours_page: AtomicU8::new(0),
 };
 
 /// The right to use the display, which [`display!`](crate::display!) or
@@ -60,6 +66,7 @@ pub(crate) fn start() {
 
 /// Ends line doubling, and returns in a vertical blank.
 pub(crate) fn stop() {
+    VIDEO.colours_page.store(0, Relaxed);
     VIDEO.is_rastered.iter().for_each(|page| page.store(false, Relaxed));
     wait_for_fresh_vblank();
 }

@@ -16,6 +16,9 @@ core::arch::global_asm!(".END",
     shown = const core::mem::offset_of!(crate::screen::Video, shown),
     is_rastered = const core::mem::offset_of!(crate::screen::Video, is_rastered),
     was_rastered = const core::mem::offset_of!(crate::screen::Video, was_rastered),
+    colours = const core::mem::offset_of!(crate::screen::Video, colours),
+    colours_page = const core::mem::offset_of!(crate::screen::Video, colours_page),
+    COLOR0 = const crate::registers::COLOR0.address(),
     raster_gap = const crate::doubling::RASTER_GAP_WORDS,
     VCOUNTMID = const crate::registers::VCOUNTMID.address(),
     LINEWID = const crate::registers::LINEWID.address(),
@@ -57,6 +60,14 @@ pub(crate) fn wait() {
     sleep_until(|| VBlank::count() != before);
 }
 
+#[inline(always)]
+pub(crate) fn wait_for_page(page: u8) {
+    let is_shown = || crate::screen::VIDEO.shown.load(Ordering::Acquire) == page;
+    if !is_shown() {
+        sleep_until(is_shown);
+    }
+}
+
 /// Paces a program at the screen's 50.05 Hz.
 #[derive(Debug)]
 pub struct VBlank(pub(crate) ());
@@ -66,6 +77,12 @@ impl VBlank {
     pub fn wait(&mut self) {
         wait();
         keys::latch();
+    }
+
+    /// Sleeps until the last picture of a [`Display`](crate::Display) is on the screen. The next
+    /// can then be presented with no wait.
+    pub fn wait_until_shown(&mut self) {
+        wait_for_page(crate::registers::VBASEMID.read() >> 7);
     }
 
     /// The vertical blanks since start-up.

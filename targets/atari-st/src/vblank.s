@@ -2,7 +2,7 @@
 	.balign	2
 	.globl	tinpan_st_on_vblank, tinpan_st_on_raster, tinpan_st_ignore, tinpan_st_sleep
 
-| The vertical blank's handler: about 230 cycles, and 100 more to arm the raster interrupt.
+| The vertical blank's handler: about 250 cycles, and 100 more to arm the raster interrupt.
 | The shifter took this frame's address a few lines ago, so its counter tells which page is shown.
 tinpan_st_on_vblank:
 	tst.b	{VCOUNTMID}.w
@@ -25,7 +25,9 @@ tinpan_st_on_vblank:
 	move.b	#8,{TBCR}.w			| counting lines,
 	move.b	#2,{TBDR}.w			| then after every second one
 4:	addq.l	#1,{frames}
-	tst.l	{hook}
+	tst.b	{video}+{colours_page}
+	bne.s	6f
+5:	tst.l	{hook}
 	beq.s	tinpan_st_ignore
 	movem.l	d0-d1/a0-a1,-(sp)
 	move.l	{hook},a0
@@ -33,6 +35,19 @@ tinpan_st_on_vblank:
 	movem.l	(sp)+,d0-d1/a0-a1
 tinpan_st_ignore:
 	rte
+6:	movem.l	d0/a0-a1,-(sp)		| colours are waiting: is their page the one shown?
+	lea	{video}+{colours},a0
+	moveq	#1,d0
+	add.b	{shown}-{colours}(a0),d0
+	cmp.b	{colours_page}-{colours}(a0),d0
+	bne.s	7f
+	clr.b	{colours_page}-{colours}(a0)
+	lea	{COLOR0}.w,a1
+	.rept	8
+	move.l	(a0)+,(a1)+
+	.endr
+7:	movem.l	(sp)+,d0/a0-a1
+	bra.s	5b
 
 | Timer B's handler, in the border after a row's first showing: 92 cycles with entry and exit.
 | Rows are 256 bytes apart, so one step back of the counter's middle byte shows the row again.

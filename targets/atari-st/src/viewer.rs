@@ -33,7 +33,7 @@ pub fn run(
     settings: Settings,
 ) -> ! {
     let mut viewer = Viewer::new(&mut graphics, settings, CLOCK_HZ);
-    // The first frame converts the whole screen, and waits to set the palette.
+    // The first frame converts the whole screen.
     viewer.frame(&mut graphics, mesh);
     loop {
         let cycles = stopwatch.time(|| viewer.frame(&mut graphics, mesh));

@@ -38,7 +38,7 @@ mod vblank;
 pub use aica::{Aica, BLOCK_FRAMES, RATE};
 pub use audio::{Audio, AudioMemory, DefaultKernel};
 pub use keys::{Key, Keys};
-pub use powervr::{FRAME_VERTICES, PowerVr, Texture, TextureError};
+pub use powervr::{BackdropMemory, FRAME_VERTICES, PowerVr, Stage, Texture, TextureError};
 pub use queues::{Packet, StoreQueues};
 pub use screen::{Bitmap, HEIGHT, Screen, WIDTH};
 pub use stopwatch::Stopwatch;

@@ -52,7 +52,9 @@ fn signal(value: u32) {
 /// # }
 /// ```
 #[derive(Debug)]
-pub struct Stopwatch(());
+pub struct Stopwatch {
+    started: u32,
+}
 
 impl Stopwatch {
     pub(crate) fn start() -> Self {
@@ -61,7 +63,7 @@ impl Stopwatch {
         TCOR0.write(!0);
         TCNT0.write(!0);
         TSTR.write(1);
-        Self(())
+        Self { started: 0 }
     }
 
     /// The cycles that `work` takes, for use in every frame.
@@ -72,6 +74,20 @@ impl Stopwatch {
     pub fn time(&mut self, work: impl FnOnce()) -> u32 {
         signal(START_SAMPLED);
         self.count(work)
+    }
+
+    /// Starts a count that [`Stopwatch::stop`] ends: [`Stopwatch::time`] in two calls, with no other
+    /// count between them.
+    #[inline(always)]
+    pub fn restart(&mut self) {
+        signal(START_SAMPLED);
+        self.started = self.now();
+    }
+
+    /// The cycles since [`Stopwatch::restart`].
+    #[inline(always)]
+    pub fn stop(&mut self) -> u32 {
+        self.stop_from(self.started)
     }
 
     /// The cycles that `work` takes just after `prepare`, on the same `state`. The model follows
@@ -92,6 +108,11 @@ impl Stopwatch {
     /// CPU cycles since the start by the TMU, wrapping every 21 seconds. Unlike the other
     /// counts, this is time as the screen and the sound see it in an emulator too.
     pub fn now(&self) -> u32 {
+        Self::timer_cycles()
+    }
+
+    /// [`Stopwatch::now`], for code that cannot reach the stopwatch.
+    pub fn timer_cycles() -> u32 {
         ticks().wrapping_mul(TICK_CYCLES)
     }
 
@@ -99,6 +120,11 @@ impl Stopwatch {
     fn count(&mut self, work: impl FnOnce()) -> u32 {
         let start = self.now();
         work();
+        self.stop_from(start)
+    }
+
+    #[inline(always)]
+    fn stop_from(&mut self, start: u32) -> u32 {
         // SAFETY: as in `signal`.
         unsafe {
             sh4!("");

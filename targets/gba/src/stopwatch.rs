@@ -30,12 +30,7 @@ impl Stopwatch {
     /// dozen or so are not taken off.
     #[inline(always)]
     pub fn time(&mut self, work: impl FnOnce()) -> u32 {
-        const ENABLE: u16 = 0x0080;
-        const COUNT_UP: u16 = 0x0004;
-        TM2CNT_L.write(0);
-        TM3CNT_L.write(0);
-        TM3CNT_H.write(ENABLE | COUNT_UP);
-        TM2CNT_H.write(ENABLE);
+        start_timers();
         barrier();
         work();
         barrier();
@@ -44,6 +39,23 @@ impl Stopwatch {
         let cycles = u32::from(TM3CNT_L.read()) << 16 | u32::from(TM2CNT_L.read());
         TM3CNT_H.write(0);
         cycles
+    }
+
+    /// Lets the timers run on, for [`Stopwatch::now`].
+    pub fn run_freely(self) {
+        start_timers();
+    }
+
+    /// The cycles since [`Stopwatch::run_freely`], wrapping. An interrupt may ask too.
+    pub fn now() -> u32 {
+        barrier();
+        loop {
+            let (high, low) = (TM3CNT_L.read(), TM2CNT_L.read());
+            if high == TM3CNT_L.read() {
+                barrier();
+                return u32::from(high) << 16 | u32::from(low);
+            }
+        }
     }
 
     /// The cycles in each video frame that go to interrupts and to DMA for the sound hardware:
@@ -56,4 +68,14 @@ impl Stopwatch {
         let whole = self.time(|| tinpan_gba_spin(1 + FRAME_CYCLES / TURN_CYCLES));
         whole.saturating_sub(call + FRAME_CYCLES)
     }
+}
+
+#[inline(always)]
+fn start_timers() {
+    const ENABLE: u16 = 0x0080;
+    const COUNT_UP: u16 = 0x0004;
+    TM2CNT_L.write(0);
+    TM3CNT_L.write(0);
+    TM3CNT_H.write(ENABLE | COUNT_UP);
+    TM2CNT_H.write(ENABLE);
 }

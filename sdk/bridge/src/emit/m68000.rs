@@ -60,7 +60,7 @@ fn multiply(x: Bounded, y: Bounded) -> Option<String> {
     let (multiplies, c) = if x.fits_unsigned(16) && y.fits_unsigned(16) {
         (1, format!("mulu({}, {})", x.c, y.c))
     } else if x.fits_signed(16) && y.fits_signed(16) {
-        (1, format!("muls({}, {})", x.c, y.c))
+        (1, format!("muls((u16)({}), (u16)({}))", x.c, y.c))
     } else if y.fits_unsigned(16) {
         (2, format!("mul_32_by_16({}, {})", x.c, y.c))
     } else if x.fits_unsigned(16) {

@@ -3,6 +3,7 @@
 mod deck;
 mod glide;
 mod locked;
+mod meter;
 mod second;
 mod tick_clock;
 
@@ -251,7 +252,7 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
                 let end = if wait <= total - done { done + wait } else { wanted };
                 self.mixer.render_range(out, done..end);
                 done = end;
-            } else if self.tick() {
+            } else if meter::sequencing(|| self.tick()) {
                 let (position, marker) = (self.song_position(), self.mixer.take_marker());
                 if !self.is_song_playing() {
                     song_frames = done;

@@ -85,6 +85,23 @@ impl<'a, F: Format> Chunky<'a, F> {
         }
     }
 
+    /// Copies `area`, grown sideways to whole groups of pixels, from another picture to the same
+    /// place in this one. Video memory that takes no single bytes needs a copy of its own.
+    pub fn copy_area(&mut self, from: &Self, area: Area) {
+        let area = area.intersection(self.area()).intersection(from.area());
+        if area.is_empty() {
+            return;
+        }
+        let start = area.columns().start / F::GROUP_PIXELS * F::GROUP_BYTES;
+        let bytes = area.columns().end.div_ceil(F::GROUP_PIXELS) * F::GROUP_BYTES - start;
+        for y in area.rows() {
+            // SAFETY: the groups are in both pictures, which cannot share memory.
+            unsafe {
+                self.row(y).add(start).copy_from_nonoverlapping(from.row(y).add(start), bytes)
+            }
+        }
+    }
+
     /// Both factors have 16 bits, which the 68000 multiplies in one instruction.
     #[inline(always)]
     fn row(&self, y: usize) -> *mut u8 {

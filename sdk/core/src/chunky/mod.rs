@@ -116,6 +116,21 @@ impl Area {
         self.top as usize..self.bottom as usize
     }
 
+    /// It, grown sideways until both edges are multiples of `pixels`, a power of two.
+    #[must_use]
+    #[inline]
+    pub const fn in_steps_of(self, pixels: u16) -> Self {
+        if self.is_empty() {
+            return Self::EMPTY;
+        }
+        let within = pixels - 1;
+        Self {
+            left: self.left & !within,
+            right: self.right.saturating_add(within) & !within,
+            ..self
+        }
+    }
+
     /// The pixels that are in both.
     #[must_use]
     #[inline]

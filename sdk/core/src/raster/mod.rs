@@ -17,10 +17,12 @@ mod cut;
 mod palette;
 mod queue;
 mod renderer;
+mod stage;
 mod surface;
 mod triangle;
 
 pub use queue::Workspace;
 pub use renderer::Renderer;
+pub use stage::{Restore, Stage};
 pub use surface::{Offscreen, Surface};
 pub use triangle::{Corner, Triangle};

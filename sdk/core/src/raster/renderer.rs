@@ -84,11 +84,19 @@ impl<'m, D: Surface, S, P> Renderer<'m, D, S, P> {
         in_front: impl FnOnce(&mut D::Canvas) -> Area,
     ) {
         self.surface.clear();
-        let drawn = behind(self.surface.canvas()).union(self.covered_area());
-        self.apply_palette();
-        self.fill_faces();
+        let [width, height] = self.viewport.size().map(i16::cast_unsigned);
+        let meshes =
+            if D::TRACKS_AREA { self.covered_area() } else { Area::new(0, 0, width, height) };
+        let drawn = behind(self.surface.canvas()).union(meshes);
+        self.fill_meshes();
         let drawn = drawn.union(in_front(self.surface.canvas()));
         self.surface.show(drawn);
+    }
+
+    /// Draws what is queued, and empties the queue.
+    pub(super) fn fill_meshes(&mut self) {
+        self.apply_palette();
+        self.fill_faces();
         self.ramps.clear();
         (self.vertices.count, self.meshes) = (0, 0);
     }
@@ -103,11 +111,8 @@ impl<'m, D: Surface, S, P> Renderer<'m, D, S, P> {
     }
 
     /// An area of the screen that holds every queued triangle.
-    fn covered_area(&self) -> Area {
+    pub(super) fn covered_area(&self) -> Area {
         let [width, height] = self.viewport.size();
-        if !D::TRACKS_AREA {
-            return Area::new(0, 0, width as u16, height as u16);
-        }
         let (mut least, mut most) = ([i16::MAX; 2], [i16::MIN; 2]);
         for point in &self.vertices.points[..self.vertices.count] {
             if !point.clip.any(Clip::NEAR | Clip::GUARD) {

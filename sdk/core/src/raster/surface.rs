@@ -1,7 +1,7 @@
 //! The boundary between the renderer and a machine's screen.
 
-use super::Triangle;
-use crate::chunky::{Area, Canvas};
+use super::{Restore, Triangle};
+use crate::chunky::{Area, Canvas, Chunky, Format};
 use crate::fixed::{Fixed, Real};
 use crate::{Color, Shading};
 
@@ -76,4 +76,12 @@ impl<C: Canvas, const COLORS: usize> Surface for Offscreen<C, COLORS> {
     }
 
     fn show(&mut self, _: Area) {}
+}
+
+impl<F: Format, const COLORS: usize> Restore for Offscreen<Chunky<'_, F>, COLORS> {
+    const PAGES: usize = 1;
+
+    fn restore(&mut self, backdrop: &Self::Canvas, area: Area) {
+        self.canvas.copy_area(backdrop, area);
+    }
 }

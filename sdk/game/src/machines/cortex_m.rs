@@ -4,7 +4,7 @@ use core::mem::MaybeUninit;
 
 use native::mixer::{CortexM, Stereo};
 use native::rt::{self, INTERRUPT_CYCLES, Stream, Timer};
-use tinpan::{Event, Graphics, Hertz, LockedAudio};
+use tinpan::{Event, Hertz, LockedAudio};
 pub use tinpan_cortex_m as native;
 
 use crate::frames::Spent;
@@ -15,6 +15,8 @@ const FRAMES: usize = RATE_HZ as usize * 16 / 1000;
 
 #[cfg(feature = "cortex-m4")]
 mod cpu {
+    use core::mem::MaybeUninit;
+
     use tinpan::raster::Workspace;
     use tinpan_cortex_m::graphics::{self, FrameBuffer, Picture};
 
@@ -24,6 +26,18 @@ mod cpu {
 
     /// It draws 160x128 pixels.
     pub type Renderer = graphics::Renderer<'static, fn(Picture)>;
+
+    /// A [`Renderer`] with a backdrop.
+    pub type Stage = graphics::Stage<'static, fn(Picture)>;
+
+    /// # Safety
+    /// It is called once.
+    pub unsafe fn stage(renderer: Renderer) -> Stage {
+        static mut BACKDROP: [MaybeUninit<u32>; 160 * 128 / 4] = [MaybeUninit::uninit(); _];
+        let backdrop = &raw mut BACKDROP;
+        // SAFETY: the caller's promise.
+        Stage::new(renderer, unsafe { &mut *backdrop })
+    }
 
     pub fn renderer<const VERTICES: usize, const TRIANGLES: usize>(
         _: super::Screen,
@@ -50,8 +64,9 @@ mod cpu {
 
 #[cfg(not(feature = "cortex-m4"))]
 mod cpu {
+    use tinpan::chunky::{Area, Bytes, Chunky};
     use tinpan::fixed::{Fixed, Matrix, Real};
-    use tinpan::{Color, Graphics, Mesh, Scene};
+    use tinpan::{Color, Graphics, Mesh, Scene, Scenery};
 
     pub(crate) const CLOCK_HZ: u32 = 16_000_000;
     pub(super) const RATE_HZ: u32 = 16_000;
@@ -74,6 +89,34 @@ mod cpu {
         fn draw(&mut self, _: &Mesh<Fixed>, _: &Matrix<Fixed>, _: Color) {}
 
         fn present(&mut self) {}
+    }
+
+    impl crate::Present for Renderer {
+        fn present_after(&mut self, on_drawn: impl FnOnce()) {
+            on_drawn();
+        }
+    }
+
+    /// Its backdrop has no pixels.
+    pub type Stage = Renderer;
+
+    /// # Safety
+    /// Nothing is asked here; other machines need it to be called once.
+    pub unsafe fn stage(renderer: Renderer) -> Stage {
+        renderer
+    }
+
+    impl Scenery for Renderer {
+        type Backdrop = Chunky<'static, Bytes>;
+        const COLORS: usize = 256;
+
+        fn set_colors(&mut self, _: &[Color]) {}
+
+        fn paint_backdrop<R>(&mut self, paint: impl FnOnce(&mut Self::Backdrop) -> R) -> R {
+            paint(&mut Chunky::new(&mut [], 0, 0))
+        }
+
+        fn draw_rectangle(&mut self, _: Area, _: u8) {}
     }
 
     #[doc(hidden)]
@@ -145,23 +188,29 @@ pub(crate) struct Pacer {
     timer: &'static Timer,
     stream: &'static mut Stream<'static, Stereo, FRAMES>,
     /// When the last frame ended.
-    ticks: Option<u32>,
+    ticks: u32,
+    /// When the lap started.
+    #[cfg(feature = "meter")]
+    lap: u32,
 }
 
 impl Pacer {
+    pub fn start<const VOICES: usize>(&mut self, _: &mut Audio<VOICES>) {
+        self.ticks = self.timer.ticks();
+    }
+
+    /// Filling the stream is what waits.
+    pub fn wait(&mut self) {}
+
     pub fn end_frame<const VOICES: usize>(
         &mut self,
-        graphics: Option<&mut Renderer>,
         audio: &mut Audio<VOICES>,
         on_event: &mut dyn FnMut(Event),
     ) -> Spent {
-        let before = self.ticks.unwrap_or_else(|| self.timer.ticks());
-        if let Some(graphics) = graphics {
-            graphics.present();
-        }
         let (mixing_cycles, _) =
             self.stream.fill(|half| _ = audio.0.render_with(half, |event, _| on_event(event)));
-        let ticks = self.ticks.insert(self.timer.ticks()).wrapping_sub(before).max(1);
+        let before = core::mem::replace(&mut self.ticks, self.timer.ticks());
+        let ticks = self.ticks.wrapping_sub(before).max(1);
         Spent {
             cycles: ticks.wrapping_mul(self.timer.period_cycles()),
             sound_cycles: mixing_cycles + INTERRUPT_CYCLES,
@@ -170,15 +219,39 @@ impl Pacer {
     }
 }
 
+#[cfg(feature = "meter")]
+impl Pacer {
+    pub fn start_lap<const VOICES: usize>(&mut self, _: &mut Audio<VOICES>) {
+        self.lap = self.timer.cycles();
+    }
+
+    pub fn end_lap<const VOICES: usize>(&mut self, _: &mut Audio<VOICES>) -> u32 {
+        self.timer.cycles().wrapping_sub(self.lap)
+    }
+}
+
+#[cfg(feature = "meter")]
+pub(crate) fn time(work: &mut dyn FnMut()) -> u32 {
+    let timer = &raw const TIMER;
+    // SAFETY: `steal` started it before `main`, and nothing has written it since.
+    unsafe { (*timer).assume_init_ref() }.time(work)
+}
+
+static mut TIMER: MaybeUninit<Timer> = MaybeUninit::uninit();
+
 pub(crate) unsafe fn steal() -> Machine {
-    static mut TIMER: MaybeUninit<Timer> = MaybeUninit::uninit();
     static mut STREAM: MaybeUninit<Stream<'static, Stereo, FRAMES>> = MaybeUninit::uninit();
     let (timer, stream) = (&raw mut TIMER, &raw mut STREAM);
     // SAFETY: the caller's promise.
     let (timer, stream) = unsafe { (&mut *timer, &mut *stream) };
     let timer = &*timer.write(Timer::start(CLOCK_HZ / RATE_HZ * FRAMES as u32));
-    let frames =
-        Frames::new(Pacer { timer, stream: stream.write(Stream::new(timer)), ticks: None });
+    let frames = Frames::new(Pacer {
+        timer,
+        stream: stream.write(Stream::new(timer)),
+        ticks: 0,
+        #[cfg(feature = "meter")]
+        lap: 0,
+    });
     Machine { sound: Speakers(()), screen: Screen(()), keys: crate::Keys(Keys), frames }
 }
 

@@ -3,18 +3,18 @@
 #[path = "gba_interrupt.rs"]
 mod interrupt;
 
-use core::mem::MaybeUninit;
+use core::mem::{MaybeUninit, replace};
 
 pub use native::Screen;
 use native::cell::{SharedWord, barrier};
-pub use native::graphics::Renderer;
+pub use native::graphics::{Renderer, Stage};
 pub(crate) use native::{CLOCK_HZ, Keys};
 use native::{DefaultKernel, DirectSound, FRAME_CYCLES, Gba, Key, Rate, Stopwatch, VBlank};
-use tinpan::{Event, Graphics, LockedAudio};
+use tinpan::{Event, LockedAudio};
 pub use tinpan_gba as native;
 
 use crate::frames::Spent;
-use crate::{Frames, Machine};
+use crate::{Frames, IS_MEASURED, Machine};
 
 pub(crate) const KEYS: [Key; 7] =
     [Key::A, Key::B, Key::Start, Key::Up, Key::Down, Key::Left, Key::Right];
@@ -54,6 +54,8 @@ static IS_LOCKED: SharedWord = SharedWord::new(0);
 /// The interrupt came meanwhile, and left its work to the program.
 static IS_DUE: SharedWord = SharedWord::new(0);
 static VBLANKS: SharedWord = SharedWord::new(0);
+/// A count that wraps.
+static MIXING_CYCLES: SharedWord = SharedWord::new(0);
 
 const EVENTS: usize = 16;
 
@@ -84,18 +86,15 @@ impl Events {
 /// What the program and the interrupt share.
 pub struct Mixing<const VOICES: usize> {
     driver: Driver<VOICES>,
-    stopwatch: Stopwatch,
     events: Events,
-    cycles: u32,
 }
 
 impl<const VOICES: usize> Mixing<VOICES> {
     #[inline(never)]
     fn mix(&mut self) {
-        let Self { driver, stopwatch, events, cycles } = self;
-        *cycles = cycles.wrapping_add(stopwatch.time(|| {
-            driver.update_with(|event, _| events.push(event));
-        }));
+        let Self { driver, events } = self;
+        let cycles = time(&mut || _ = driver.update_with(|event, _| events.push(event)));
+        MIXING_CYCLES.set(MIXING_CYCLES.get().wrapping_add(cycles as usize));
     }
 
     extern "C" fn on_vblank() {
@@ -123,10 +122,9 @@ impl<const VOICES: usize> Audio<VOICES> {
         start: impl FnOnce(DirectSound) -> Driver<VOICES>,
     ) -> Self {
         let driver = start(sound);
-        let background_cycles =
-            if cfg!(feature = "report") { stopwatch.background_cycles() } else { 0 };
-        let mixing: *mut _ =
-            memory.write(Mixing { driver, stopwatch, events: Events::default(), cycles: 0 });
+        let background_cycles = if IS_MEASURED { stopwatch.background_cycles() } else { 0 };
+        stopwatch.run_freely();
+        let mixing: *mut _ = memory.write(Mixing { driver, events: Events::default() });
         MIXING.set(mixing.expose_provenance());
         Self { mixing, background_cycles }
     }
@@ -160,43 +158,94 @@ impl<const VOICES: usize> LockedAudio<'static, VOICES> for Audio<VOICES> {
     }
 }
 
+/// # Safety
+/// It is called once.
+pub unsafe fn stage(renderer: Renderer) -> Stage {
+    #[cfg_attr(target_arch = "arm", unsafe(link_section = ".noinit.backdrop"))]
+    static mut BACKDROP: [MaybeUninit<u32>; 240 * 160 / 4] = [MaybeUninit::uninit(); _];
+    let backdrop = &raw mut BACKDROP;
+    // SAFETY: the caller's promise.
+    Stage::new(renderer, unsafe { &mut *backdrop })
+}
+
+#[inline(always)]
+pub(crate) fn time(work: &mut dyn FnMut()) -> u32 {
+    let start = Stopwatch::now();
+    work();
+    Stopwatch::now().wrapping_sub(start)
+}
+
 pub(crate) struct Pacer {
     vblank: VBlank,
-    /// When the last frame ended.
-    vblanks: Option<usize>,
+    /// The counts when the last frame ended.
+    vblanks: usize,
+    mixing_cycles: usize,
+    /// [`cycles_outside_mixing`] when the lap started.
+    #[cfg(feature = "meter")]
+    lap: u32,
 }
 
 impl Pacer {
+    pub fn start<const VOICES: usize>(&mut self, _: &mut Audio<VOICES>) {
+        // SAFETY: there is one `Pacer`, and this is its first frame.
+        unsafe { interrupt::on_vblank(Mixing::<VOICES>::on_vblank) };
+    }
+
+    pub fn wait(&mut self) {
+        self.vblank.wait();
+    }
+
     pub fn end_frame<const VOICES: usize>(
         &mut self,
-        graphics: Option<&mut Renderer>,
         audio: &mut Audio<VOICES>,
         on_event: &mut dyn FnMut(Event),
     ) -> Spent {
-        let before = self.vblanks.unwrap_or_else(|| {
-            // SAFETY: there is one `Pacer`, and this is its first frame.
-            unsafe { interrupt::on_vblank(Mixing::<VOICES>::on_vblank) };
-            0
-        });
-        match graphics {
-            Some(graphics) => graphics.present(),
-            None => self.vblank.wait(),
-        }
-        let frames = self.vblanks.insert(VBLANKS.get()).wrapping_sub(before) as u32;
+        let since = |before: &mut usize, now: usize| now.wrapping_sub(replace(before, now)) as u32;
+        let frames = since(&mut self.vblanks, VBLANKS.get());
+        let mixing_cycles = since(&mut self.mixing_cycles, MIXING_CYCLES.get());
         while let Some(event) = audio.with_mixing(|mixing| mixing.events.pop()) {
             on_event(event);
         }
-        let (mixing_cycles, underruns) =
-            audio.with_mixing(|it| (core::mem::take(&mut it.cycles), it.driver.underruns()));
-        let sound_cycles = mixing_cycles + frames * audio.background_cycles;
-        Spent { cycles: frames.wrapping_mul(FRAME_CYCLES), sound_cycles, underruns }
+        Spent {
+            cycles: frames.wrapping_mul(FRAME_CYCLES),
+            sound_cycles: mixing_cycles + frames * audio.background_cycles,
+            underruns: audio.with_mixing(|mixing| mixing.driver.underruns()),
+        }
+    }
+}
+
+#[cfg(feature = "meter")]
+fn cycles_outside_mixing() -> u32 {
+    loop {
+        let (mixed, now) = (MIXING_CYCLES.get(), Stopwatch::now());
+        if mixed == MIXING_CYCLES.get() {
+            return now.wrapping_sub(mixed as u32);
+        }
+    }
+}
+
+#[cfg(feature = "meter")]
+impl Pacer {
+    pub fn start_lap<const VOICES: usize>(&mut self, _: &mut Audio<VOICES>) {
+        self.lap = cycles_outside_mixing();
+    }
+
+    pub fn end_lap<const VOICES: usize>(&mut self, audio: &mut Audio<VOICES>) -> u32 {
+        let cycles = cycles_outside_mixing().wrapping_sub(self.lap);
+        cycles - cycles / 1024 * audio.background_cycles / (FRAME_CYCLES / 1024)
     }
 }
 
 pub(crate) unsafe fn steal() -> Machine {
     // SAFETY: the caller's promise.
     let Gba { sound, keys, vblank, screen, stopwatch, .. } = unsafe { Gba::steal() };
-    let frames = Frames::new(Pacer { vblank, vblanks: None });
+    let frames = Frames::new(Pacer {
+        vblank,
+        vblanks: 0,
+        mixing_cycles: 0,
+        #[cfg(feature = "meter")]
+        lap: 0,
+    });
     Machine { sound: Speakers(sound, stopwatch), screen, keys: crate::Keys(keys), frames }
 }
 

@@ -155,11 +155,7 @@ impl<'t, M: Method> Converter<'t, M> {
     /// The part of `area` that is in the picture, grown to whole columns.
     #[inline(always)]
     pub(crate) fn whole_columns(area: Area) -> Area {
-        let (area, within) = (area.intersection(M::AREA), Self::COLUMN_PIXELS - 1);
-        if area.is_empty() {
-            return Area::EMPTY;
-        }
-        Area { left: area.left & !within, right: (area.right + within) & !within, ..area }
+        area.intersection(M::AREA).in_steps_of(Self::COLUMN_PIXELS)
     }
 
     /// The job for an area of whole columns, on a screen that starts at `screen`.

@@ -6,7 +6,7 @@ use core::mem::offset_of;
 
 pub use passes::M68kPasses;
 use tinpan::chunky::{Area, Canvas, Chunky};
-use tinpan::raster::{Corner, Surface, Triangle};
+use tinpan::raster::{Corner, Restore, Surface, Triangle};
 use tinpan::vertex::Short;
 use tinpan::{Color, Shading};
 
@@ -18,9 +18,13 @@ type Format = <TwoTables as Method>::Format;
 /// What [`graphics!`](crate::graphics!) gives.
 pub type Renderer = tinpan::raster::Renderer<'static, Pictures, Short, M68kPasses>;
 
+/// A [`Renderer`] with a backdrop.
+pub type Stage = tinpan::raster::Stage<'static, Pictures, Short, M68kPasses>;
+
 #[cfg(target_arch = "m68k")]
 core::arch::global_asm!(".END",
     include_str!("fill.s"),
+    include_str!("restore.s"),
     corner = const size_of::<Corner>(),
     width = const TwoTables::AREA.right,
     height = const TwoTables::AREA.bottom,
@@ -31,6 +35,7 @@ const _: () = assert!(offset_of!(Corner, x) == 0 && offset_of!(Corner, y) == 2);
 
 unsafe extern "C" {
     fn tinpan_st_fill(triangle: &Triangle, pixels: *mut u8, ink: u32);
+    fn tinpan_st_restore(to: *mut u8, from: *const u8, longs: usize, rows: usize);
 }
 
 /// Takes the screen and the palette and gives their [`Graphics`](tinpan::Graphics), with room for
@@ -89,6 +94,18 @@ impl Pictures {
     pub fn display(&mut self) -> &mut Display {
         &mut self.display
     }
+
+    fn apply_colours(&mut self) {
+        if core::mem::take(&mut self.has_new_colours) {
+            self.display.set_colours(&mut self.palette, &self.colours);
+        }
+    }
+}
+
+/// Whether it is laid out as the asm expects. A program can swap a picture for another.
+#[inline(always)]
+fn is_whole(picture: &Chunky<Format>) -> bool {
+    picture.stride() == TwoTables::AREA.right && picture.area() == TwoTables::AREA
 }
 
 impl Surface for Pictures {
@@ -110,10 +127,7 @@ impl Surface for Pictures {
     #[inline(always)]
     fn fill(&mut self, triangle: &Triangle) {
         let ([a, b, c], picture) = (&triangle.0, self.display.picture());
-        // The picture can be swapped for another through `canvas()`.
-        let is_ours =
-            picture.stride() == TwoTables::AREA.right && picture.area() == TwoTables::AREA;
-        if a.index == b.index && a.index == c.index && is_ours {
+        if a.index == b.index && a.index == c.index && is_whole(picture) {
             let ink = <Format as tinpan::chunky::Format>::ink(a.index);
             // SAFETY: it stays within a picture of this size, whatever the corners.
             unsafe { tinpan_st_fill(triangle, picture.as_ptr(), ink) }
@@ -129,11 +143,31 @@ impl Surface for Pictures {
     }
 
     fn show(&mut self, drawn: Area) {
+        self.apply_colours();
         self.display.present_areas([drawn.union(self.drawn)]);
         self.drawn = drawn;
-        if core::mem::take(&mut self.has_new_colours) {
-            crate::vblank::wait();
-            self.palette.set_all(&self.colours);
+    }
+}
+
+impl Restore for Pictures {
+    const PAGES: usize = 1;
+
+    fn restore(&mut self, backdrop: &Self::Canvas, area: Area) {
+        let picture = self.display.picture();
+        assert!(is_whole(picture) && is_whole(backdrop), "it is not the screen's size");
+        let area = area.intersection(TwoTables::AREA).in_steps_of(4);
+        if !area.is_empty() {
+            let start = usize::from(area.top * TwoTables::AREA.right + area.left);
+            // SAFETY: the rectangle is in both pictures.
+            unsafe {
+                let (to, from) = (picture.as_ptr().add(start), backdrop.as_ptr().add(start));
+                tinpan_st_restore(to, from, area.columns().len() / 4, area.rows().len());
+            }
         }
+    }
+
+    fn show_changes(&mut self, changed: [Area; 2]) {
+        self.apply_colours();
+        self.display.present_areas(changed);
     }
 }

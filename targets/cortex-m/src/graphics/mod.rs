@@ -24,10 +24,13 @@ mod dsp;
 use tinpan::Color;
 use tinpan::chunky::{Area, Bytes, Canvas, Chunky};
 use tinpan::fixed::Fixed;
-use tinpan::raster::Surface;
+use tinpan::raster::{Restore, Surface};
 
 /// [`Graphics`](tinpan::Graphics) on a [`FrameBuffer`].
 pub type Renderer<'m, F> = tinpan::raster::Renderer<'m, FrameBuffer<'m, F>, Fixed, CortexPasses>;
+
+/// A [`Renderer`] with a backdrop.
+pub type Stage<'m, F> = tinpan::raster::Stage<'m, FrameBuffer<'m, F>, Fixed, CortexPasses>;
 
 /// The vertex passes for the CPU that is compiled for. On ARMv7E-M, `project` is asm.
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +95,14 @@ impl<'m, F: FnMut(Picture)> Surface for FrameBuffer<'m, F> {
             core::slice::from_raw_parts(self.canvas.as_ptr(), width * self.canvas.height())
         };
         (self.show)(Picture { width, indices, palette: &self.palette });
+    }
+}
+
+impl<F: FnMut(Picture)> Restore for FrameBuffer<'_, F> {
+    const PAGES: usize = 1;
+
+    fn restore(&mut self, backdrop: &Self::Canvas, area: Area) {
+        self.canvas.copy_area(backdrop, area.in_steps_of(4));
     }
 }
 

@@ -100,8 +100,9 @@ impl Timer {
         self.cycles().wrapping_sub(start).saturating_sub(self.overhead)
     }
 
+    /// A count of cycles, wrapping, which may stand still while the CPU sleeps.
     #[inline(never)]
-    fn cycles(&self) -> u32 {
+    pub fn cycles(&self) -> u32 {
         if host::is_present() {
             return host::cycles();
         }

@@ -68,8 +68,8 @@ impl Frames {
     }
 
     /// Ends the list, which must have had a polygon's header. At the next vertical blank it shows
-    /// the frame before, and starts to render this one.
-    pub(super) fn present(&mut self, background: Color) {
+    /// the frame before, calls `between`, and starts to render this one.
+    pub(super) fn present(&mut self, background: Color, between: impl FnOnce()) {
         const END_OF_LIST: Packet = Packet([0; 8]);
         /// One word after x, y and z in each of the background's vertices.
         const SKIP_ONE: u32 = 1 << 24;
@@ -86,6 +86,7 @@ impl Frames {
         if self.is_rendering {
             self.screen.show(other + PICTURE);
         }
+        between();
         Event::RenderDone.clear();
         write_all(&[
             (PARAM_BASE, self.bank),

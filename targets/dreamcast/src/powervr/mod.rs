@@ -1,6 +1,7 @@
 //! Drawing with the PowerVR.
 
 mod frame;
+mod stage;
 mod texture;
 
 use tinpan::fixed::Matrix;
@@ -11,6 +12,7 @@ use tinpan::{Color, Graphics, Scene, Shading};
 use crate::vertex::{Blocks, Material, Pipeline};
 use crate::{HEIGHT, Mesh, Packet, Screen, StoreQueues, WIDTH};
 use frame::{Frames, TSP_OPAQUE};
+pub use stage::{BackdropMemory, Stage};
 use texture::Textures;
 pub use texture::{Texture, TextureError};
 
@@ -140,27 +142,48 @@ impl PowerVr {
 
     /// Sends a polygon's header.
     fn open(&mut self, vertices: usize, texture: Option<&Texture>) -> Option<StoreQueues> {
-        const OPAQUE_POLYGON: u32 = 4 << 29;
-        const STRIPS_OF_SIX: u32 = 1 << 23 | 3 << 18;
         const FLOAT_COLORS: u32 = 1 << 4;
-        const TEXTURED: u32 = 1 << 3;
         const GOURAUD: u32 = 1 << 1;
-        const ISP_IF_NEARER: u32 = 4 << 29;
-        const ISP_CULL_CLOCKWISE: u32 = 3 << 27;
         if vertices > FRAME_VERTICES - self.vertices {
             self.dropped += 1;
             return None;
         }
         self.vertices += vertices;
         let shading = if self.scene.shading == Shading::Gouraud { GOURAUD } else { 0 };
-        let (form, tsp, texture) = texture
-            .map_or((FLOAT_COLORS, 0, 0), |texture| (TEXTURED, texture.tsp, texture.control));
-        let control = OPAQUE_POLYGON | STRIPS_OF_SIX | form | shading;
-        let isp = ISP_IF_NEARER | ISP_CULL_CLOCKWISE;
-        let mut queues = StoreQueues::to_tile_accelerator();
-        queues.send(Packet([control, isp, TSP_OPAQUE | tsp, texture, 0, 0, 0, 0]));
-        Some(queues)
+        Some(send_header(if texture.is_some() { shading } else { FLOAT_COLORS | shading }, texture))
     }
+
+    /// Opens a polygon for one rectangle, with packed colours. Video memory has room to spare for
+    /// those of a [`Stage`].
+    fn open_packed(&mut self, texture: Option<&Texture>) -> StoreQueues {
+        self.vertices = self.vertices.max(1);
+        send_header(0, texture)
+    }
+
+    #[inline(always)]
+    fn present_with(&mut self, between_renders: impl FnOnce()) {
+        if self.vertices == 0 {
+            // A list that was never opened never reports its end.
+            self.open(0, None);
+        }
+        self.vertices = 0;
+        self.frames.present(self.scene.background, between_renders);
+    }
+}
+
+#[inline(always)]
+fn send_header(form: u32, texture: Option<&Texture>) -> StoreQueues {
+    const OPAQUE_POLYGON: u32 = 4 << 29;
+    const STRIPS_OF_SIX: u32 = 1 << 23 | 3 << 18;
+    const TEXTURED: u32 = 1 << 3;
+    const ISP_IF_NEARER: u32 = 4 << 29;
+    const ISP_CULL_CLOCKWISE: u32 = 3 << 27;
+    let (textured, tsp, texture) = texture.map_or((0, 0, 0), |it| (TEXTURED, it.tsp, it.control));
+    let control = OPAQUE_POLYGON | STRIPS_OF_SIX | textured | form;
+    let isp = ISP_IF_NEARER | ISP_CULL_CLOCKWISE;
+    let mut queues = StoreQueues::to_tile_accelerator();
+    queues.send(Packet([control, isp, TSP_OPAQUE | tsp, texture, 0, 0, 0, 0]));
+    queues
 }
 
 impl Graphics for PowerVr {
@@ -177,11 +200,6 @@ impl Graphics for PowerVr {
     /// Waits for the vertical blank and reads the controller. The frame renders during the next
     /// one, and the call after this shows it.
     fn present(&mut self) {
-        if self.vertices == 0 {
-            // A list that was never opened never reports its end.
-            self.open(0, None);
-        }
-        self.vertices = 0;
-        self.frames.present(self.scene.background);
+        self.present_with(|| {});
     }
 }

@@ -1,5 +1,7 @@
 //! Textures in video memory.
 
+use tinpan::chunky::{Bytes, Canvas, Chunky};
+
 use super::frame::{TEXTURES, TEXTURES_END};
 use crate::registers::TEXELS;
 
@@ -31,6 +33,9 @@ impl core::fmt::Display for TextureError {
 
 impl core::error::Error for TextureError {}
 
+/// The least texture that holds a screen.
+pub(super) const INDEXED_SIDES: [usize; 2] = [1024, 512];
+
 /// The part of video memory that textures have taken.
 pub(super) struct Textures {
     end: u32,
@@ -47,18 +52,50 @@ impl Textures {
         if !is_side(width) || !is_side(height) || width * height != pixels.len() {
             return Err(TextureError::Size);
         }
-        let (start, left) = (self.end, (TEXTURES_END - self.end) as usize);
-        if size_of_val(pixels) > left {
-            return Err(TextureError::Full(left));
-        }
-        self.end += size_of_val(pixels) as u32;
+        let start = self.take(size_of_val(pixels))?;
         for (y, row) in pixels.chunks(width).enumerate() {
             for (x, &pixel) in row.iter().enumerate() {
                 TEXELS.plus(start as usize + 2 * twiddle(x, y, width.min(height))).write(pixel);
             }
         }
-        let sides = (width.ilog2() - 3) << 3 | (height.ilog2() - 3);
-        Ok(Texture { tsp: BILINEAR_MODULATED | sides, control: TWIDDLED_RGB565 | (start / 8) })
+        let tsp = BILINEAR_MODULATED | sides([width, height]);
+        Ok(Texture { tsp, control: TWIDDLED_RGB565 | (start / 8) })
+    }
+
+    /// Room for [`INDEXED_SIDES`] of palette indices, which are shown as they are.
+    pub(super) fn reserve_indexed(&mut self) -> Result<Texture, TextureError> {
+        const OPAQUE_DECAL: u32 = 1 << 19 | 4 << 8;
+        const EIGHT_BIT_PALETTE: u32 = 6 << 27;
+        let start = self.take(INDEXED_SIDES[0] * INDEXED_SIDES[1])?;
+        let tsp = OPAQUE_DECAL | sides(INDEXED_SIDES);
+        Ok(Texture { tsp, control: EIGHT_BIT_PALETTE | (start / 8) })
+    }
+
+    fn take(&mut self, bytes: usize) -> Result<u32, TextureError> {
+        let (start, left) = (self.end, (TEXTURES_END - self.end) as usize);
+        if bytes > left {
+            return Err(TextureError::Full(left));
+        }
+        self.end += bytes as u32;
+        Ok(start)
+    }
+}
+
+fn sides([width, height]: [usize; 2]) -> u32 {
+    (width.ilog2() - 3) << 3 | (height.ilog2() - 3)
+}
+
+/// Copies a picture to the top left of a texture from [`Textures::reserve_indexed`].
+pub(super) fn write_indexed(texture: &Texture, picture: &Chunky<Bytes>) {
+    const ADDRESS: u32 = 0x1F_FFFF;
+    let [width, height] = INDEXED_SIDES;
+    let start = TEXELS.plus(8 * (texture.control & ADDRESS) as usize);
+    // Video memory takes no single bytes, and a texel's neighbour in memory is the one below it.
+    for x in 0..picture.width().min(width) {
+        for y in (0..picture.height().min(height)).step_by(2) {
+            let pair = [y, y + 1].map(|y| picture.pixel(x, y).unwrap_or(0));
+            start.plus(twiddle(x, y, height)).write(u16::from_le_bytes(pair));
+        }
     }
 }
 

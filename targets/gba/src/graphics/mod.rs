@@ -10,6 +10,9 @@ use tinpan::vertex::Short;
 /// What [`graphics!`](crate::graphics!) gives.
 pub type Renderer = tinpan::raster::Renderer<'static, Pages, Short, Arm7Passes>;
 
+/// A [`Renderer`] with a backdrop.
+pub type Stage = tinpan::raster::Stage<'static, Pages, Short, Arm7Passes>;
+
 /// The largest workspace that [`graphics!`](crate::graphics!) puts in IWRAM.
 pub const IWRAM_WORKSPACE_BYTES: usize = 12 * 1024;
 

@@ -2,7 +2,7 @@
 
 use tinpan::Color;
 use tinpan::chunky::{Area, Chunky, WideWrites};
-use tinpan::raster::{Surface, Triangle};
+use tinpan::raster::{Restore, Surface, Triangle};
 
 use crate::registers::{DISPCNT, VCOUNT};
 use crate::{Screen, VBlank};
@@ -18,11 +18,12 @@ const LINES: u16 = 228;
 const LINE_CYCLES: u32 = 1232;
 
 #[cfg(target_arch = "arm")]
-core::arch::global_asm!(include_str!("fill.s"), options(raw));
+core::arch::global_asm!(include_str!("fill.s"), include_str!("restore.s"), options(raw));
 
 unsafe extern "C" {
     fn tinpan_gba_fill(triangle: &Triangle, page: *mut u8);
     fn tinpan_gba_clear(page: *mut u8);
+    fn tinpan_gba_restore(to: *mut u8, from: *const u8, bytes: usize, rows: usize);
 }
 
 /// The screen, double buffered. Showing a picture waits for the vertical blank and reads the keys,
@@ -100,5 +101,28 @@ impl Surface for Pages {
         }
         self.hidden_index ^= 1;
         self.hidden = page(self.hidden_index);
+    }
+}
+
+impl Restore for Pages {
+    const PAGES: usize = 2;
+
+    fn restore(&mut self, backdrop: &Self::Canvas, area: Area) {
+        const ALL: Area = Area::new(0, 0, WIDTH, HEIGHT);
+        assert!(
+            backdrop.area() == ALL && backdrop.stride() == WIDTH,
+            "it is not the screen's size"
+        );
+        let area = area.intersection(ALL);
+        if !area.is_empty() {
+            let bytes = (area.columns().end - (area.columns().start & !3)).next_multiple_of(16);
+            let left = (area.columns().start & !3).min(usize::from(WIDTH) - bytes);
+            let start = area.rows().start * usize::from(WIDTH) + left;
+            // SAFETY: the rectangle is in both pictures.
+            unsafe {
+                let (to, from) = (self.hidden_page().add(start), backdrop.as_ptr().add(start));
+                tinpan_gba_restore(to, from, bytes, area.rows().len());
+            }
+        }
     }
 }

@@ -10,6 +10,9 @@ use crate::phone::Pages;
 /// What [`graphics!`](crate::graphics!) gives.
 pub type Renderer = tinpan::raster::Renderer<'static, Pages, Fixed, Arm9Passes>;
 
+/// A [`Renderer`] with a backdrop.
+pub type Stage = tinpan::raster::Stage<'static, Pages, Fixed, Arm9Passes>;
+
 /// Gives the screen's [`Graphics`](tinpan::Graphics), with room for so many vertices and visible
 /// triangles in a frame.
 ///

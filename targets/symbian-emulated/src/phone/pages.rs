@@ -2,7 +2,7 @@
 
 use tinpan::Color;
 use tinpan::chunky::{Area, Bytes, Chunky};
-use tinpan::raster::Surface;
+use tinpan::raster::{Restore, Surface};
 
 use super::registers::{LCD_PALETTE, LCD_UPBASE};
 use super::screen::Depth;
@@ -55,5 +55,13 @@ impl Surface for Pages {
                 LCD_PALETTE.nth(index).write(u32::from(odd) << 16 | u32::from(even));
             }
         }
+    }
+}
+
+impl Restore for Pages {
+    const PAGES: usize = 2;
+
+    fn restore(&mut self, backdrop: &Self::Canvas, area: Area) {
+        self.hidden.copy_area(backdrop, area.in_steps_of(4));
     }
 }

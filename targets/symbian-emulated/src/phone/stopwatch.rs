@@ -47,6 +47,11 @@ impl Stopwatch {
         count(&mut work).saturating_sub(overhead)
     }
 
+    /// The cycles since the start, wrapping. None pass while the CPU sleeps.
+    pub fn now() -> u32 {
+        host::cycles()
+    }
+
     /// As [`Stopwatch::time`], with interrupts off. After 8 ms of that the sound breaks up.
     pub fn time_alone(&mut self, work: impl FnMut()) -> u32 {
         cpu::masked(|| self.time(work))

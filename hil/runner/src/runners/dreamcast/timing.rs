@@ -10,6 +10,9 @@ use crate::profile::Profile;
 /// A signal of `Stopwatch` in the Dreamcast's crate.
 const START_EXACT: u32 = 1;
 
+/// Tracing is slow, so a stretch is traced less often for each so many of MAME's cycles in it.
+const LONG_STRETCH: u64 = 250_000;
+
 /// The hexadecimal digits of an instruction's address, opcode and operand.
 const STEP_DIGITS: usize = 20;
 const CACHED_WINDOW: u32 = 0x8000_0000;
@@ -66,9 +69,10 @@ impl Timing {
 
     /// Whether to trace the stretch that starts.
     pub(super) fn start(&mut self, site: u32, signal: u32) -> bool {
-        let Site { calls, is_stale, .. } = self.sites.entry(site).or_default();
+        let Site { calls, counted, is_stale, .. } = self.sites.entry(site).or_default();
+        let every = self.trace_every * (1 + *counted / LONG_STRETCH);
         // A first call is seldom like the others.
-        let is_due = *calls == 0 || *calls % self.trace_every == 1 || *is_stale;
+        let is_due = *calls == 0 || *calls % every == 1 || *is_stale;
         let traces = is_due || signal == START_EXACT;
         *calls += 1;
         (self.site, self.model) = (site, traces.then(|| Model::new(self.setup)));

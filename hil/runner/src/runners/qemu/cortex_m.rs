@@ -10,11 +10,11 @@ pub(in crate::runners) const MICROBIT: Board = Board {
     clock_hz: 16e6,
 };
 
-/// Its SysTick counts at 25 MHz, so an instruction of 128 ns passes for 3.2 cycles.
+/// Its SysTick counts at 25 MHz, so an instruction of 64 ns passes for 1.6 cycles.
 pub(in crate::runners) const MPS2_AN386: Board = Board {
     machine: "mps2-an386",
     // The board has an Ethernet chip, and QEMU warns if that leads nowhere.
-    arguments: &["-icount", "shift=7,sleep=off", "-nic", "user,restrict=on"],
+    arguments: &["-icount", "shift=6,sleep=off", "-nic", "user,restrict=on"],
     model: "cortex-m4",
     clock_hz: 64e6,
 };

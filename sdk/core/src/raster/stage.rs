@@ -1,0 +1,152 @@
+//! Meshes in front of a backdrop, of which only what they covered is drawn again.
+
+use core::mem::MaybeUninit;
+
+use super::{Renderer, Surface};
+use crate::chunky::{Area, Canvas, Chunky, Format};
+use crate::fixed::{Fixed, Matrix};
+use crate::vertex::{Passes, Portable, Position, Projected, Scalar};
+use crate::{Color, Graphics, MAX_RECTANGLES, Mesh, Scene, Scenery};
+
+/// A [`Surface`] that can take a [`Stage`].
+pub trait Restore: Surface {
+    /// The pictures that take turns as its canvas: 1 or 2.
+    const PAGES: usize;
+
+    /// Copies `area`, or more, from a `backdrop` of the canvas's size and layout that starts on a
+    /// multiple of 4.
+    fn restore(&mut self, backdrop: &Self::Canvas, area: Area);
+
+    /// Shows the picture, which differs from the one before only within `changed`.
+    fn show_changes(&mut self, _changed: [Area; 2]) {
+        self.show(Area::ALL);
+    }
+}
+
+/// What one picture has over the backdrop: its meshes, and its rectangles.
+type Covered = [Area; 2];
+
+/// A [`Renderer`] with [`Scenery`].
+///
+/// ```
+/// use core::mem::MaybeUninit;
+/// use tinpan::chunky::{Area, Bytes, Canvas, Chunky};
+/// use tinpan::raster::{Offscreen, Renderer, Stage, Workspace};
+/// use tinpan::{Graphics, Scenery, vertex::Short};
+///
+/// let (mut pixels, mut backdrop) = ([0; 32 * 16 / 2], [MaybeUninit::uninit(); 32 * 16 / 4]);
+/// let mut workspace = Workspace::<64, 64>::new();
+/// let screen = Offscreen::<_, 16>::new(Chunky::<Bytes>::new(&mut pixels, 32, 16));
+/// let mut stage = Stage::<_, Short>::new(Renderer::new(screen, &mut workspace), &mut backdrop);
+/// stage.paint_backdrop(|sky| sky.fill_area(Area::new(0, 0, 32, 8), sky.ink(1)));
+/// stage.present();
+/// assert_eq!(stage.renderer().surface().canvas.pixel(9, 7), Some(1));
+/// ```
+pub struct Stage<'m, D: Surface, S, P = Portable<S>> {
+    renderer: Renderer<'m, D, S, P>,
+    backdrop: D::Canvas,
+    rectangles: [(Area, u8); MAX_RECTANGLES],
+    rectangle_count: usize,
+    /// By the last picture, and by the one before.
+    covered: [Covered; 2],
+}
+
+impl<'m, F: Format, D: Restore<Canvas = Chunky<'m, F>>, S, P> Stage<'m, D, S, P> {
+    /// Gives `renderer` a backdrop of index 0.
+    ///
+    /// # Panics
+    /// If `memory` is smaller than the renderer's picture.
+    pub fn new(mut renderer: Renderer<'m, D, S, P>, memory: &'m mut [MaybeUninit<u32>]) -> Self {
+        memory.fill(MaybeUninit::new(0));
+        // SAFETY: it has just been filled, and any bits are halfwords.
+        let (_, memory, _) = unsafe { memory.align_to_mut::<u16>() };
+        let all = renderer.surface().canvas().area();
+        Self {
+            renderer,
+            backdrop: Chunky::new(memory, all.right, all.bottom),
+            rectangles: [(Area::EMPTY, 0); _],
+            rectangle_count: 0,
+            covered: [[all, Area::EMPTY]; 2],
+        }
+    }
+}
+
+impl<'m, D: Restore, S, P> Stage<'m, D, S, P> {
+    /// The renderer, for its counts and its surface.
+    pub fn renderer(&mut self) -> &mut Renderer<'m, D, S, P> {
+        &mut self.renderer
+    }
+
+    /// [`present`](Graphics::present), which calls `on_drawn` between drawing the picture and
+    /// showing it.
+    pub fn present_after(&mut self, on_drawn: impl FnOnce()) {
+        for area in self.covered[D::PAGES - 1] {
+            if !area.is_empty() {
+                self.renderer.surface().restore(&self.backdrop, area);
+            }
+        }
+        let meshes = self.renderer.covered_area();
+        self.renderer.fill_meshes();
+        let (rectangles, last) = (self.fill_rectangles(), self.covered[0]);
+        self.covered = [[meshes, rectangles], last];
+        on_drawn();
+        self.renderer.surface().show_changes([meshes.union(last[0]), rectangles.union(last[1])]);
+    }
+
+    fn fill_rectangles(&mut self) -> Area {
+        let (canvas, mut covered) = (self.renderer.surface().canvas(), Area::EMPTY);
+        for &(area, index) in &self.rectangles[..core::mem::take(&mut self.rectangle_count)] {
+            canvas.fill_area(area, canvas.ink(index));
+            covered = covered.union(area);
+        }
+        covered.intersection(self.whole())
+    }
+
+    fn whole(&self) -> Area {
+        Area::new(0, 0, self.backdrop.width() as u16, self.backdrop.height() as u16)
+    }
+}
+
+impl<D: Restore, S, P: Passes<S>> Graphics for Stage<'_, D, S, P>
+where
+    S: Scalar<Real = Fixed, Position = Position, Projected = Projected>,
+{
+    type Scalar = S;
+
+    fn scene(&mut self) -> &mut Scene<Fixed> {
+        self.renderer.scene()
+    }
+
+    fn draw(&mut self, mesh: &Mesh<S>, model: &Matrix<Fixed>, color: Color) {
+        self.renderer.draw(mesh, model, color);
+    }
+
+    fn present(&mut self) {
+        self.present_after(|| {});
+    }
+}
+
+impl<D: Restore, S, P: Passes<S>> Scenery for Stage<'_, D, S, P>
+where
+    S: Scalar<Real = Fixed, Position = Position, Projected = Projected>,
+{
+    type Backdrop = D::Canvas;
+    const COLORS: usize = D::COLORS;
+
+    fn set_colors(&mut self, colors: &[Color]) {
+        self.renderer.reserve_colors(colors);
+    }
+
+    fn paint_backdrop<R>(&mut self, paint: impl FnOnce(&mut D::Canvas) -> R) -> R {
+        let whole = self.whole();
+        self.covered.iter_mut().for_each(|[meshes, _]| *meshes = whole);
+        paint(&mut self.backdrop)
+    }
+
+    fn draw_rectangle(&mut self, area: Area, index: u8) {
+        if let Some(slot) = self.rectangles.get_mut(self.rectangle_count) {
+            *slot = (area, index);
+            self.rectangle_count += 1;
+        }
+    }
+}
