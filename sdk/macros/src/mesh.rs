@@ -1,6 +1,6 @@
 //! A prepared mesh as Rust source.
 
-use proc_macro::TokenStream;
+use proc_macro::{Literal, TokenStream};
 use tinpan::vertex::Short;
 use tinpan_assets::{MeshFile, MeshOptions, PreparedMesh, StoredMesh};
 
@@ -47,15 +47,18 @@ fn with_option(mut options: MeshOptions, option: &str) -> Option<MeshOptions> {
 fn source(mesh: PreparedMesh, scalar: &str) -> String {
     let [positions, normals] = if scalar == "f32" {
         [
-            array("FloatPosition", true, mesh.positions.iter().copied()),
-            array("FloatNormal", true, mesh.normals.iter().copied()),
+            array("FloatPosition", true, mesh.positions.as_flattened(), f32::to_le_bytes),
+            array("FloatNormal", true, mesh.normals.as_flattened(), f32::to_le_bytes),
         ]
     } else {
         // Both fixed-point scalars store the same.
         let stored = StoredMesh::<Short>::new(mesh.clone());
-        let normals = stored.mesh().normals.iter().map(|it| [it.0[0], it.0[1], it.0[2]]);
-        let positions = stored.mesh().positions.iter().map(|it| it.parts());
-        [array("Position", false, positions), array("Normal", false, normals)]
+        let normals = stored.mesh().normals.iter().flat_map(|it| [it.0[0], it.0[1], it.0[2]]);
+        let positions = stored.mesh().positions.iter().flat_map(|it| it.parts());
+        [
+            array("Position", false, &Vec::from_iter(positions), i16::to_le_bytes),
+            array("Normal", false, &Vec::from_iter(normals), i8::to_le_bytes),
+        ]
     };
     let PreparedMesh { colors, uvs, indices, lengths, in_order, bounds, .. } = mesh;
     let [x, y, z, half_edge, radius] =
@@ -84,26 +87,31 @@ fn source(mesh: PreparedMesh, scalar: &str) -> String {
     )
 }
 
-/// A slice of a static array of `element`s, each made from three numbers. A loop builds it, since
-/// thousands of calls in one expression take the compiler minutes.
-fn array<T: std::fmt::Debug>(
+/// A slice of a static array of `element`s, each made from three numbers. A loop builds it from
+/// one string, since thousands of calls or numbers in one expression take the compiler minutes.
+fn array<T: Copy, const BYTES: usize>(
     element: &str,
     aligned: bool,
-    parts: impl Iterator<Item = [T; 3]>,
+    parts: &[T],
+    to_le_bytes: fn(T) -> [u8; BYTES],
 ) -> String {
-    let parts: Vec<_> = parts.collect();
-    let count = parts.len();
+    let (number, count) = (std::any::type_name::<T>(), parts.len() / 3);
+    let bytes = Literal::byte_string(&Vec::from_iter(parts.iter().copied().flat_map(to_le_bytes)));
     let (wrapper, field) = if aligned { ("__tinpan::mesh::CacheAligned", ".0") } else { ("", "") };
     let array_type = format!("[{element}; {count}]");
     let static_type = if aligned { format!("{wrapper}<{array_type}>") } else { array_type };
     format!(
         "{{
             static DATA: {static_type} = {{
-                let parts = {parts:?};
-                let mut all = [{element}::new(parts[0][0], parts[0][1], parts[0][2]); {count}];
+                let (parts, zero) = ({bytes}.as_chunks::<{BYTES}>().0, 0 as {number});
+                let mut all = [{element}::new(zero, zero, zero); {count}];
                 let mut i = 0;
                 while i < {count} {{
-                    all[i] = {element}::new(parts[i][0], parts[i][1], parts[i][2]);
+                    all[i] = {element}::new(
+                        {number}::from_le_bytes(parts[3 * i]),
+                        {number}::from_le_bytes(parts[3 * i + 1]),
+                        {number}::from_le_bytes(parts[3 * i + 2]),
+                    );
                     i += 1;
                 }}
                 {wrapper}(all)
