@@ -3,7 +3,9 @@
 use tinpan::chunky::{Area, Bytes, Canvas, Chunky, Format};
 use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
 use tinpan::mesh::Bounds;
-use tinpan::raster::{Corner, Offscreen, Renderer, Surface, Triangle, Workspace};
+use tinpan::raster::{
+    Batch, Corner, Culled, Culling, Offscreen, Renderer, Restore, Surface, Triangle, Workspace,
+};
 use tinpan::vertex::*;
 use tinpan::{Camera, Graphics, Mesh, Shading};
 
@@ -19,7 +21,8 @@ impl Integer for Fixed {}
 impl Integer for Short {}
 
 static KNOT: Mesh<Short> = tinpan_macros::mesh!(tinpan, Short, 288, 576, "assets/knot.obj");
-static RING: Mesh<Short> = tinpan_macros::mesh!(tinpan, Short, 60, 120, "assets/ring.obj");
+pub(crate) const RING: Mesh<Short> =
+    tinpan_macros::mesh!(tinpan, Short, 60, 120, "assets/ring.obj");
 
 /// Room for any [`Picture`].
 pub type PictureWorkspace = Workspace<544, 384>;
@@ -60,7 +63,7 @@ pub struct Timed {
 /// Counts the cycles of a piece of work.
 pub type Time<'a> = &'a mut dyn FnMut(&mut dyn FnMut()) -> u32;
 
-fn pose(index: u16) -> Matrix<Fixed> {
+pub(crate) fn pose(index: u16) -> Matrix<Fixed> {
     Matrix::rotation_x(Angle(index.wrapping_mul(5003))) * Matrix::rotation_y(Angle(index << 12))
 }
 
@@ -85,7 +88,7 @@ pub fn time_project<S: Integer, P: Passes<S>>(viewport: Viewport, time: Time) ->
 }
 
 /// Draws on a surface and never shows the picture, so that no time goes to waiting.
-struct Unshown<'a, D>(&'a mut D);
+pub(crate) struct Unshown<'a, D>(pub &'a mut D);
 
 impl<D: Surface> Surface for Unshown<'_, D> {
     type Canvas = D::Canvas;
@@ -109,11 +112,29 @@ impl<D: Surface> Surface for Unshown<'_, D> {
         self.0.fill(triangle);
     }
 
+    #[inline(always)]
+    fn cull<'c>(&mut self, culling: Culling<'c>) -> Culled<'c> {
+        self.0.cull(culling)
+    }
+
+    #[inline(always)]
+    fn fill_batch(&mut self, batch: Batch) {
+        self.0.fill_batch(batch);
+    }
+
     fn set_color(&mut self, index: u8, color: Color) {
         self.0.set_color(index, color);
     }
 
     fn show(&mut self, _: Area) {}
+}
+
+impl<D: Restore> Restore for Unshown<'_, D> {
+    const PAGES: usize = 1;
+
+    fn restore(&mut self, backdrop: &D::Canvas, area: Area) {
+        self.0.restore(backdrop, area);
+    }
 }
 
 /// Draws `picture` in 4 poses: all from the matrix to the last pixel, clearing included.

@@ -8,6 +8,7 @@ pub mod graphics;
 pub mod image;
 pub mod machine;
 pub mod paired;
+pub mod scene_check;
 pub mod screen;
 
 mod commands;

@@ -2,11 +2,15 @@
 #![no_std]
 #![no_main]
 
+use core::mem::MaybeUninit;
+
 use tinpan::chunky::{Chunky, Shifted};
+use tinpan::raster::Offscreen;
 use tinpan::vertex::{Portable, Short, Viewport};
 use tinpan_atari_st::graphics::{M68kPasses, Pictures};
 use tinpan_atari_st::prelude::*;
 use tinpan_cases::graphics::*;
+use tinpan_cases::scene_check::{SceneWorkspace, check_scenes};
 use tinpan_cases::{Job, image};
 use tinpan_hil_atari_st::{chosen_case, finish, tinpan_watch};
 
@@ -14,6 +18,8 @@ use tinpan_hil_atari_st::{chosen_case, finish, tinpan_watch};
 fn main(mut atari: Atari) -> ! {
     static mut WORKSPACE: PictureWorkspace = PictureWorkspace::new();
     static mut REFERENCE: [u16; 80 * 100] = [0; _];
+    static mut BACKDROP: [MaybeUninit<u32>; 40 * 100] = [MaybeUninit::uninit(); _];
+    static mut SCENES: [SceneWorkspace; 2] = [const { SceneWorkspace::new() }; _];
     let viewport = Viewport::new(160, 100);
     let pictures = &mut Pictures::new(display!(atari.screen), atari.palette);
     let time: Time = &mut |work| atari.stopwatch.time(work);
@@ -34,7 +40,11 @@ fn main(mut atari: Atari) -> ! {
                     assert!(tinpan_watch(routine as _, job) == 0, "a register was not kept");
                 });
             });
-            check_fill(pictures, &mut Chunky::<Shifted<4, 0>>::new(REFERENCE, 160, 100), 10);
+            check_brightness::<Short, M68kPasses>(68);
+            let mut reference = Chunky::<Shifted<4, 0>>::new(REFERENCE, 160, 100);
+            check_fill(pictures, &mut reference, 10);
+            let reference = Offscreen::<_, 16>::new(reference);
+            check_scenes::<M68kPasses, _, _>(pictures, reference, BACKDROP, SCENES, 12);
         }
         _ => panic!("the case is not in this image"),
     }

@@ -2,9 +2,13 @@
 #![no_std]
 #![no_main]
 
+use core::mem::MaybeUninit;
+
 use tinpan::chunky::{Bytes, Chunky};
+use tinpan::raster::Offscreen;
 use tinpan::vertex::{Portable, Short, Viewport};
 use tinpan_cases::graphics::*;
+use tinpan_cases::scene_check::{SceneWorkspace, check_scenes};
 use tinpan_cases::{Job, image};
 use tinpan_gba::graphics::{Arm7Passes, Pages};
 use tinpan_gba::prelude::*;
@@ -34,6 +38,10 @@ fn main(mut gba: Gba) -> ! {
 fn check(viewport: Viewport, pages: &mut Pages) {
     #[unsafe(link_section = ".ewram.reference")]
     static mut REFERENCE: [u16; 120 * 160] = [0; _];
+    #[unsafe(link_section = ".noinit.backdrop")]
+    static mut BACKDROP: [MaybeUninit<u32>; 60 * 160] = [MaybeUninit::uninit(); _];
+    #[unsafe(link_section = ".ewram.scenes")]
+    static mut SCENES: [SceneWorkspace; 2] = [const { SceneWorkspace::new() }; _];
     // SAFETY: `watched_call` passes the arguments on.
     check_project::<Short>(viewport, 600, |projection, positions, out| unsafe {
         Arm7Passes::project_through(projection, positions, out, |routine, (a, b, c, d)| {
@@ -42,6 +50,15 @@ fn check(viewport: Viewport, pages: &mut Pages) {
     });
     check_brightness::<Short, Arm7Passes>(200);
     // SAFETY: this runs once.
-    let memory = unsafe { (&raw mut REFERENCE).as_mut_unchecked() };
-    check_fill(pages, &mut Chunky::<Bytes>::new(memory, 240, 160), 30);
+    let (memory, backdrop, scenes) = unsafe {
+        (
+            (&raw mut REFERENCE).as_mut_unchecked(),
+            (&raw mut BACKDROP).as_mut_unchecked(),
+            (&raw mut SCENES).as_mut_unchecked(),
+        )
+    };
+    let mut reference = Chunky::<Bytes>::new(memory, 240, 160);
+    check_fill(pages, &mut reference, 30);
+    let reference = Offscreen::<_, 256>::new(reference);
+    check_scenes::<Arm7Passes, _, _>(pages, reference, backdrop, scenes, 40);
 }

@@ -85,10 +85,12 @@ impl Real for Fixed {
     // One copy: nine inlined 64-bit products a matrix would fill a small machine.
     #[inline(never)]
     fn dot(a: [Self; 3], b: [Self; 3], offset: Self) -> Self {
-        // Three whole products could overflow 64 bits, so each gives up two bits first.
-        let term = |i: usize| a[i].wide_mul(b[i]) >> 2;
-        let sum = (term(0) + term(1) + term(2) + 0x2000) >> 14;
-        Self::saturate(sum + i64::from(offset.to_bits()))
+        let mut sum = i64::from(offset.to_bits()) << 16 | 0x8000;
+        // A sum that saturates is too far out for any last product to bring it back in range.
+        for (a, b) in a.into_iter().zip(b).filter(|&(a, b)| a != Self::ZERO && b != Self::ZERO) {
+            sum = sum.saturating_add(a.wide_mul(b));
+        }
+        Self::saturate(sum >> 16)
     }
 
     fn normalize(vector: [Self; 3]) -> [Self; 3] {

@@ -13,6 +13,8 @@
 //! assert_eq!((picture.pixel(3, 3), picture.pixel(4, 4)), (Some(7), Some(0)));
 //! ```
 
+mod batch;
+mod culling;
 mod cut;
 mod palette;
 mod queue;
@@ -21,6 +23,8 @@ mod stage;
 mod surface;
 mod triangle;
 
+pub use batch::{Batch, BatchWords};
+pub use culling::{Culled, Culling, CullingWords};
 pub use queue::Workspace;
 pub use renderer::Renderer;
 pub use stage::{Restore, Stage};

@@ -1,9 +1,14 @@
-//! The triangles of one frame, and their order from far to near.
+//! The vertices and triangles of one frame.
 
+use super::batch::{Batch, Order};
+use super::culling::Found;
 use crate::vertex::{Clip, Projected};
 
 /// The most bits in each of the sort's two digits.
 const DIGIT_BITS: u32 = 8;
+
+/// For each value of a digit, the first face that has it, from 1.
+pub(super) type Buckets = [u16; 1 << DIGIT_BITS];
 
 /// How a vertex is coloured.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,12 +19,13 @@ pub(super) struct Paint {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(super) struct Face {
     /// Grows with distance, but for its lowest bit, which is set if the face is flat.
-    key: u32,
+    pub key: u32,
     pub corners: [u16; 3],
     /// The next in its bucket, from 1.
-    next: u16,
+    pub next: u16,
 }
 
 impl Face {
@@ -36,7 +42,7 @@ pub struct Workspace<const VERTICES: usize, const TRIANGLES: usize> {
     points: [Projected; VERTICES],
     paints: [Paint; VERTICES],
     faces: [Face; TRIANGLES],
-    buckets: [[u16; 1 << DIGIT_BITS]; 2],
+    buckets: [Buckets; 2],
 }
 
 impl<const VERTICES: usize, const TRIANGLES: usize> Workspace<VERTICES, TRIANGLES> {
@@ -54,7 +60,15 @@ impl<const VERTICES: usize, const TRIANGLES: usize> Workspace<VERTICES, TRIANGLE
 
     pub(super) fn split(&mut self) -> (Vertices<'_>, Faces<'_>) {
         let Self { points, paints, faces, buckets } = self;
-        let faces = Faces { faces, buckets, count: 0, nearest: u32::MAX, farthest: 0, dropped: 0 };
+        let faces = Faces {
+            faces,
+            buckets,
+            count: 0,
+            nearest: u32::MAX,
+            farthest: 0,
+            is_flat: true,
+            dropped: 0,
+        };
         (Vertices { points, paints, count: 0 }, faces)
     }
 }
@@ -80,67 +94,70 @@ impl Vertices<'_> {
 #[derive(Debug)]
 pub(super) struct Faces<'m> {
     faces: &'m mut [Face],
-    /// The first face in each, from 1. All are empty between sorts.
-    buckets: &'m mut [[u16; 1 << DIGIT_BITS]; 2],
+    /// All are empty between sorts.
+    buckets: &'m mut [Buckets; 2],
     count: usize,
     nearest: u32,
     farthest: u32,
+    is_flat: bool,
     /// Triangles for which there was no room, ever.
     pub dropped: u32,
 }
 
 impl Faces<'_> {
+    /// Where the next faces go. [`Faces::keep`] then adds them.
+    pub fn room(&mut self) -> &mut [Face] {
+        &mut self.faces[self.count..]
+    }
+
+    /// Adds what was written to the room. `distance` takes each face's key to its distance.
     #[inline(always)]
+    pub fn keep(&mut self, culled: Found, distance: impl Fn(u32) -> u32, is_flat: bool) {
+        let (mut nearest, mut farthest) = (self.nearest, self.farthest);
+        for face in &mut self.room()[..culled.written] {
+            face.key = distance(face.key) << 1 | u32::from(is_flat);
+            (nearest, farthest) = (nearest.min(face.key), farthest.max(face.key));
+        }
+        (self.nearest, self.farthest) = (nearest, farthest);
+        self.is_flat &= is_flat;
+        self.count += culled.written;
+        self.dropped = self.dropped.saturating_add(culled.dropped);
+    }
+
     pub fn push(&mut self, corners: [u16; 3], distance: u32, is_flat: bool) {
-        let Some(face) = self.faces.get_mut(self.count) else {
-            self.dropped = self.dropped.saturating_add(1);
-            return;
-        };
-        let key = distance << 1 | u32::from(is_flat);
-        (face.key, face.corners) = (key, corners);
-        self.count += 1;
-        self.nearest = self.nearest.min(key);
-        self.farthest = self.farthest.max(key);
+        let has_room = self.room().first_mut().map(|face| face.corners = corners).is_some();
+        let culled =
+            Found { written: has_room.into(), dropped: (!has_room).into(), has_cuts: false };
+        self.keep(culled, |_| distance, is_flat);
     }
 
     pub fn len(&self) -> usize {
         self.count
     }
 
-    /// Empties the queue, farthest first. It tells 65536 depths apart, or 1024 if not `finely`.
-    ///
-    /// This is a radix sort of two digits through linked lists, so no face is ever moved.
+    /// Empties the queue into a batch, unless it is empty. That tells 65536 depths apart, or 1024
+    /// if not `finely`.
     #[inline(always)]
-    pub fn drain(&mut self, finely: bool, mut visit: impl FnMut(&Face)) {
-        let bits = if finely { DIGIT_BITS } else { 5 };
-        let (nearest, span) = (self.nearest, self.farthest.saturating_sub(self.nearest));
-        let low_shift = (32 - span.leading_zeros()).saturating_sub(2 * bits);
-        let (high_shift, mask) = (low_shift + bits, u8::MAX >> (8 - bits));
-        let [low, high] = &mut *self.buckets;
-        let faces = &mut self.faces[..self.count];
-        let file = |buckets: &mut [u16; 1 << DIGIT_BITS], shift: u32, face: &mut Face, link| {
-            let digit = ((face.key - nearest) >> shift) as u8 & mask;
-            core::mem::replace(
-                &mut face.next,
-                core::mem::replace(&mut buckets[digit as usize], link),
-            )
+    pub fn take<'a>(
+        &'a mut self,
+        finely: bool,
+        vertices: &'a Vertices,
+        [first_index, levels]: [u8; 2],
+    ) -> Option<Batch<'a>> {
+        let digit_bits = if finely { DIGIT_BITS } else { 5 };
+        let nearest = core::mem::replace(&mut self.nearest, u32::MAX);
+        let span = core::mem::take(&mut self.farthest).saturating_sub(nearest);
+        let low_shift = (32 - span.leading_zeros()).saturating_sub(2 * digit_bits);
+        let batch = Batch {
+            faces: &mut self.faces[..core::mem::take(&mut self.count)],
+            buckets: self.buckets,
+            points: &vertices.points[..vertices.count],
+            paints: &vertices.paints[..vertices.count],
+            order: Order { nearest, low_shift, digit_bits },
+            first_index,
+            levels,
+            is_flat: core::mem::replace(&mut self.is_flat, true),
         };
-        for (index, face) in faces.iter_mut().enumerate() {
-            file(low, low_shift, face, index as u16 + 1);
-        }
-        for bucket in &mut low[..=mask.into()] {
-            let mut link = core::mem::take(bucket);
-            while let Some(face) = faces.get_mut(usize::from(link).wrapping_sub(1)) {
-                link = file(high, high_shift, face, link);
-            }
-        }
-        for bucket in high[..=mask.into()].iter_mut().rev() {
-            let mut link = core::mem::take(bucket);
-            while let Some(face) = faces.get(usize::from(link).wrapping_sub(1)) {
-                visit(face);
-                link = face.next;
-            }
-        }
-        (self.count, self.nearest, self.farthest) = (0, u32::MAX, 0);
+        (!batch.faces.is_empty()).then_some(batch)
     }
 }

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use super::cut::Cutter;
 use super::palette::Ramps;
 use super::queue::{Faces, Paint, Vertices};
-use super::{Corner, Surface, Triangle, Workspace};
+use super::{Culling, Surface, Workspace};
 use crate::chunky::{Area, Canvas};
 use crate::fixed::{Fixed, Matrix};
 use crate::mesh::Strips;
@@ -132,28 +132,11 @@ impl<'m, D: Surface, S, P> Renderer<'m, D, S, P> {
 
     #[inline(never)]
     fn fill_faces(&mut self) {
-        let (first, levels) = (self.ramps.first(), self.ramps.levels());
-        let level = |brightness: u8| ((u16::from(brightness) * u16::from(levels)) >> 8) as u8;
-        let (points, surface) = (&*self.vertices.points, &mut self.surface);
-        let paints = &self.vertices.paints[..points.len()];
-        self.faces.drain(self.meshes > 1 || self.faces.len() > 512, |face| {
-            let [a, b, c] = face.corners.map(usize::from);
-            let paints = [paints[a], paints[b], paints[c]];
-            // A palette cannot blend two ramps, so the first corner's serves for all.
-            let ramp = first + paints[0].ramp * levels;
-            let levels = if face.is_flat() {
-                [level(Paint::mean(paints)); 3]
-            } else {
-                paints.map(|paint| level(paint.brightness))
-            };
-            let corner =
-                |at: usize, level| Corner { x: points[at].x, y: points[at].y, index: ramp + level };
-            surface.fill(&Triangle([
-                corner(a, levels[0]),
-                corner(b, levels[1]),
-                corner(c, levels[2]),
-            ]));
-        });
+        let finely = self.meshes > 1 || self.faces.len() > 512;
+        let ramps = [self.ramps.first(), self.ramps.levels()];
+        if let Some(batch) = self.faces.take(finely, &self.vertices, ramps) {
+            self.surface.fill_batch(batch);
+        }
     }
 }
 
@@ -204,31 +187,18 @@ where
     /// Queues the triangles that are in view and face the viewer.
     #[inline(never)]
     fn queue(&mut self, strips: &Strips, projection: &S::Projection, cutter: &Cutter) {
-        let (first, count) = (cutter.first_vertex, cutter.positions.len());
-        let sides = Clip::LEFT | Clip::RIGHT | Clip::TOP | Clip::BOTTOM;
-        let rejects = if projection.near_is_exact() { sides | Clip::NEAR } else { sides };
+        let first_vertex = cutter.first_vertex;
+        let points = &self.vertices.points[first_vertex.into()..][..cutter.positions.len()];
+        let room = self.faces.room();
+        let culled = self.surface.cull(Culling { points, strips: *strips, first_vertex, room }).0;
         // A face's distance is the sum of a quarter of each corner's.
         let distance = |depth| projection.distance(&Projected { depth, ..Projected::default() });
         let excess = distance(0).to_bits() as u32 / 4;
-        let mut has_cuts = false;
-        let points = &self.vertices.points[first.into()..][..count];
-        strips.for_each_triangle(points, |corners, [a, b, c]| {
-            let flags = a.clip | b.clip | c.clip;
-            if flags != Clip::NONE {
-                if (a.clip & b.clip & c.clip).any(rejects) {
-                    return;
-                } else if flags.any(Clip::NEAR | Clip::GUARD) {
-                    has_cuts = true;
-                    return;
-                }
-            }
-            if faces_viewer(a.subpixels(), b.subpixels(), c.subpixels()) {
-                let depths = u32::from(a.depth) + u32::from(b.depth) + u32::from(c.depth);
-                let distance = distance((depths / 4) as u16).to_bits() as u32 - excess;
-                self.faces.push(corners.map(|corner| first + corner), distance, cutter.is_flat);
-            }
-        });
-        if has_cuts {
+        let of_depths = |depths: u32| distance((depths / 4) as u16).to_bits() as u32 - excess;
+        self.faces.keep(culled, of_depths, cutter.is_flat);
+        if culled.has_cuts {
+            let sides = Clip::LEFT | Clip::RIGHT | Clip::TOP | Clip::BOTTOM;
+            let rejects = if projection.near_is_exact() { sides | Clip::NEAR } else { sides };
             self.queue_cut(strips, rejects, cutter);
         }
     }

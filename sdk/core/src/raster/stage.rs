@@ -51,12 +51,12 @@ pub struct Stage<'m, D: Surface, S, P = Portable<S>> {
     covered: [Covered; 2],
 }
 
-impl<'m, F: Format, D: Restore<Canvas = Chunky<'m, F>>, S, P> Stage<'m, D, S, P> {
+impl<'m, 'c, F: Format, D: Restore<Canvas = Chunky<'c, F>>, S, P> Stage<'m, D, S, P> {
     /// Gives `renderer` a backdrop of index 0.
     ///
     /// # Panics
     /// If `memory` is smaller than the renderer's picture.
-    pub fn new(mut renderer: Renderer<'m, D, S, P>, memory: &'m mut [MaybeUninit<u32>]) -> Self {
+    pub fn new(mut renderer: Renderer<'m, D, S, P>, memory: &'c mut [MaybeUninit<u32>]) -> Self {
         memory.fill(MaybeUninit::new(0));
         // SAFETY: it has just been filled, and any bits are halfwords.
         let (_, memory, _) = unsafe { memory.align_to_mut::<u16>() };

@@ -1,6 +1,6 @@
 //! The boundary between the renderer and a machine's screen.
 
-use super::{Restore, Triangle};
+use super::{Batch, Culled, Culling, Restore, Triangle};
 use crate::chunky::{Area, Canvas, Chunky, Format};
 use crate::fixed::{Fixed, Real};
 use crate::{Color, Shading};
@@ -36,6 +36,18 @@ pub trait Surface {
     #[inline]
     fn fill(&mut self, triangle: &Triangle) {
         triangle.fill(self.canvas());
+    }
+
+    /// Finds the triangles of a mesh that are to be drawn.
+    #[inline]
+    fn cull<'a>(&mut self, culling: Culling<'a>) -> Culled<'a> {
+        culling.run()
+    }
+
+    /// Draws the triangles of a frame. A machine's own version gives the same pixels.
+    #[inline]
+    fn fill_batch(&mut self, batch: Batch) {
+        batch.run(|triangle| self.fill(triangle));
     }
 
     /// Sets an entry of the palette, from the next picture that is shown.

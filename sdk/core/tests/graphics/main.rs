@@ -5,6 +5,7 @@ mod lighting;
 mod numbers;
 mod projection;
 mod renderer;
+mod stage;
 mod triangles;
 
 use proptest::test_runner::{Config, RngSeed};

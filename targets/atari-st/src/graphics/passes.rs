@@ -14,6 +14,7 @@ struct Job<'a> {
 
 #[cfg(target_arch = "m68k")]
 core::arch::global_asm!(".END",
+    include_str!("brightness.s"),
     include_str!("project.s"),
     rows = const ShortProjection::ROWS,
     size = const ShortProjection::SIZE,
@@ -29,9 +30,15 @@ core::arch::global_asm!(".END",
 
 unsafe extern "C" {
     fn tinpan_st_project(job: *const ());
+    fn tinpan_st_brightness(
+        normals: *const Normal,
+        out: *mut u8,
+        count: usize,
+        terms: &BrightnessTerms,
+    );
 }
 
-/// The passes for the 68000: `project` is asm.
+/// The passes for the 68000: `project` and `brightness` are asm.
 #[derive(Clone, Copy, Debug)]
 pub struct M68kPasses;
 
@@ -65,5 +72,14 @@ impl Passes<Short> for M68kPasses {
     fn project(projection: &ShortProjection, positions: &[Position], out: &mut [Projected]) {
         // SAFETY: the argument is passed on. No depth is past the end of the reciprocals.
         unsafe { Self::project_through(projection, positions, out, |routine, job| routine(job)) }
+    }
+
+    fn brightness(lights: &IntegerLights, normals: &[Normal], out: &mut [u8]) {
+        const MOST: usize = 1 << 16;
+        for (normals, out) in normals.chunks(MOST).zip(out.chunks_mut(MOST)) {
+            let (count, terms) = (normals.len().min(out.len()), lights.brightness_terms());
+            // SAFETY: both slices hold `count` items, and no chunk is empty.
+            unsafe { tinpan_st_brightness(normals.as_ptr(), out.as_mut_ptr(), count, terms) }
+        }
     }
 }

@@ -1,8 +1,12 @@
 //! Mode 4: two pages of 240x160 palette indices.
 
+use core::mem::offset_of;
+
 use tinpan::Color;
 use tinpan::chunky::{Area, Chunky, WideWrites};
-use tinpan::raster::{Restore, Surface, Triangle};
+use tinpan::raster::{
+    Batch, BatchWords, Culled, Culling, CullingWords, Restore, Surface, Triangle,
+};
 
 use crate::registers::{DISPCNT, VCOUNT};
 use crate::{Screen, VBlank};
@@ -20,7 +24,33 @@ const LINE_CYCLES: u32 = 1232;
 #[cfg(target_arch = "arm")]
 core::arch::global_asm!(include_str!("fill.s"), include_str!("restore.s"), options(raw));
 
+#[cfg(target_arch = "arm")]
+core::arch::global_asm!(
+    include_str!("batch.s"),
+    include_str!("cull.s"),
+    points = const offset_of!(CullingWords, points),
+    point_count = const offset_of!(CullingWords, point_count),
+    first_vertex = const offset_of!(CullingWords, first_vertex),
+    out = const offset_of!(CullingWords, out),
+    dropped = const offset_of!(CullingWords, dropped),
+    flags = const offset_of!(CullingWords, flags),
+    indices = const offset_of!(CullingWords, indices),
+    lengths = const offset_of!(CullingWords, lengths),
+    cut = const tinpan::vertex::Clip::NEAR.0 | tinpan::vertex::Clip::GUARD.0,
+);
+
+// The asm loads runs of fields with one `ldm` each.
+const WORD: usize = size_of::<usize>();
+const _: () =
+    assert!(offset_of!(BatchWords, points) == 6 * WORD && size_of::<BatchWords>() == 10 * WORD);
+const _: () =
+    assert!(offset_of!(CullingWords, dropped) == offset_of!(CullingWords, out) + 2 * WORD);
+const _: () =
+    assert!(offset_of!(CullingWords, lengths_end) == offset_of!(CullingWords, indices) + 3 * WORD);
+
 unsafe extern "C" {
+    fn tinpan_gba_cull(words: &mut CullingWords);
+    fn tinpan_gba_fill_batch(words: &BatchWords, page: *mut u8);
     fn tinpan_gba_fill(triangle: &Triangle, page: *mut u8);
     fn tinpan_gba_clear(page: *mut u8);
     fn tinpan_gba_restore(to: *mut u8, from: *const u8, bytes: usize, rows: usize);
@@ -81,6 +111,18 @@ impl Surface for Pages {
     fn fill(&mut self, triangle: &Triangle) {
         // SAFETY: it stays within the page, whatever the corners.
         unsafe { tinpan_gba_fill(triangle, self.hidden_page()) }
+    }
+
+    #[inline(always)]
+    fn cull<'a>(&mut self, culling: Culling<'a>) -> Culled<'a> {
+        // SAFETY: the asm does what is asked.
+        unsafe { culling.run_with(|words| tinpan_gba_cull(words)) }
+    }
+
+    #[inline(always)]
+    fn fill_batch(&mut self, batch: Batch) {
+        // SAFETY: the asm keeps to the batch and the page.
+        unsafe { tinpan_gba_fill_batch(&batch.into_words(), self.hidden_page()) }
     }
 
     fn set_color(&mut self, index: u8, color: Color) {
