@@ -47,18 +47,53 @@
 	move.l	a0,d2
 	rts
 
-| s64 (s32 a, s32 b). About 500 cycles. A negative factor reads as 2^32 too much when unsigned.
+| s64 (s32 a, s32 b). About 200 cycles, and 100 to 140 more for each factor above 16 bits: 16.16
+| numbers are mostly small. It multiplies the sizes, so that small negative ones are quick too.
 	routine	__mulsidi3
-	move.l	8(sp),-(sp)
-	move.l	8(sp),-(sp)
-	jsr	__umulsidi3
-	tst.l	(sp)+
+	move.l	d2,a0
+	move.l	4(sp),d0
+	move.l	d0,d2
 	bpl.s	1f
-	sub.l	(sp),d0
-1:	tst.l	(sp)+
+	neg.l	d0
+1:	move.l	8(sp),d1
 	bpl.s	2f
-	sub.l	4(sp),d0
-2:	rts
+	neg.l	d1
+	not.l	d2
+2:	move.l	d2,a1			| the product's sign
+	cmp.l	d0,d1
+	bcc.s	3f
+	exg	d0,d1			| d0 is the smaller
+3:	move.l	d1,d2
+	swap	d2
+	tst.w	d2
+	bne.s	5f
+	mulu.w	d0,d1
+	moveq	#0,d0
+4:	move.l	a1,d2
+	bpl.s	8f
+	neg.l	d1
+	negx.l	d0
+8:	move.l	a0,d2
+	rts
+5:	cmp.l	#0x10000,d0
+	bcc.s	6f
+	mulu.w	d0,d1
+	mulu.w	d2,d0
+	swap	d1
+	moveq	#0,d2
+	move.w	d1,d2
+	add.l	d2,d0			| the product without its lowest word
+	move.w	d0,d1
+	swap	d1
+	clr.w	d0
+	swap	d0
+	bra.s	4b
+6:	move.l	a0,d2
+	move.l	d1,-(sp)
+	move.l	d0,-(sp)
+	jsr	__umulsidi3		| which leaves a1 alone, and d2 in a0
+	addq.l	#8,sp
+	bra.s	4b
 
 | Adds the product of the longs at \high(sp) and \low(sp) to d2, unless the first is zero.
 	.macro	cross_product high, low

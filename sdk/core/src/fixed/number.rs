@@ -36,7 +36,8 @@ impl Fixed {
     }
 
     pub(super) fn saturate(bits: i64) -> Self {
-        Self(bits.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+        let (high, low) = ((bits >> 32) as i32, bits as i32);
+        Self(if high == low >> 31 { low } else { (high >> 31) ^ i32::MAX })
     }
 
     /// The product with 32 bits of fraction.

@@ -85,12 +85,18 @@ impl Real for Fixed {
     // One copy: nine inlined 64-bit products a matrix would fill a small machine.
     #[inline(never)]
     fn dot(a: [Self; 3], b: [Self; 3], offset: Self) -> Self {
-        let mut sum = i64::from(offset.to_bits()) << 16 | 0x8000;
-        // A sum that saturates is too far out for any last product to bring it back in range.
-        for (a, b) in a.into_iter().zip(b).filter(|&(a, b)| a != Self::ZERO && b != Self::ZERO) {
-            sum = sum.saturating_add(a.wide_mul(b));
-        }
-        Self::saturate(sum >> 16)
+        // Each product is split where the fraction ends, so no sum can overflow.
+        let (mut whole, mut fraction) = (i64::from(offset.to_bits()), 0x8000_u32);
+        let mut add = |a: Self, b: Self| {
+            if a != Self::ZERO && b != Self::ZERO {
+                let product = i64::from(a.to_bits()) * i64::from(b.to_bits());
+                (whole, fraction) = (whole + (product >> 16), fraction + u32::from(product as u16));
+            }
+        };
+        add(a[0], b[0]);
+        add(a[1], b[1]);
+        add(a[2], b[2]);
+        Self::saturate(whole + i64::from(fraction >> 16))
     }
 
     fn normalize(vector: [Self; 3]) -> [Self; 3] {

@@ -74,7 +74,9 @@ impl Batch<'_> {
             // A palette cannot blend two ramps, so the first corner's serves for all.
             let ramp = first_index + paints[0].ramp * levels;
             let levels = if face.is_flat() {
-                [level(Paint::mean(paints)); 3]
+                // 85 / 256 is a third.
+                let sum: u16 = paints.iter().map(|paint| u16::from(paint.brightness)).sum();
+                [((u32::from(sum) * u32::from(85 * u16::from(levels))) >> 16) as u8; 3]
             } else {
                 paints.map(|paint| level(paint.brightness))
             };

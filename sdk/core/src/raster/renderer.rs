@@ -111,6 +111,7 @@ impl<'m, D: Surface, S, P> Renderer<'m, D, S, P> {
     }
 
     /// An area of the screen that holds every queued triangle.
+    #[inline(never)]
     pub(super) fn covered_area(&self) -> Area {
         let [width, height] = self.viewport.size();
         let (mut least, mut most) = ([i16::MAX; 2], [i16::MIN; 2]);

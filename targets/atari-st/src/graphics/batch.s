@@ -11,7 +11,10 @@
 	.equ	BATCH_BUCKETS_LEFT,2
 	.equ	BATCH_BUCKET,4
 	.equ	BATCH_BASE,8
-	.equ	BATCH_BYTES,12
+	.equ	BATCH_THIRDS,20		| the levels over 3, in 256ths
+	.equ	BATCH_LEVELS,22
+	.equ	BATCH_FIRST_INDEX,24
+	.equ	BATCH_BYTES,26
 	.equ	BATCH_ARGUMENTS,BATCH_BYTES+48
 
 | Puts the face at a0, whose link is d3, first in the bucket at \buckets + d0.
@@ -70,6 +73,13 @@ tinpan_st_fill_batch:
 4:	addq.w	#1,d4
 	add.w	d4,a3
 	add.w	d4,a3
+	move.w	{first_index}+2(a6),-(sp)
+	move.w	{levels}+2(a6),d0
+	move.w	d0,-(sp)
+	mulu.w	#85,d0
+	move.w	d0,-(sp)
+	move.l	{paints}(a6),-(sp)
+	move.l	{points}(a6),-(sp)
 	move.l	a1,-(sp)
 	move.l	a3,-(sp)
 	move.w	d4,-(sp)
@@ -86,31 +96,28 @@ tinpan_st_fill_batch:
 	move.l	a3,BATCH_BUCKET(sp)
 	move.w	d7,BATCH_BUCKETS_LEFT(sp)
 .Lbatch_face:
-	move.l	BATCH_BASE(sp),a0
-	lea	FACE_CORNERS(a0,d3.w),a0
-	movem.w	(a0)+,d3-d5
-	move.w	(a0),(sp)
-	move.l	BATCH_ARGUMENTS(sp),a6
-	movem.l	{points}(a6),a0/a1
+	movem.l	BATCH_BASE(sp),a2-a4	| and the points and paints
+	lea	FACE_CORNERS(a2,d3.w),a2
+	move.w	(a2)+,d3
+	move.w	(a2)+,d4
+	move.w	(a2)+,d5
+	move.w	(a2),(sp)
 	moveq	#0,d2
 	moveq	#0,d7
 	add.w	d3,d3
-	move.b	(a1,d3.w),d2
+	move.b	(a4,d3.w),d2
 	.irp	corner,d4,d5
 	add.w	\corner,\corner
-	move.b	(a1,\corner\().w),d7
+	move.b	(a4,\corner\().w),d7
 	add.w	d7,d2
 	.endr
-	mulu.w	#85,d2
-	add.w	#128,d2
-	lsr.w	#8,d2			| the mean brightness
-	move.b	1(a1,d3.w),d7
+	mulu.w	BATCH_THIRDS(sp),d2
+	swap	d2
+	move.b	1(a4,d3.w),d7
 	beq.s	7f
-	lsl.w	#8,d7			| a ramp further on
+	mulu.w	BATCH_LEVELS(sp),d7
 	add.w	d7,d2
-7:	mulu.w	{levels}+2(a6),d2
-	lsr.w	#8,d2
-	add.w	{first_index}+2(a6),d2
+7:	add.w	BATCH_FIRST_INDEX(sp),d2
 	and.w	#15,d2
 	add.w	d2,d2
 	add.w	d2,d2
@@ -118,7 +125,7 @@ tinpan_st_fill_batch:
 	.irp	corner,d3,d4,d5
 	add.w	\corner,\corner
 	add.w	\corner,\corner
-	move.l	(a0,\corner\().w),\corner
+	move.l	(a3,\corner\().w),\corner
 	.endr
 	move.l	BATCH_ARGUMENTS+4(sp),a1
 	bsr	tinpan_st_fill_facing

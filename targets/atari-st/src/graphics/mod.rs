@@ -53,6 +53,7 @@ core::arch::global_asm!(".END",
     low_shift = const offset_of!(BatchWords, low_shift),
     digit_bits = const offset_of!(BatchWords, digit_bits),
     points = const offset_of!(BatchWords, points),
+    paints = const offset_of!(BatchWords, paints),
     first_index = const offset_of!(BatchWords, first_index),
     levels = const offset_of!(BatchWords, levels),
     corner = const size_of::<Corner>(),
@@ -62,9 +63,6 @@ core::arch::global_asm!(".END",
 
 // The asm loads both as one long word.
 const _: () = assert!(offset_of!(Corner, x) == 0 && offset_of!(Corner, y) == 2);
-// One `movem` loads these.
-const _: () =
-    assert!(offset_of!(BatchWords, paints) == offset_of!(BatchWords, points) + size_of::<usize>());
 
 /// The most for which the asm's offsets fit 15 bits.
 const MOST_POINTS: usize = 4096;

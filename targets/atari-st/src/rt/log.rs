@@ -23,34 +23,37 @@ struct Line {
 }
 
 impl Line {
+    #[inline(always)]
     fn put(&mut self, bytes: &[u8]) {
         for &byte in bytes {
-            if self.length == 0 {
-                self.text[..PREFIX.len()].copy_from_slice(PREFIX);
-                self.length = PREFIX.len();
-                VBlank::count().to_be_bytes().into_iter().for_each(|byte| self.put_hex(byte));
-            }
-            self.put_hex(byte);
-            if self.length == LINE_BYTES {
+            if self.length >= LINE_BYTES {
                 self.send();
             }
+            self.put_hex(self.length, byte);
+            self.length += 2;
         }
     }
 
-    fn put_hex(&mut self, byte: u8) {
-        let digits = [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
-        self.text[self.length..][..2].copy_from_slice(&digits);
-        self.length += 2;
+    #[inline(always)]
+    fn put_hex(&mut self, at: usize, byte: u8) {
+        const DIGITS: &[u8; 16] = b"0123456789abcdef";
+        self.text[at] = DIGITS[usize::from(byte >> 4)];
+        self.text[at + 1] = DIGITS[usize::from(byte & 15)];
     }
 
+    #[inline(never)]
     fn send(&mut self) {
-        if self.length != 0 {
+        if self.length != STREAM_START {
+            self.text[..PREFIX.len()].copy_from_slice(PREFIX);
+            for (index, byte) in VBlank::count().to_be_bytes().into_iter().enumerate() {
+                self.put_hex(PREFIX.len() + 2 * index, byte);
+            }
             self.text[self.length..][..2].copy_from_slice(b"\n\0");
             // SAFETY: the text is digits and letters, and now ends with a NUL.
             hatari::print(unsafe {
                 CStr::from_bytes_with_nul_unchecked(&self.text[..self.length + 2])
             });
-            self.length = 0;
+            self.length = STREAM_START;
         }
     }
 }
@@ -71,7 +74,7 @@ fn wait_for_runner() {
 
 fn with_port(action: impl FnOnce(&mut defmt::Encoder, &mut Line)) {
     static mut PORT: (defmt::Encoder, Line) =
-        (defmt::Encoder::new(), Line { text: [0; _], length: 0 });
+        (defmt::Encoder::new(), Line { text: [0; _], length: STREAM_START });
     if hatari::is_present() {
         let port = &raw mut PORT;
         // SAFETY: no action logs in its turn, and a handler that logs never returns to one.

@@ -87,17 +87,18 @@ tinpan_gba_fill_batch:
     add     r0, r0, r3
     add     r0, r0, r0, lsl #2
     add     r0, r0, r0, lsl #4              @ 85 times the sum
-    add     r0, r0, #128
-    mov     r0, r0, lsr #8
+    mul     r12, r0, r10
+    add     r0, lr, r12, lsr #16
     mov     r1, r0
     mov     r3, r0
-8:  .set    .Lindex_at, 4
-    .irp    brightness, r0, r1, r3
+    b       9f
+8:  .irp    brightness, r0, r1, r3
     mul     r12, \brightness, r10
-    add     r12, lr, r12, lsr #8
-    str     r12, [sp, #.Lindex_at]
-    .set    .Lindex_at, .Lindex_at + 8
+    add     \brightness, lr, r12, lsr #8
     .endr
+9:  str     r0, [sp, #4]
+    str     r1, [sp, #12]
+    str     r3, [sp, #20]
     mov     r0, sp
     ldr     r1, [sp, #TINPAN_TRIANGLE_BYTES]
     bl      tinpan_gba_fill
