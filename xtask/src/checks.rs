@@ -4,6 +4,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use tinpan_build::{Build, Programs, TARGETS, Target, files, process, progress, setup};
+use tinpan_hil::demo;
 
 use crate::{hil, images, report};
 
@@ -34,6 +35,8 @@ pub fn lint() -> Result<()> {
     for target in TARGETS {
         setup::compiler(target)?;
         images::builds(target).iter().try_for_each(|build| build.clippy())?;
+        // The demo has the meter on, so this also covers the library with it.
+        demo::build(target, &demo::features(target)).clippy()?;
         let features = [target.name, "report"];
         Build::in_workspace(target, "tinpan-game", Programs::Library, &features).clippy()?;
         Build::in_workspace(target, "tinpan-capi", Programs::Library, &[target.package])

@@ -13,7 +13,7 @@ static NOTE: Sound = include_sound!("../../assets/jump.wav");
 
 // As many triangles as each machine can take.
 #[cfg(feature = "atari-st")]
-const MESH: Mesh = include_mesh!("../../assets/ring.obj");
+const MESH: Mesh = include_mesh!("../../assets/twisted-ring.obj");
 #[cfg(feature = "gba")]
 const MESH: Mesh = include_mesh!("../../assets/coarse-knot.obj");
 #[cfg(feature = "dreamcast")]
@@ -64,6 +64,7 @@ fn main(mut machine: Machine) -> ! {
     let mut colors = palette();
     let mut audio = audio!(machine.sound, voices: SONG.channels() + 2);
     audio.play_song(&SONG);
+    machine.frames.wait(&mut audio);
 
     let (mut beat_ms, mut turn, mut notes, mut is_cued) = (0, Angle(0), 0_u8, false);
     loop {

@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 type Point = [f64; 3];
 
 /// Each bundled file's path and content.
-pub fn bundled() -> [(PathBuf, String); 4] {
+pub fn bundled() -> [(PathBuf, String); 5] {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets");
     let files = [
         ("ring.obj", ring(10, 6)),
+        ("twisted-ring.obj", tube("ring", [15, 4, 2], 0.42, circle)),
         ("coarse-knot.obj", knot(33, 5)),
         ("knot.obj", knot(48, 6)),
         ("fine-knot.obj", knot(240, 23)),
@@ -22,18 +23,28 @@ pub fn bundled() -> [(PathBuf, String); 4] {
 
 /// A torus of `segments` times `sides` quads, as OBJ text.
 pub fn ring(segments: usize, sides: usize) -> String {
-    tube("ring", segments, sides, 0.42, |turn| [turn.cos(), turn.sin(), 0.0])
+    tube("ring", [segments, sides, 0], 0.42, circle)
+}
+
+fn circle(turn: f64) -> Point {
+    [turn.cos(), turn.sin(), 0.0]
 }
 
 /// A trefoil knot of `segments` times `sides` quads, as OBJ text.
 pub fn knot(segments: usize, sides: usize) -> String {
-    tube("knot", segments, sides, 0.62, |turn| {
+    tube("knot", [segments, sides, 0], 0.62, |turn| {
         let reach = 2.0 + (3.0 * turn).cos();
         [reach * (2.0 * turn).sin(), reach * (2.0 * turn).cos(), 1.1 * (3.0 * turn).sin()]
     })
 }
 
-fn tube(name: &str, segments: usize, sides: usize, radius: f64, curve: fn(f64) -> Point) -> String {
+/// On its way round it turns by `twist` sides.
+fn tube(
+    name: &str,
+    [segments, sides, twist]: [usize; 3],
+    radius: f64,
+    curve: fn(f64) -> Point,
+) -> String {
     let mut text = format!("# Written by tinpan-meshes.\no {name}\n");
     for segment in 0..segments {
         let turn = TAU * segment as f64 / segments as f64;
@@ -43,7 +54,7 @@ fn tube(name: &str, segments: usize, sides: usize, radius: f64, curve: fn(f64) -
         let out = unit(cross(along, [0.0, 0.0, 1.0]));
         let up = cross(out, along);
         for side in 0..sides {
-            let (sin, cos) = (TAU * side as f64 / sides as f64).sin_cos();
+            let (sin, cos) = ((TAU * side as f64 + turn * twist as f64) / sides as f64).sin_cos();
             let [x, y, z] = from_fn(|axis| {
                 let part = middle[axis] + radius * (cos * out[axis] + sin * up[axis]);
                 // Adding zero turns -0 into 0, which would otherwise depend on the maths library.
@@ -54,8 +65,10 @@ fn tube(name: &str, segments: usize, sides: usize, radius: f64, curve: fn(f64) -
     }
     text += "s 1\n";
     for (segment, side) in (0..segments * sides).map(|quad| (quad / sides, quad % sides)) {
-        let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)]
-            .map(|(on, round)| (segment + on) % segments * sides + (side + round) % sides + 1);
+        let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(on, round)| {
+            let (laps, segment) = ((segment + on) / segments, (segment + on) % segments);
+            segment * sides + (side + round + laps * twist) % sides + 1
+        });
         text += &format!("f {a} {b} {c} {d}\n");
     }
     text

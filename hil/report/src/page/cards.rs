@@ -58,6 +58,6 @@ fn demo(result: &CaseResult, showcase: &Showcase) -> String {
     let [rom, ram] = [showcase.rom_bytes, showcase.ram_bytes].map(|bytes| bytes.div_ceil(1024));
     format!(
         "{screenshot}{sound}<div class=\"split\">{bar}</div><p class=\"legend\">{legend}</p>\
-         <p class=\"faint\">The demo: {fps}{rom} KB stored, {ram} KB of RAM</p>"
+         <p class=\"faint\">{fps}{rom} KB stored, {ram} KB of RAM</p>"
     )
 }

@@ -55,8 +55,16 @@ fn badge(clock: Clock) -> String {
 
 /// With as many decimals as its size calls for.
 fn number(value: f64) -> String {
-    let decimals = if value < 100.0 { 1 } else { 0 };
-    format!("{value:.decimals$}")
+    match value {
+        0.0 => "0".into(),
+        ..0.1 => format!("{value:.2}"),
+        ..100.0 => format!("{value:.1}"),
+        ..10_000.0 => format!("{value:.0}"),
+        _ => {
+            let whole = value.round() as u64;
+            format!("{},{:03}", whole / 1000, whole % 1000)
+        }
+    }
 }
 
 fn grid(items: impl Iterator<Item = String>) -> String {

@@ -41,6 +41,12 @@ pub fn c_compiler(target: &Target) -> Result<std::process::Command> {
     }
 }
 
+/// Provides Chromium, in which the dashboard is tested, and starts it.
+pub fn browser() -> Result<std::process::Command> {
+    apt::provide(&[Tool { apt: "chromium", evidence: Evidence::Program("chromium") }])?;
+    Ok(std::process::Command::new("chromium"))
+}
+
 /// Provides what building for `target`, and running it without a window, needs.
 pub fn headless(target: &Target) -> Result<()> {
     compiler(target)?;

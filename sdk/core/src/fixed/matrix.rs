@@ -114,6 +114,21 @@ impl<R: Real> Mul for Matrix<R> {
     fn mul(mut self, first: Self) -> Self {
         for row in &mut self.rows {
             let [x, y, z, offset] = *row;
+            // Rows of lenses and of turns round an axis often have one factor, which is far cheaper.
+            let only = match [x, y, z].map(|factor| factor == R::ZERO) {
+                [_, true, true] => Some((x, 0)),
+                [true, _, true] => Some((y, 1)),
+                [true, true, _] => Some((z, 2)),
+                _ => None,
+            };
+            if let Some((factor, index)) = only {
+                *row = first.rows[index];
+                if factor != R::ONE {
+                    row.iter_mut().for_each(|cell| *cell = *cell * factor);
+                }
+                row[3] = row[3] + offset;
+                continue;
+            }
             for (index, cell) in row.iter_mut().enumerate() {
                 let offset = if index == 3 { offset } else { R::ZERO };
                 *cell = R::dot([x, y, z], first.column(index), offset);

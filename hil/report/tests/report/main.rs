@@ -1,5 +1,7 @@
 //! The page, the exports, merging, the history and the gate.
 
+mod browser;
+
 use std::fs;
 
 use serde_json::{Value, json};
