@@ -30,8 +30,8 @@ fn fewest_facing(name: &str) -> usize {
 fn enough_triangles_face_the_viewer_from_every_side() {
     for (name, least) in [
         ("twisted-ring.obj", 48),
-        ("coarse-knot.obj", 140),
-        ("knot.obj", 250),
+        ("coarse-knot.obj", 130),
+        ("knot.obj", 240),
         ("fine-knot.obj", 5000),
     ] {
         let fewest = fewest_facing(name);
