@@ -74,7 +74,11 @@ pub fn tunes(score: &Score) -> Result<Vec<Tune>, ModuleError> {
         passes.iter().flatten().for_each(|visit| reached[visit.order] = true);
         tunes.push(Tune { passes, sequel });
     }
-    if tunes.is_empty() { Err(ModuleError::Damaged("the order list is empty")) } else { Ok(tunes) }
+    if tunes.is_empty() {
+        Err(ModuleError::Damaged("the order list names no pattern that the file has"))
+    } else {
+        Ok(tunes)
+    }
 }
 
 /// By one pass of every tune so far.

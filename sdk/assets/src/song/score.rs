@@ -41,6 +41,7 @@ pub struct Pattern {
 /// An entry of the order list.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Order {
+    /// One that the score has.
     Pattern(u8),
     Skip,
     End,
@@ -78,9 +79,8 @@ impl Score<'_> {
         }
     }
 
-    /// A pattern that the file lacks is 64 empty rows.
     pub fn rows(&self, order: usize) -> usize {
-        self.pattern(order).map_or(64, |pattern| pattern.rows)
+        self.pattern(order).map_or(0, |pattern| pattern.rows)
     }
 
     /// The row's cells, less any empty ones at its end.

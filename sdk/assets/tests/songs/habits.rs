@@ -1,5 +1,6 @@
 //! An XM plays by the rules of the tracker that saved it.
 
+use tinpan_assets::SongFile;
 use tinpan_songs::xm::{Cell, Instrument, KEY_OFF, MIDDLE_C, Xm};
 
 use crate::bench::*;
@@ -128,4 +129,17 @@ fn only_fast_tracker_starts_the_next_pattern_on_a_loops_row() {
 fn only_modplug_adds_ticks_to_a_row() {
     let rows = |tracker| play(tracker, &[NOTE.with("X66"), REST]).rows().len();
     assert_eq!([FAST_TRACKER, MODPLUG].map(rows), [2, 1]);
+}
+
+#[test]
+fn an_order_whose_pattern_is_missing_is_skipped_or_ends_the_song() {
+    let seconds = |file: Vec<u8>| SongFile::from_bytes(&file).unwrap().duration_s();
+    let with = |tracker, orders: &[u8]| {
+        let mut song = xm(1, &[NOTE]);
+        song.orders = orders.into();
+        seconds(saved_by(tracker, &song))
+    };
+    assert_eq!([with(FAST_TRACKER, &[0, 1, 255, 0]), with(MODPLUG, &[0, 254, 0])], [15.36; 2]);
+    assert_eq!([with(MODPLUG, &[0, 255, 0]), with(FAST_TRACKER, &[])], [7.68; 2]);
+    assert_eq!(seconds(crate::s3m::file(&[0, 1, 0], &["40 01"])), 15.36);
 }

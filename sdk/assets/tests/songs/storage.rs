@@ -107,7 +107,7 @@ fn errors_name_the_cause() {
         (cut(sample_at - 303), "ends in its instruments"),
         (cut(sample_at), "ends in its samples"),
         (patched(good(), 60, &[255; 4]), "ends in its header"),
-        (patched(good(), 64, &[0]), "order list is empty"),
+        (patched(good(), 80, &[9]), "order list names no pattern"),
         (patched(good(), 64, &[1, 1]), "limit of 256 orders"),
         (patched(good(), 68, &[0]), "no channels"),
         (patched(good(), 68, &[33]), "limit of 32 channels"),

@@ -34,9 +34,9 @@ pub fn module(file: &[u8]) -> Result<Module<'_>, ModuleError> {
     let [list, sample_places, pattern_places] = sizes.map(|size| tables.take(size));
     let listed = list.0.iter().rposition(|&order| order < 254).map_or(0, |last| last + 1);
     let orders = list.0[..Limit::ORDERS.check(listed)?].iter().map(|&order| match order {
-        254 => Order::Skip,
         255 => Order::End,
-        pattern => Order::Pattern(pattern),
+        pattern if usize::from(pattern) < file.word(36).min(254) => Order::Pattern(pattern),
+        _ => Order::Skip,
     });
     let settings = file.part(64, 32).0;
     let channels = settings.iter().rposition(|&it| it != UNUSED_CHANNEL).map_or(1, |it| it + 1);

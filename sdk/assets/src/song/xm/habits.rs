@@ -195,6 +195,11 @@ impl<'f> Habits<'f> {
         self.version.get_or_insert(MODPLUG);
     }
 
+    /// Whether 255 in the order list ends the song.
+    pub fn has_end_markers(&self) -> bool {
+        self.version.is_some_and(|version| version < 0x0122_0202)
+    }
+
     pub fn has(&self, quirk: Quirk) -> bool {
         let Some(version) = self.version else {
             return self.lacks.iter().all(|&lacked| lacked as usize != quirk as usize);

@@ -59,7 +59,13 @@ pub fn module(file: &[u8]) -> Result<Module<'_>, ModuleError> {
     }
     let habits = Habits::of(header, body, traces);
     let or_else = |value, default| if value == 0 { default } else { value };
-    let orders = header.part(ORDERS_AT, order_count).0.iter();
+    // FastTracker 2 plays a song with no orders as if it had one.
+    let list = if order_count == 0 { &[0] } else { header.part(ORDERS_AT, order_count).0 };
+    let orders = list.iter().map(|&pattern| match pattern {
+        _ if usize::from(pattern) < patterns.len() => Order::Pattern(pattern),
+        u8::MAX if habits.has_end_markers() => Order::End,
+        _ => Order::Skip,
+    });
     let score = Score {
         title: header.part(17, 20).0,
         rules: Rules::FastTracker,
@@ -68,7 +74,7 @@ pub fn module(file: &[u8]) -> Result<Module<'_>, ModuleError> {
         speed: Limit::SPEED.check(or_else(header.word(76), 6))? as u8,
         tempo: (Limit::TEMPO.check(or_else(header.word(78), 125))? as u8).max(MIN_TEMPO),
         global_volume: habits.global_volume,
-        orders: orders.map(|&pattern| Order::Pattern(pattern)).collect(),
+        orders: orders.collect(),
         restart: if header.word(66) < order_count { header.word(66) } else { 0 },
         patterns,
         samples,
