@@ -212,7 +212,9 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         let mark = channel.gain & Self::SEVEN_BIT_MARK;
         let gain = (u32::from(channel.volume.level()) * u32::from(channel.gain ^ mark)) >> 8;
         let right = (gain * (channel.pan.place() + 128) as u32) >> 8;
-        Self::gains(gain - right, right).map(|gain| if gain == 0 { 0 } else { gain | mark })
+        let gains = Self::gains(gain - right, right);
+        // The compiler does not drop the marking by itself where there is never a mark.
+        if mark == 0 { gains } else { gains.map(|gain| if gain == 0 { 0 } else { gain | mark }) }
     }
 }
 
