@@ -14,35 +14,45 @@ const LINEAR_SUMS: usize = NEAREST_SUMS - 2;
 /// The head, the stage that widens, and the one that stores.
 const OWN_STAGES: usize = 3;
 
+/// Voices that can follow one another without a jump.
+const LONGEST_RUN: usize = 8;
+
 const GAIN_BITS: u32 = UNITY_GAIN.ilog2();
 const HALF_STEP: u32 = UNIT_STEP / 2;
 const HALF_SCALE: u32 = 0x8000;
 
 core::arch::global_asm!(
     ".set DSP, {}; .set NEAREST_SUMS, {}; .set LINEAR_SUMS, {}",
-    ".set GAIN_BITS, {}; .set SILENCE_8, {}",
+    ".set GAIN_BITS, {}; .set SILENCE_8, {}; .set LONGEST_RUN, {}",
     ".set STAGE_BYTES, {}; .set PLACE, {}; .set CURSOR, {}; .set PITCH, {}",
     const cfg!(dsp) as u8,
     const NEAREST_SUMS,
     const LINEAR_SUMS,
     const GAIN_BITS,
     const SILENCE_8,
+    const LONGEST_RUN,
     const size_of::<Stage>(),
-    const offset_of!(Stage, place),
-    const offset_of!(Stage, cursor),
-    const offset_of!(Stage, pitch),
+    const offset_of!(Stage, arguments.place),
+    const offset_of!(Stage, arguments.cursor),
+    const offset_of!(Stage, arguments.pitch),
 );
 core::arch::global_asm!(include_str!("kernel.s"), options(raw));
 
-/// What a routine finds in its registers, under the names that `kernel.s` gives them.
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct Stage {
     routine: usize,
+    arguments: Arguments,
+}
+
+/// What a routine finds in its registers, under the names that `kernel.s` gives them.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Arguments {
     place: u32,
     cursor: *const u8,
-    pitch: u32,
     stride: u32,
+    pitch: u32,
     #[cfg(not(dsp))]
     gains: [u32; 2],
 }
@@ -61,6 +71,8 @@ struct VoiceRoutines {
     any_step: usize,
     /// Of `any_step`'s code.
     bytes_per_frame: usize,
+    /// Of each copy that comes before `any_step`.
+    copy_bytes: usize,
     unit_step: usize,
     /// From a whole frame, and from between two.
     half_step: [usize; 2],
@@ -119,12 +131,9 @@ unsafe fn run<S: Speakers, I: Interpolation>(
     };
     let mut stages = [MaybeUninit::<Stage>::uninit(); MAX_VOICES + FADE_LANES + OWN_STAGES];
     let head = stages.as_mut_ptr().cast::<Stage>();
-    let mut last = head;
+    let mut chain = Chain { next: head.wrapping_add(1), run: head, run_routine: 0, run_room: 0 };
     // SAFETY: there is room for each lane and for the kernel's own stages.
-    let mut push = |stage| unsafe {
-        last = last.add(1);
-        last.write(stage);
-    };
+    let mut push = |(stage, copy_bytes)| unsafe { chain.push(stage, copy_bytes) };
 
     // Unsigned bytes are summed first, as they are, from a start that cancels their offset.
     let is_narrow = |lane: &Lane| !I::LINEAR && lane.depth() == Depth::Eight;
@@ -147,22 +156,65 @@ unsafe fn run<S: Speakers, I: Interpolation>(
     let out = out.as_mut_ptr_range();
     if has_wide {
         if starts_narrow {
-            push(Stage::own(routines.widen, starts, out.start));
+            push((Stage::own(routines.widen, starts, out.start), None));
         }
         for lane in lanes.iter().filter(|lane| lane.is_audible() && !is_narrow(lane)) {
             push(Stage::voice::<I>(routines, lane, done, unused));
         }
     }
     let store = if has_wide { routines.store } else { routines.store_narrow };
-    push(Stage::own(store, starts, out.start));
+    push((Stage::own(store, starts, out.start), None));
     // SAFETY: it is the first of `stages`.
     unsafe { head.write(Stage::own(0, starts, out.end)) };
     call(routines.enter, head.cast());
 }
 
-impl Stage {
+/// A chain that is being written.
+struct Chain {
+    next: *mut Stage,
+    /// The first stage of the last run, the routine that each of its voices wants, and how many
+    /// more can join.
+    run: *mut Stage,
+    run_routine: usize,
+    run_room: usize,
+}
+
+impl Chain {
+    /// If the routine has copies before it, each is `copy_bytes` long.
+    ///
+    /// # Safety
+    /// `next` has room for a stage.
     #[inline(always)]
-    fn voice<I: Interpolation>(routines: &Routines, lane: &Lane, done: u32, unused: usize) -> Self {
+    unsafe fn push(&mut self, stage: Stage, copy_bytes: Option<usize>) {
+        // SAFETY: the caller's promise; `run` was written by an earlier call if it has room.
+        unsafe {
+            match copy_bytes {
+                Some(bytes) if stage.routine == self.run_routine && self.run_room > 0 => {
+                    (*self.run).routine -= bytes;
+                    self.run_room -= 1;
+                    self.next.cast::<Arguments>().write(stage.arguments);
+                    self.next = self.next.byte_add(size_of::<Arguments>());
+                }
+                _ => {
+                    (self.run, self.run_routine) = (self.next, stage.routine);
+                    self.run_room = LONGEST_RUN - 1;
+                    self.next.write(stage);
+                    self.next = self.next.add(1);
+                }
+            }
+        }
+    }
+}
+
+impl Stage {
+    /// Also gives the length of its routine's copies, if it can be part of a run.
+    #[inline(always)]
+    fn voice<I: Interpolation>(
+        routines: &Routines,
+        lane: &Lane,
+        done: u32,
+        unused: usize,
+    ) -> (Self, Option<usize>) {
         /// The bits of a fraction that move a blend off a frame or the middle of two.
         const OFF_HALVES: u32 = HALF_STEP - 4;
 
@@ -178,27 +230,27 @@ impl Stage {
             _ => routines.any_step + unused * routines.bytes_per_frame,
         };
         let gains = lane.gains.map(u32::from);
-        Self {
-            routine,
+        let arguments = Arguments {
             place: position << 16 | gains[0],
             cursor: lane.cursor.wrapping_add((position as usize >> 16) << depth),
             pitch: gains[1] << 16 | lane.step & 0xFFFF,
             stride: (lane.step >> 16) << depth,
             #[cfg(not(dsp))]
             gains,
-        }
+        };
+        (Self { routine, arguments }, (routine == routines.any_step).then_some(routines.copy_bytes))
     }
 
     #[inline(always)]
     fn own<S>(routine: usize, [left, right]: [u32; 2], out: *mut S) -> Self {
-        Self {
-            routine,
+        let arguments = Arguments {
             place: left,
             cursor: out.cast(),
             pitch: right,
             stride: HALF_SCALE,
             #[cfg(not(dsp))]
             gains: [0; 2],
-        }
+        };
+        Self { routine, arguments }
     }
 }

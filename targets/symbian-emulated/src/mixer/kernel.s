@@ -9,7 +9,7 @@
 @   nearest          4           2         1.5
 @   linear, 16-bit   9           2         2.5
 @   linear, 8-bit    11          4         4
-@ A stage adds about 10 to its block, and storing takes 5 for each sum.
+@ A stage adds 10 to its block, or 6 within a run, and storing takes 5 for each sum.
 
 .syntax unified
 .arm
@@ -17,8 +17,8 @@
 value       .req r0     @ On entry, the routine's own address
 place       .req r1     @ The position's fraction, over the left gain
 cursor      .req r2
-pitch       .req r3     @ The right gain, over the step's fraction
-stride      .req r4     @ The step's whole frames, in bytes
+stride      .req r3     @ The step's whole frames, in bytes
+pitch       .req r4     @ The right gain, over the step's fraction
 chain       .req lr
 .if DSP
   next      .req r5     @ Sums, unless the kernel is linear
@@ -110,12 +110,28 @@ chain       .req lr
     accumulate \sum, value
 .endm
 
+.macro keep_position
+    str     place, [chain, #PLACE - STAGE_BYTES]
+    str     cursor, [chain, #CURSOR - STAGE_BYTES]
+.endm
+
+@ Copies of the routine come before it, so that a run of voices falls from one into the next. Only
+@ the run's first stage has a routine's address.
 .macro any_step name
+\name\()_run:
+  .rept LONGEST_RUN - 1
+    for_each_sum any_step_sum
+    keep_position
+    .if DSP
+      ldmia chain!, {r1-r4}
+    .else
+      ldmia chain!, {r1-r6}
+    .endif
+  .endr
 \name:
     for_each_sum any_step_sum
 .L\name\()_end:
-    str     place, [chain, #PLACE - STAGE_BYTES]
-    str     cursor, [chain, #CURSOR - STAGE_BYTES]
+    keep_position
     next_stage
 .endm
 
@@ -198,6 +214,7 @@ chain       .req lr
 
 .macro voice_table name
     .word   \name\()_any, (.L\name\()_any_end - \name\()_any) / FRAMES
+    .word   (\name\()_any - \name\()_any_run) / (LONGEST_RUN - 1)
     .word   \name\()_unit, \name\()_half_even, \name\()_half_odd
 .endm
 
