@@ -10,6 +10,8 @@ pub mod machine;
 pub mod paired;
 pub mod scene_check;
 pub mod screen;
+#[cfg(feature = "arm-state")]
+pub mod watch;
 
 mod commands;
 mod guarded;

@@ -4,10 +4,9 @@
 use core::ops::Range;
 
 use tinpan::mixer::{Interpolation, Kernel, Lane};
+use tinpan_cases::watch::watched_call;
 use tinpan_cases::{CHECK_FRAMES, check_kernel};
 use tinpan_gba::mixer::{Arm7, Arm7Fast, Buffer, Planes, Speakers};
-
-use crate::watch::watched_call;
 
 /// Checks the exact kernel with the smallest stage, an odd size, and the most lanes.
 pub fn exact<S: Speakers, I: Interpolation>() {

@@ -3,7 +3,6 @@
 #![no_std]
 
 pub mod check;
-pub mod watch;
 
 use tinpan::mixer::{Kernel, Reference};
 use tinpan_cases::machine::{GBA, gba_at};

@@ -9,10 +9,10 @@ use tinpan::raster::Offscreen;
 use tinpan::vertex::{Portable, Short, Viewport};
 use tinpan_cases::graphics::*;
 use tinpan_cases::scene_check::{SceneWorkspace, check_scenes};
+use tinpan_cases::watch::watched_call;
 use tinpan_cases::{Job, image};
 use tinpan_gba::graphics::{Arm7Passes, Pages};
 use tinpan_gba::prelude::*;
-use tinpan_hil_gba::watch::watched_call;
 
 #[entry]
 fn main(mut gba: Gba) -> ! {

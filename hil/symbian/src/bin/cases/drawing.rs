@@ -4,11 +4,10 @@ use tinpan::fixed::Fixed;
 use tinpan::vertex::{Portable, Viewport};
 use tinpan_cases::graphics::*;
 use tinpan_cases::image;
+use tinpan_cases::watch::watched_call;
 use tinpan_symbian::Phone;
 use tinpan_symbian::graphics::Arm9Passes;
 use tinpan_symbian::phone::{HEIGHT, WIDTH};
-
-use crate::watch::watched_call;
 
 #[inline(never)]
 pub fn run(mut phone: Phone, drawing: Drawing) {

@@ -4,10 +4,9 @@ use core::marker::PhantomData;
 use core::ops::Range;
 
 use tinpan::mixer::*;
+use tinpan_cases::watch::watched_call;
 use tinpan_cases::{CHECK_FRAMES, Random, check_kernel};
 use tinpan_symbian::mixer::{Arm9, Speakers};
-
-use crate::watch::watched_call;
 
 struct Watched<S, I>(PhantomData<(S, I)>);
 

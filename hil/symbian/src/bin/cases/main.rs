@@ -7,7 +7,6 @@ mod drawing;
 mod game;
 mod kernel;
 mod loops;
-mod watch;
 
 use tinpan::mixer::{Linear, Nearest};
 use tinpan_cases::{Fault, Game, Hash, Job, Layout, command_hash, image};

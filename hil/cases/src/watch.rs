@@ -1,4 +1,4 @@
-//! A check that asm keeps the registers that C says it must.
+//! A check that asm in ARM state keeps the registers that C says it must.
 
 core::arch::global_asm!(include_str!("watch.s"), options(raw));
 
