@@ -11,18 +11,35 @@ use core::ops::Range;
 use tinpan::mixer::{
     FADE_LANES, Interpolation, Kernel, Lane, MAX_VOICES, UNITY_GAIN, Wide, advance_all,
 };
-use tinpan::sample::{Depth, SILENCE_8};
+use tinpan::sample::SILENCE_8;
 
 #[cfg(tinpan_cpu = "sh4")]
-core::arch::global_asm!(".END", include_str!("resample.s"), include_str!("weigh.s"), options(raw));
+core::arch::global_asm!(
+    ".END",
+    include_str!("resample.s"),
+    include_str!("weigh.s"),
+    include_str!("chunks.s"),
+    options(raw)
+);
 
 /// Rows in the table. More would spend less on calls, and lose more to the samples in the cache.
 const ROWS: usize = 80;
-/// The rows that the resampling loops fill in one turn.
-const UNROLL: usize = 16;
 
 // The asm has these built in.
 const _: () = assert!(MAX_VOICES + FADE_LANES == 50 && UNITY_GAIN == 1 << 10 && SILENCE_8 == 128);
+const _: () = assert!(ROWS == 80);
+
+/// One call's work, as addresses and counts.
+#[repr(C)]
+struct Run {
+    out: usize,
+    frames: usize,
+    row_bytes: usize,
+    table: usize,
+    gains: [usize; 2],
+    /// For the asm's own use.
+    rows: usize,
+}
 
 /// A lane as the resampling loops keep it.
 #[repr(C)]
@@ -33,23 +50,17 @@ struct Stream {
     fraction: u32,
     whole_step: u32,
     fraction_step: u32,
-    is_sixteen_bit: u32,
+    /// A depth, or `NO_MORE`.
+    kind: i32,
+    /// Its cell in the table's first row.
+    column: usize,
 }
 
+const NO_MORE: i32 = -1;
+
 unsafe extern "C" {
-    fn tinpan_sh4_resample_nearest(
-        streams: *mut Stream,
-        count: usize,
-        table: *mut i16,
-        turns: usize,
-    );
-    fn tinpan_sh4_resample_linear(
-        streams: *mut Stream,
-        count: usize,
-        table: *mut i16,
-        turns: usize,
-    );
-    fn tinpan_sh4_weigh(table: *const i16, gains: *const i16, shape: usize, out: *mut i16);
+    fn tinpan_sh4_mix_nearest(run: *mut Run);
+    fn tinpan_sh4_mix_linear(run: *mut Run);
 }
 
 /// Something for each voice and each fade.
@@ -59,7 +70,10 @@ struct PerLane<T, const VOICES: usize>([T; VOICES], [T; FADE_LANES]);
 /// The SH-4's stereo kernel, for up to `VOICES` voices.
 #[repr(C)]
 pub struct Sh4<I, const VOICES: usize> {
+    run: MaybeUninit<Run>,
     streams: MaybeUninit<PerLane<Stream, VOICES>>,
+    /// Room to mark the end when every lane sounds.
+    last_stream: MaybeUninit<Stream>,
     gains: [MaybeUninit<PerLane<i16, VOICES>>; 2],
     table: MaybeUninit<[PerLane<i16, VOICES>; ROWS]>,
     interpolation: PhantomData<I>,
@@ -69,7 +83,9 @@ impl<I, const VOICES: usize> Sh4<I, VOICES> {
     /// Its memory is only scratch space.
     pub const fn new() -> Self {
         Self {
+            run: MaybeUninit::uninit(),
             streams: MaybeUninit::uninit(),
+            last_stream: MaybeUninit::uninit(),
             gains: [const { MaybeUninit::uninit() }; 2],
             table: MaybeUninit::uninit(),
             interpolation: PhantomData,
@@ -98,18 +114,24 @@ impl<I: Interpolation, const VOICES: usize> Kernel for Sh4<I, VOICES> {
         frames: Range<usize>,
     ) -> bool {
         let out = out.get_mut(frames).unwrap_or_default();
-        let streams = self.streams.as_mut_ptr().cast::<Stream>();
-        let gains = self.gains.each_mut().map(|side| side.as_mut_ptr().cast::<i16>());
-        let table = self.table.as_mut_ptr().cast::<i16>();
+        // The asm reaches all of it from the run.
+        let own = core::ptr::from_mut(self);
+        let run = own.cast::<Run>();
+        let streams = run.wrapping_add(1).cast::<Stream>();
+        // SAFETY: it only takes the addresses of fields.
+        let (gains, table) = unsafe {
+            ([&raw mut (*own).gains[0], &raw mut (*own).gains[1]], &raw mut (*own).table)
+        };
+        let (gains, table) = (gains.map(|side| side.cast::<i16>()), table.expose_provenance());
         let mut count = 0;
         for lane in lanes.iter().filter(|lane| lane.is_audible()) {
-            let is_sixteen_bit = u32::from(lane.depth() == Depth::Sixteen);
             let stream = Stream {
-                index: lane.cursor.expose_provenance() >> is_sixteen_bit,
+                index: lane.cursor.expose_provenance() >> lane.depth() as u8,
                 fraction: u32::from(lane.fraction) << 16,
                 whole_step: lane.step >> 16,
                 fraction_step: lane.step << 16,
-                is_sixteen_bit,
+                kind: lane.depth() as i32,
+                column: table + count * size_of::<i16>(),
             };
             // SAFETY: the caller passes no more lanes than there is room for.
             unsafe {
@@ -119,20 +141,24 @@ impl<I: Interpolation, const VOICES: usize> Kernel for Sh4<I, VOICES> {
             }
             count += 1;
         }
-        if count == 0 {
+        if count == 0 || out.is_empty() {
             out.fill([0; 2]);
-            return advance_all(lanes, out.len() as u32);
-        }
-        let resample =
-            if I::LINEAR { tinpan_sh4_resample_linear } else { tinpan_sh4_resample_nearest };
-        for rows in out.chunks_mut(ROWS) {
-            let (shape, out) = (rows.len() << 8 | count, rows.as_mut_ptr().cast::<i16>());
-            // SAFETY: the table has room for whole turns. A last turn may read past a sample's
-            // guard, which on this machine cannot fault, but those rows are not used.
+        } else {
+            let mix = if I::LINEAR { tinpan_sh4_mix_linear } else { tinpan_sh4_mix_nearest };
+            // SAFETY: there is a stream to spare, and the table has room for whole turns. A last
+            // turn may read past a sample's guard, which on this machine cannot fault, but those
+            // rows are not used.
             unsafe {
-                resample(streams, count, table, rows.len().div_ceil(UNROLL));
-                tinpan_sh4_weigh(table, gains[0], shape, out);
-                tinpan_sh4_weigh(table, gains[1], shape, out.add(1));
+                (*streams.add(count)).kind = NO_MORE;
+                run.write(Run {
+                    out: out.as_mut_ptr().expose_provenance(),
+                    frames: out.len(),
+                    row_bytes: count * size_of::<i16>(),
+                    table,
+                    gains: gains.map(<*mut i16>::expose_provenance),
+                    rows: 0,
+                });
+                mix(run);
             }
         }
         advance_all(lanes, out.len() as u32)

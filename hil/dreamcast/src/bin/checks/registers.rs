@@ -9,12 +9,16 @@ type Routine = unsafe extern "C" fn();
 
 unsafe extern "C" {
     fn changes_registers(routine: Routine, arguments: &[usize; 4]) -> bool;
-    safe static WATCHED: [Routine; 10];
+    safe static WATCHED: [Routine; 9];
 }
 
 /// The queues, the next strip's length, and what is left of this strip.
 #[repr(C)]
 struct Cursor(StoreQueues, usize, usize);
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Run([usize; 7], [[usize; 6]; 3]);
 
 fn at<T>(value: &mut T) -> usize {
     core::ptr::from_mut(value).expose_provenance()
@@ -27,16 +31,17 @@ pub fn check() {
         CacheAligned([[1.0_f32, 1.0, 1.0, 0.0], [1.0; 4], [1.0; 4], [1.0; 4], [0.0; 4]]);
     let mut gleam = CacheAligned([1.0_f32, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0]);
     let (ones, out) = (at(&mut ones), at(&mut out));
-    // One stream of each depth, as index, fraction, whole step, fraction step and depth.
-    let mut streams = [[ones, 0, 1, 0, 0], [ones / 2, 0, 1, 0, 1]];
+    // Four frames for the mixer: its `Run`, a `Stream` of each depth, and their end.
+    let run = [out + 128, 4, 4, out, ones, ones, 0];
+    let mut runs =
+        [Run(run, [[ones, 0, 1, 0, 0, out], [ones / 2, 0, 1, 0, 1, out + 2], [!0; 6]]); 2];
     // SAFETY: each kernel sends four packets.
     let mut cursor = Cursor(unsafe { StoreQueues::to_memory((&raw mut SENT).cast()) }, ones, 99);
     // In the order of `WATCHED`.
     let calls = [
         [0; 4],
-        [at(&mut streams), 2, out, 1],
-        [at(&mut streams), 2, out, 1],
-        [ones, ones, 4 << 8 | 2, out],
+        [at(&mut runs[0]), 0, 0, 0],
+        [at(&mut runs[1]), 0, 0, 0],
         [at(&mut matrix), 0, 0, 0],
         [ones, 4, at(&mut cursor), 0],
         [ones, 4, at(&mut cursor), ones],

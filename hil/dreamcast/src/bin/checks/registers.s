@@ -55,7 +55,7 @@ spoil_fr13:
 	.balign	4
 WATCHED:
 	.long	spoil_fr13
-	.irp	name, resample_nearest, resample_linear, weigh, load_matrix, submit_plain
+	.irp	name, mix_nearest, mix_linear, load_matrix, submit_plain
 	.long	tinpan_sh4_\name
 	.endr
 	.irp	name, submit_painted, light_first, light_more, highlight
