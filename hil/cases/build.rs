@@ -28,6 +28,7 @@ fn main() -> std::io::Result<()> {
     let loops = |bytes: u32| (0..LOOPS).map(|_| (LOOP_BYTES / bytes, 0..0, bytes)).collect();
     let sets: [(&str, Vec<_>); 3] =
         [("LOOPS_8", loops(1)), ("LOOPS_16", loops(2)), ("SHORT", SHORT.to_vec())];
+    let mut wide_loops = Vec::new();
     for (name, sounds) in sets {
         writeln!(source, "pub static {name}: [Sound; {}] = [", sounds.len()).unwrap();
         for (frames, source_loop, bytes) in sounds {
@@ -42,14 +43,24 @@ fn main() -> std::io::Result<()> {
                 _ => ("sixteen_bit", format!("{:?}", stored.collect::<Vec<_>>())),
             };
             let layout = format!("SoundLayout::new({frames}, {source_loop:?})");
-            writeln!(
-                source,
-                "Sound::{make}(&const {{ Aligned({data}) }}, &{layout}, RATE).unwrap(),"
-            )
-            .unwrap();
+            let data = if name == "LOOPS_16" {
+                wide_loops.push(format!("Aligned({data})"));
+                format!("NOISE_16.0[{}]", wide_loops.len() - 1)
+            } else {
+                format!("const {{ Aligned({data}) }}")
+            };
+            writeln!(source, "Sound::{make}(&{data}, &{layout}, RATE).unwrap(),").unwrap();
         }
         source += "];\n";
     }
+    let frames = SoundLayout::new(LOOP_BYTES / 2, 0..0).stored_frames();
+    writeln!(
+        source,
+        "/// The 16-bit noise, in one piece so that a machine with a cache can tell where it lies.
+        pub static NOISE_16: CacheAligned<[Aligned<[i16; {frames}]>; {LOOPS}]> = CacheAligned([{}]);",
+        wide_loops.join(",")
+    )
+    .unwrap();
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     println!("cargo::rerun-if-changed=src/random.rs");
     std::fs::write(folder.join("sounds.rs"), source)

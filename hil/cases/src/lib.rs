@@ -30,6 +30,7 @@ pub use kernel_check::{CHECK_FRAMES, check_kernel};
 pub use machine::Machine;
 pub use random::Random;
 pub use rig::{Measurement, MemoryRig, Rig, measure};
+pub use sounds::NOISE_16;
 pub use table::{BROKEN, CASES};
 pub use workload::{Tune, Workload};
 

@@ -1,5 +1,6 @@
 //! What the cases play: eight 8 KB loops of noise in each depth, short sounds, and the songs.
 
+use tinpan::mesh::CacheAligned;
 use tinpan::sample::Aligned;
 use tinpan::{Hertz, Song, Sound, SoundLayout};
 

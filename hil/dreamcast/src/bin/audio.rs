@@ -2,11 +2,13 @@
 #![no_std]
 #![no_main]
 
-use tinpan::mixer::{Kernel, Reference};
+use tinpan::mixer::{Interpolation, Kernel, Linear, Nearest, Reference};
 use tinpan_cases::machine::DREAMCAST;
-use tinpan_cases::{Job, Layout, MemoryRig, Rig, Tune, Workload, image, measure};
+use tinpan_cases::{Job, Layout, MemoryRig, NOISE_16, Rig, Tune, Workload, image, measure};
+use tinpan_dreamcast::cache::CacheAligned;
+use tinpan_dreamcast::mixer::Sh4;
 use tinpan_dreamcast::prelude::*;
-use tinpan_dreamcast::{Audio, AudioMemory, BLOCK_FRAMES, Stopwatch, VBlank};
+use tinpan_dreamcast::{Aica, Audio, AudioMemory, BLOCK_FRAMES, Stopwatch, VBlank};
 use tinpan_hil_dreamcast::{finish, job};
 
 /// The DMA that reads a block holds the bus for 14 cycles a cache line. The model does not see it.
@@ -18,10 +20,10 @@ fn main(dreamcast: Dreamcast) -> ! {
     let clocks = (&mut vblank, &mut stopwatch);
     match job() {
         Job::Audio(Layout::StereoLinear, workload @ Workload::Mix { .. }) => {
-            benchmark(audio!(sound, voices: 16), clocks, workload);
+            benchmark(beside_the_noise::<Linear>(sound), clocks, workload);
         }
         Job::Audio(Layout::Stereo, workload) => {
-            benchmark(audio!(sound, voices: 16, interpolation: Nearest), clocks, workload);
+            benchmark(beside_the_noise::<Nearest>(sound), clocks, workload);
         }
         Job::Audio(Layout::StereoLinear, workload) => {
             benchmark(audio!(sound, voices: 8), clocks, workload);
@@ -30,6 +32,23 @@ fn main(dreamcast: Dreamcast) -> ! {
         _ => panic!("the case is not in this image"),
     }
     finish(vblank)
+}
+
+/// As `audio!` for 16 voices, with its memory starting at the same line of the cache as the noise.
+/// How often samples evict the mixer's table depends on that distance, so it is not left to the
+/// linker.
+fn beside_the_noise<I: Interpolation>(sound: Aica) -> Audio<Sh4<I, 16>, 16> {
+    const CACHE_BYTES: usize = 16 * 1024;
+    static mut ROOM: CacheAligned<[u8; 2 * CACHE_BYTES]> = CacheAligned([0; _]);
+    const { assert!(size_of::<AudioMemory<Sh4<I, 16>, 16>>() <= CACHE_BYTES) };
+    let room = &raw mut ROOM;
+    let gap = (&raw const NOISE_16).addr().wrapping_sub(room.addr()) % CACHE_BYTES;
+    let memory = room.wrapping_byte_add(gap).cast::<AudioMemory<_, 16>>();
+    // SAFETY: it lies in `ROOM`, at the start of a line. This takes the only `Aica`, so runs once.
+    unsafe {
+        memory.write(AudioMemory::new(Sh4::new()));
+        Audio::new(sound, &mut *memory)
+    }
 }
 
 struct Console<'m, K: 'static, const VOICES: usize> {
