@@ -227,7 +227,7 @@ pub const CASES: &[Case] = &[
     case("check/kernel/mono-linear", CORTEX_M, "checks", Job::Kernel(MonoLinear)),
     case("check/kernel/stereo", CORTEX_M, "checks", Job::Kernel(Stereo)),
     case("check/kernel/stereo-linear", CORTEX_M, "checks", Job::Kernel(StereoLinear)),
-    case("check/commands", CORTEX_M, "checks", Job::Commands),
+    case("check/commands", CORTEX_M, "commands", Job::Commands),
     case("check/missed-frames", CORTEX_M, "checks", Job::MissedFrames),
     case("check/counted-loops", CORTEX_M, "checks", Job::CountedLoops),
     case("mix/mono/8v/step1.0", ARM9, "cases", mix(Mono, 8, 100)),

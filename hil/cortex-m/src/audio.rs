@@ -66,6 +66,11 @@ fn measure_portable<S: Speakers, I: Interpolation, const IS_MIX: bool>(
 
 #[inline(always)]
 fn measure_kind<const IS_MIX: bool>(rig: &mut impl Rig<VOICES>, workload: Workload) -> Measurement {
-    assert!(matches!(workload, Workload::Mix { .. }) == IS_MIX, "the case is not in this image");
+    let is_linked = match workload {
+        Workload::Mix { .. } => IS_MIX,
+        Workload::Song(_) | Workload::Effects => !IS_MIX,
+        _ => false,
+    };
+    assert!(is_linked, "the case is not in this image");
     measure(rig, &MACHINE, workload)
 }

@@ -8,7 +8,7 @@ mod loops;
 mod watch;
 
 use tinpan::mixer::Interpolation;
-use tinpan_cases::{CHECK_FRAMES, Job, Layout, check_kernel, command_hash, image};
+use tinpan_cases::{CHECK_FRAMES, Job, Layout, check_kernel};
 use tinpan_cortex_m::mixer::{CortexM, Speakers};
 use tinpan_cortex_m::prelude::*;
 use tinpan_cortex_m::rt::{Stream, Timer, entry};
@@ -22,7 +22,6 @@ fn main() -> ! {
         Job::Kernel(Layout::MonoLinear) => check::<Mono, Linear>(),
         Job::Kernel(Layout::Stereo) => check::<Stereo, Nearest>(),
         Job::Kernel(Layout::StereoLinear) => check::<Stereo, Linear>(),
-        Job::Commands => image::report_hash(command_hash()),
         Job::MissedFrames => miss_halves(&Timer::start(MACHINE.period_cycles)),
         Job::CountedLoops => loops::check(&Timer::start(MACHINE.period_cycles)),
         #[cfg(target_abi = "eabihf")]
