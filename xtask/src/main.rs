@@ -25,7 +25,7 @@ enum Command {
     Merge(report::Merge),
     /// Fail if a case is over 1% slower or bigger than in hil/baseline.json
     Gate(report::ResultsFile),
-    /// Make the last results the baseline, and write docs/performance.md from it
+    /// Make the last results the baseline, and write docs/performance.md and the screenshots
     Accept(report::ResultsFile),
     /// List the boards that `hil --board` knows
     Boards(boards::BoardsFile),

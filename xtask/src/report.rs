@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use tinpan_build::files;
+use tinpan_build::{Target, files};
 use tinpan_hil::demo;
-use tinpan_hil::results::Results;
+use tinpan_hil::results::{Results, Showcase};
 use tinpan_report::{gate, history, manual};
 
 #[derive(Args, Default)]
@@ -81,7 +81,25 @@ pub fn accept(file: &ResultsFile) -> Result<()> {
         let mut cases = cases.chain([(demo::CASE, &demo::TARGETS[..])]);
         cases.any(|(case, targets)| case == name && targets.contains(&target))
     };
-    let baseline = gate::accept(before, file.read()?, exists)?;
+    let results = file.read()?;
+    let screenshots = screenshots(&results)?;
+    let baseline = gate::accept(before, results, exists)?;
+    screenshots.into_iter().try_for_each(|(path, png)| files::write(&path, png))?;
     files::write(&path, serde_json::to_string_pretty(&baseline)? + "\n")?;
     files::write(&files::sdk_root().join("docs/performance.md"), manual::text(&baseline))
+}
+
+/// The demo's pictures, and where the README looks for them.
+fn screenshots(results: &Results) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let (folder, mut found) = (files::sdk_root().join("docs/screenshots"), Vec::new());
+    for result in &results.results {
+        if let Some(png) = result.showcase.as_ref().map(Showcase::screenshot).transpose()?.flatten()
+        {
+            found.push((
+                folder.join(Target::named(&result.target)?.name).with_extension("png"),
+                png,
+            ));
+        }
+    }
+    Ok(found)
 }

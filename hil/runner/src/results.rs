@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use tinpan_build::files;
 
@@ -67,6 +68,13 @@ pub struct Showcase {
     pub rom_bytes: u64,
     /// The RAM that it takes.
     pub ram_bytes: u64,
+}
+
+impl Showcase {
+    /// The content of the last picture's PNG file, if there is one.
+    pub fn screenshot(&self) -> anyhow::Result<Option<Vec<u8>>> {
+        Ok(self.screenshot_png.as_ref().map(|png| BASE64_STANDARD.decode(png)).transpose()?)
+    }
 }
 
 /// A case's verdict.

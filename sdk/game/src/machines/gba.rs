@@ -93,7 +93,7 @@ impl<const VOICES: usize> Mixing<VOICES> {
     #[inline(never)]
     fn mix(&mut self) {
         let Self { driver, events } = self;
-        let cycles = time(&mut || _ = driver.update_with(|event, _| events.push(event)));
+        let cycles = time(&mut || driver.update_with(|event, _| events.push(event)));
         MIXING_CYCLES.set(MIXING_CYCLES.get().wrapping_add(cycles as usize));
     }
 
