@@ -25,6 +25,7 @@ core::arch::global_asm!(
     ".set DSP, {}; .set NEAREST_SUMS, {}; .set LINEAR_SUMS, {}",
     ".set GAIN_BITS, {}; .set SILENCE_8, {}; .set LONGEST_RUN, {}",
     ".set STAGE_BYTES, {}; .set PLACE, {}; .set CURSOR, {}; .set PITCH, {}",
+    include_str!("kernel.s"),
     const cfg!(dsp) as u8,
     const NEAREST_SUMS,
     const LINEAR_SUMS,
@@ -36,7 +37,6 @@ core::arch::global_asm!(
     const offset_of!(Stage, arguments.cursor),
     const offset_of!(Stage, arguments.pitch),
 );
-core::arch::global_asm!(include_str!("kernel.s"), options(raw));
 
 #[derive(Clone, Copy)]
 #[repr(C)]

@@ -32,9 +32,9 @@ chain       .req lr
 
 .macro next_stage when
   .if DSP
-    ldmia\when  chain!, {r0-r4}
+    ldmia\when  chain!, {{r0-r4}}
   .else
-    ldmia\when  chain!, {r0-r6}
+    ldmia\when  chain!, {{r0-r6}}
   .endif
     bx\when     value
 .endm
@@ -123,9 +123,9 @@ chain       .req lr
     for_each_sum any_step_sum
     keep_position
     .if DSP
-      ldmia chain!, {r1-r4}
+      ldmia chain!, {{r1-r4}}
     .else
-      ldmia chain!, {r1-r6}
+      ldmia chain!, {{r1-r6}}
     .endif
   .endr
 \name:
@@ -245,10 +245,10 @@ chain       .req lr
 \name:
     for_each_sum store_sum, \shift
     str     cursor, [chain, #CURSOR - STAGE_BYTES]
-    ldmia   sp, {value, chain}
+    ldmia   sp, {{value, chain}}
     cmp     cursor, value
     next_stage ne
-    pop     {r0, r1, r4-r11, pc}
+    pop     {{r0, r1, r4-r11, pc}}
 .endm
 
 .macro kernel name, channels, linear, sums
@@ -261,7 +261,7 @@ chain       .req lr
 \name\()_enter:
     add     r1, r0, #STAGE_BYTES
     ldr     r0, [r0, #CURSOR]
-    push    {r0, r1, r4-r11, lr}            @ The end of the output, and the first stage
+    push    {{r0, r1, r4-r11, lr}}          @ The end of the output, and the first stage
     mov     chain, r1
     ldr     place, [chain, #PLACE - STAGE_BYTES]
     ldr     pitch, [chain, #PITCH - STAGE_BYTES]
