@@ -114,7 +114,8 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
     }
 
     /// Runs the tick that is due, and gives the frames until the next.
-    #[inline(never)]
+    #[cfg_attr(tinpan_cpu = "m68000", inline(always))]
+    #[cfg_attr(not(tinpan_cpu = "m68000"), inline(never))]
     pub(super) fn tick<K: Kernel>(&mut self, mixer: &mut Mixer<'a, K, VOICES>) -> usize {
         let Some(bpm) = self.player.tick(mixer) else {
             self.stop(mixer);

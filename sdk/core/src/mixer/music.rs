@@ -211,8 +211,15 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     fn channel_gains(channel: &Channel) -> [u16; 2] {
         let mark = channel.gain & Self::SEVEN_BIT_MARK;
         let gain = (u32::from(channel.volume.level()) * u32::from(channel.gain ^ mark)) >> 8;
-        let right = (gain * (channel.pan.place() + 128) as u32) >> 8;
-        let gains = Self::gains(gain - right, right);
+        let gains = match channel.pan {
+            // The same as below, for a CPU that is slow to multiply.
+            Pan::LEFT if cfg!(tinpan_cpu = "m68000") => Self::gains(gain, 0),
+            Pan::RIGHT if cfg!(tinpan_cpu = "m68000") => Self::gains(0, gain),
+            pan => {
+                let right = (gain * (pan.place() + 128) as u32) >> 8;
+                Self::gains(gain - right, right)
+            }
+        };
         // The compiler does not drop the marking by itself where there is never a mark.
         if mark == 0 { gains } else { gains.map(|gain| if gain == 0 { 0 } else { gain | mark }) }
     }

@@ -194,7 +194,8 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
 
     /// Runs one tick and gives its tempo in beats a minute, from 32 up: the tick lasts
     /// 2.5 / tempo seconds. Gives `None` if no song is playing, and leaves its voices sounding.
-    #[inline]
+    #[cfg_attr(tinpan_cpu = "m68000", inline(always))]
+    #[cfg_attr(not(tinpan_cpu = "m68000"), inline)]
     pub fn tick(&mut self, voices: &mut impl Voices<'a>) -> Option<u8> {
         let clock = &mut self.context.clock;
         if u32::from(clock.tick) + 1 < u32::from(clock.speed) {

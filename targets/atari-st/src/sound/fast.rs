@@ -1,21 +1,16 @@
-//! The STE's fast mode: a tape of whole ticks, whose runs timer A follows with the LMC1992.
+//! The devices of the STE's fast mixer, which keep a tape filled, a whole tick at a time if they can.
 
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
-use core::sync::atomic::Ordering::{Relaxed, Release};
-use core::sync::atomic::{AtomicPtr, AtomicU16};
 
 use tinpan::{Event, Hertz};
 
 use super::dma::{self, SOUND_CLOCK_HZ};
-use super::{Device, Hz12517, Hz25033, sealed};
-use crate::interrupts::{self, Level, Source};
-use crate::mixer::{OPEN, PairMemory, Pairs, Run, Stereo, TAPE_BLOCKS, Tape, code_words};
-use crate::registers::{TACR, TADR};
-use crate::system;
+use super::{Device, Hz12517, Hz25033, cuts, sealed};
+use crate::mixer::{PairMemory, Pairs, RUNS, Stereo, Tape, code_words};
 
 /// At every rate a block lasts so many periods of the sound clock: 0.64 ms.
-const BLOCK_PERIODS: u32 = 5120;
+pub(super) const BLOCK_PERIODS: u32 = 5120;
 
 /// One of the STE's rates with the fast mixer, [`Pairs`].
 #[derive(Debug)]
@@ -49,42 +44,6 @@ fast_device!(Fast<Hz25033>, block: 16);
 fast_device!(Fast<Hz50066>, block: 32);
 fast_device!(Hz50066, block: 32);
 
-/// What timer A's handler works from.
-#[repr(C)]
-struct Cuts {
-    /// The run that starts when it next comes.
-    run: AtomicPtr<Run>,
-    /// From bytes to 65536ths of the tape.
-    shares_per_byte: AtomicU16,
-    /// The timer's steps in the whole tape.
-    steps: u16,
-}
-
-const TIMER_HZ: u64 = 2_457_600 / 200;
-const BY_200: u8 = 7;
-
-static CUTS: Cuts = Cuts {
-    run: AtomicPtr::new(core::ptr::null_mut()),
-    shares_per_byte: AtomicU16::new(0),
-    steps: (TAPE_BLOCKS as u64 * BLOCK_PERIODS as u64 * TIMER_HZ / SOUND_CLOCK_HZ as u64) as u16,
-};
-
-#[cfg(target_arch = "m68k")]
-core::arch::global_asm!(
-    ".END",
-    include_str!("cuts.s"),
-    cuts = sym CUTS,
-    BY_200 = const BY_200,
-    MW_DATA = const crate::registers::MW_DATA.address(),
-    SND_COUNT = const crate::registers::SND_COUNT.address(),
-    TACR = const TACR.address(),
-    TADR = const TADR.address(),
-);
-
-unsafe extern "C" {
-    fn tinpan_st_on_run();
-}
-
 /// The blocks that are mixed in a vertical blank, at most, unless mixing is behind. A little more
 /// than is played meanwhile, and a whole tick at the usual tempo.
 const PORTION: u16 = 32;
@@ -98,42 +57,48 @@ const FRESH: u16 = 52;
 /// A tape, and how far it is mixed.
 #[repr(C)]
 pub struct Reel<const BLOCK: usize> {
-    /// Blocks mixed so far.
+    /// Frames mixed so far.
     mixed: usize,
-    /// The block to be mixed next, not wrapped at the tape's end.
+    /// The place on the tape of the next.
     next: u16,
+    /// The low half of the tape's address.
+    origin: u16,
     underruns: u32,
     /// Mixing cannot keep up, so it leaves the next turn to the program, which would never run.
     is_overloaded: bool,
-    /// The timer may have followed a run that was not mixed yet.
+    /// The timer may have come to a run that was not mixed yet.
     is_lost: bool,
     tape: Tape<BLOCK>,
 }
 
 impl<const BLOCK: usize> Reel<BLOCK> {
+    const fn bytes(blocks: u16) -> u16 {
+        blocks * Tape::<BLOCK>::BLOCK_BYTES
+    }
+
     #[inline(always)]
     fn playing(&self) -> u16 {
-        dma::position().wrapping_sub(self.tape.stored().as_ptr().addr() as u16) / (2 * BLOCK as u16)
+        dma::position().wrapping_sub(self.origin)
     }
 
+    /// The bytes that play before `place`.
     #[inline(always)]
-    fn ahead_of(&self, block: u16) -> u16 {
-        block.wrapping_sub(self.playing()) % TAPE_BLOCKS as u16
+    fn ahead_of(&self, place: u16) -> u16 {
+        place.wrapping_sub(self.playing()) % Tape::<BLOCK>::BYTES
     }
 
-    /// Plays silence from now, and then what is mixed next.
+    /// Plays so many silent runs from now, each of so many blocks, and then what is mixed next.
     #[cold]
-    fn restart(&mut self) {
-        let playing = self.playing();
-        self.next = playing + FRESH;
-        interrupts::masked(Level::All, || {
-            TACR.write(0);
-            // The timer cannot span it in one run.
-            self.tape.start_silence(playing + FRESH / 2, FRESH / 2);
-            CUTS.run.store(self.tape.start_silence(playing, FRESH / 2), Release);
-            TADR.write(1);
-            TACR.write(BY_200);
-        });
+    fn restart(&mut self, runs: u16, blocks: u16) {
+        cuts::stop();
+        let playing = self.playing() & !(Self::bytes(1) - 1);
+        self.next = playing + Self::bytes(blocks);
+        let first = self.tape.add_silence(self.next);
+        for _ in 1..runs {
+            self.next = self.next.wrapping_add(Self::bytes(blocks));
+            self.tape.add_silence(self.next);
+        }
+        cuts::follow(first);
         self.tape.clear(playing, FRESH);
     }
 
@@ -141,7 +106,8 @@ impl<const BLOCK: usize> Reel<BLOCK> {
     #[cold]
     fn recover(&mut self) -> bool {
         self.underruns += u32::from(!self.is_lost);
-        self.restart();
+        // The timer cannot span it in one run.
+        self.restart(2, FRESH / 2);
         self.is_lost = self.is_overloaded;
         !core::mem::take(&mut self.is_overloaded)
     }
@@ -152,17 +118,14 @@ impl<const BLOCK: usize> sealed::Queue<Pairs<BLOCK>, Stereo> for Reel<BLOCK> {
         // SAFETY: every field is plain numbers.
         let reel = unsafe {
             memory.as_mut_ptr().write_bytes(0, 1);
-            Tape::<BLOCK>::new(&mut *(&raw mut (*memory.as_mut_ptr()).tape).cast());
             memory.assume_init_mut()
         };
-        let (stored, mode) = (reel.tape.stored(), BLOCK.ilog2() as u8 - 2);
-        CUTS.shares_per_byte.store((0x1_0000 / size_of_val(stored)) as u16, Relaxed);
-        dma::start(stored.as_ptr().expose_provenance(), size_of_val(stored), mode);
-        dma::send(&OPEN);
-        system::at_exit(|| dma::send(&OPEN));
-        // SAFETY: it is a handler, and the timer stands still until it has a run to read.
-        unsafe { Source::TimerA.enable(tinpan_st_on_run) };
-        reel.restart();
+        let (address, mode) = (reel.tape.stored().as_ptr().expose_provenance(), BLOCK.ilog2() as u8 - 2);
+        reel.origin = address as u16;
+        dma::start(address, Tape::<BLOCK>::BYTES.into(), mode);
+        cuts::start(&reel.tape);
+        // A run for each video frame, as in a song, while the timer's share of the CPU is measured.
+        reel.restart(RUNS as u16, PORTION - 1);
         reel
     }
 
@@ -174,34 +137,26 @@ impl<const BLOCK: usize> sealed::Queue<Pairs<BLOCK>, Stereo> for Reel<BLOCK> {
     fn refill<const VOICES: usize>(
         &mut self,
         engine: &mut tinpan::Audio<'static, Pairs<BLOCK>, VOICES>,
-        mut on_event: impl FnMut(Event, usize),
+        on_event: impl FnMut(Event, usize),
     ) {
         let mut ahead = self.ahead_of(self.next);
-        if ahead >= AMPLE || self.is_lost {
-            if ahead < AMPLE + PORTION && !self.is_lost || !self.recover() {
+        if ahead >= Self::bytes(AMPLE) || self.is_lost {
+            if ahead < Self::bytes(AMPLE + PORTION) && !self.is_lost || !self.recover() {
                 return;
             }
-            ahead = self.ahead_of(self.next);
+            ahead = Self::bytes(FRESH);
         }
-        let first = self.next;
-        let mut least = LEAD.saturating_sub(ahead).max(1);
-        let mut most = least.max(PORTION);
-        loop {
-            self.tape.choose(self.next, most);
-            let frames =
-                engine.render_to_tick(&mut self.tape, usize::from(least) * BLOCK, &mut on_event);
-            let blocks = frames as u16 / BLOCK as u16;
-            (self.mixed, self.next) =
-                (self.mixed.wrapping_add(blocks.into()), self.next.wrapping_add(blocks));
-            most -= blocks;
-            // Only the tape's end stops it short of a tick.
-            if most == 0 || blocks >= least && !self.next.is_multiple_of(TAPE_BLOCKS as u16) {
-                break;
-            }
-            least = least.saturating_sub(blocks).max(1);
+        let (first, mut most) = (self.next, Self::bytes(PORTION));
+        let least = Self::bytes(LEAD).saturating_sub(ahead).max(2);
+        if least > most {
+            most = least.next_multiple_of(Self::bytes(1));
         }
-        // The hardware may have reached the new blocks before they were all there.
-        if self.ahead_of(first.wrapping_sub(1)) >= AMPLE {
+        self.tape.choose_bytes(first, most);
+        let frames = engine.render_to_tick(&mut self.tape, (least / 2).into(), on_event);
+        self.mixed = self.mixed.wrapping_add(frames);
+        self.next = first.wrapping_add(2 * frames as u16);
+        // The hardware may have reached the new frames before they were all there.
+        if self.ahead_of(first) > ahead + Self::bytes(1) {
             (self.underruns, self.is_overloaded, self.is_lost) = (self.underruns + 1, true, true);
         }
     }
@@ -211,15 +166,11 @@ impl<const BLOCK: usize> sealed::Queue<Pairs<BLOCK>, Stereo> for Reel<BLOCK> {
     }
 
     fn mixed(&self) -> usize {
-        self.mixed.wrapping_mul(BLOCK)
+        self.mixed
     }
 
     fn read(&self, first: usize, frames: &mut [Stereo]) {
-        let origin = usize::from(self.next).wrapping_sub(self.mixed).wrapping_mul(BLOCK);
-        super::ring::read(
-            self.tape.stored(),
-            origin.wrapping_add(first) % (TAPE_BLOCKS * BLOCK),
-            frames,
-        );
+        let slot = usize::from(self.next / 2).wrapping_add(first.wrapping_sub(self.mixed));
+        super::ring::read(self.tape.stored(), slot % self.tape.stored().len(), frames);
     }
 }

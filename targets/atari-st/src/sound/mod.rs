@@ -1,6 +1,7 @@
 //! Sound. The vertical blank's hook mixes into a ring that the hardware plays round and round, so
 //! the music goes on however long a game's frame takes.
 
+mod cuts;
 mod dma;
 mod fast;
 mod ring;

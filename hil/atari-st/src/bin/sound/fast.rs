@@ -1,6 +1,5 @@
 //! The STE's fast mode.
 
-use tinpan::mixer::Output;
 use tinpan_atari_st::mixer::{PairMemory, Pairs, Tape, code_words};
 use tinpan_atari_st::prelude::*;
 use tinpan_atari_st::sound::{Device, Fast, Hz12517, Hz25033, Hz50066};
@@ -37,22 +36,24 @@ fn in_memory<const BLOCK: usize>(blocks: u16) -> (Pairs<BLOCK>, &'static mut Tap
     // SAFETY: every caller is done with what it allocated.
     unsafe { ARENA.release_all() };
     let tape = Tape::new(allocate());
-    tape.choose(0, blocks);
+    // Across the ring's end.
+    tape.choose(u16::MAX, blocks);
     (Pairs::new(allocate::<PairMemory<{ code_words(32) }>>()), tape)
 }
 
 fn check<const BLOCK: usize>(hash: &mut Hash) {
     let (kernel, tape) = in_memory::<BLOCK>(ROUND_BLOCKS);
     paired::add_rounds(kernel, tape, hash);
-    let rest = &tape.stored()[tape.frames()..];
-    assert!(rest.iter().all(|frame| *frame == [0; 2]), "the kernel wrote past its output");
+    let is_written = |frame: &&[i8; 2]| **frame != [0; 2];
+    let [all, own] = [tape.stored().iter().filter(is_written).count(), tape.chosen().filter(is_written).count()];
+    assert!(all == own, "the kernel wrote past its output");
 }
 
 fn benchmark<D: Device, const BLOCK: usize>(atari: Atari, tune: Tune) -> ! {
     song::benchmark::<D>(atari, &paired::machine(BLOCK), tune, paired::song(tune), |hash| {
         let ((kernel, tape), mut mixed) = (in_memory::<BLOCK>(PERIOD_BLOCKS), 0);
         paired::perform(kernel, tape, Workload::Song(tune), |out| {
-            mixed = song::digest(mixed, &out.stored()[..out.frames()]);
+            mixed = out.chosen().fold(mixed, |sum, frame| song::digest(sum, u16::from_ne_bytes(frame.map(i8::cast_unsigned))));
             hash.add_output(out);
         });
         mixed

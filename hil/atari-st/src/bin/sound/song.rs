@@ -14,12 +14,16 @@ use crate::{VOICES, allocate};
 
 static JUMP: Sound = include_sound!("../../assets/jump.wav");
 
-/// A checksum that is cheap enough to take while the hardware plays.
-pub fn digest<S: Speakers>(sum: u16, frames: &[S]) -> u16 {
+/// Adds a word to a checksum that is cheap enough to take while the hardware plays.
+pub fn digest(sum: u16, word: u16) -> u16 {
+    sum.rotate_left(1) ^ word
+}
+
+#[inline(never)]
+fn digest_frames<S: Speakers>(sum: u16, frames: &[S]) -> u16 {
     // SAFETY: both kinds of frame are plain bytes.
-    let bytes: &[u8] =
-        unsafe { core::slice::from_raw_parts(frames.as_ptr().cast(), size_of_val(frames)) };
-    bytes.iter().fold(sum, |sum, &byte| sum.rotate_left(1) ^ u16::from(byte))
+    let ([], words, []) = (unsafe { frames.align_to::<u16>() }) else { panic!("not whole words") };
+    words.iter().copied().fold(sum, digest)
 }
 
 pub fn exact<D: Device>(atari: Atari, machine: &Machine, tune: Tune) -> ! {
@@ -31,7 +35,7 @@ pub fn exact<D: Device>(atari: Atari, machine: &Machine, tune: Tune) -> ! {
         (0..machine.periods(Workload::Song(tune))).fold(0, |mixed, _| {
             again.render(Frames::new(buffer).unwrap());
             hash.add_output(buffer);
-            digest(mixed, buffer)
+            digest_frames(mixed, buffer)
         })
     })
 }
@@ -68,10 +72,11 @@ pub fn benchmark<D: Device>(
         let cycles = audio.frame_cycles((mixing - before.1) / frames);
         total.cycles += cycles * frames;
         total.peak = total.peak.max(cycles);
+        if cycles > 55_000 || frames > 1 { defmt::println!("PEAK {=u32} {=u32} {=u32}", total.periods, cycles, frames); }
         total.periods += frames;
         for _ in 0..((audio.frames_mixed() - next) / buffer.len()).min(unread as usize) {
             audio.read_mixed(next, buffer);
-            (played, next, unread) = (digest(played, buffer), next + buffer.len(), unread - 1);
+            (played, next, unread) = (digest_frames(played, buffer), next + buffer.len(), unread - 1);
         }
     }
     image::report_underruns(audio.underruns());

@@ -1,5 +1,5 @@
-| u32 tinpan_st_mix_amiga(Lane lanes[4], i8 *out, Run *, const PairTables *, u32 blocks): the short
-| way for four lanes of seven bits that are panned left, right, right, left. It mixes and advances
+| u32 tinpan_st_mix_amiga(Lane lanes[4], i8 *out, Run *, const PairTables *, u32 blocks,
+| u32 wrapped): the short way for four lanes of seven bits that are panned left, right, right, left. It mixes and advances
 | each side that it can, as `Side` says, and sets its command in the run.
 | In the result, bits 0 and 1 are the sides that it left alone; the next byte counts lanes that ended.
 | Keeps d2-d7, a2-a6 and USP. About 900 cycles a side, and the blocks.
@@ -11,6 +11,7 @@
 	.equ	AMIGA_RUN,AMIGA_SAVED+12
 	.equ	AMIGA_TABLES,AMIGA_SAVED+16
 	.equ	AMIGA_BLOCKS,AMIGA_SAVED+22
+	.equ	AMIGA_WRAPPED,AMIGA_SAVED+26
 
 | Leaves the side alone, or takes the gain of a lane that does not move as 0.
 	.macro	st_unusual side, gain, lane
@@ -119,6 +120,8 @@
 	movea.l	LANE_CURSOR(a0),a0
 	movea.l	LANE_CURSOR(a1),a1
 	move.w	8+AMIGA_BLOCKS(sp),d2
+	move.w	8+AMIGA_WRAPPED(sp),d0
+	bne	.Lwrap\side
 	tst.w	d5
 	bmi	.Lbackwards\side
 	movem.l	(a2),a3-a4
@@ -142,6 +145,23 @@
 	bsr	.Lrun_blocks
 	sub.w	d5,d4
 	not.w	d4
+	bra	.Lmixed\side
+
+| The last d0 blocks go to the tape's start.
+.Lwrap\side:
+	sub.w	d0,d2
+	movem.l	(a2),a3-a4
+	movem.l	4<<ROW_BITS(a2),a5-a6
+	bsr	.Lrun_blocks
+	sub.w	d5,d4
+	movea.l	8+AMIGA_TABLES(sp),a2
+	move.l	TABLES_TAPE_BYTES(a2),d0
+	move.l	usp,a2
+	suba.l	d0,a2
+	move.l	a2,usp
+	move.w	8+AMIGA_WRAPPED(sp),d2
+	bsr	.Lrun_blocks
+	sub.w	d5,d4
 	bra	.Lmixed\side
 
 .Lwhole\side:

@@ -11,8 +11,9 @@ use core::ops::Range;
 pub use routines::code_words;
 pub use tables::PairMemory;
 use tables::PairTables;
-pub(crate) use tape::{OPEN, Run};
-pub use tape::{TAPE_BLOCKS, Tape};
+pub(crate) use tape::{OPEN, RUNS, Run};
+use tape::Stretch;
+pub use tape::Tape;
 use tinpan::mixer::{Kernel, Lane, Nearest, Paired};
 
 use crate::system;
@@ -25,8 +26,12 @@ unsafe extern "C" {
         run: *mut Run,
         tables: *mut PairTables,
         blocks: u32,
+        wrapped: u32,
     ) -> u32;
 }
+
+/// The bits of an outcome that name the sides still to be mixed.
+const BOTH_SIDES: u32 = 3;
 
 /// The kernel for blocks of `BLOCK` frames. It has to be called in supervisor mode.
 pub struct Pairs<const BLOCK: usize> {
@@ -39,6 +44,24 @@ impl<const BLOCK: usize> Pairs<BLOCK> {
         const TRAP_0: usize = 32;
         system::set_vector(TRAP_0, tinpan_st_end_pass);
         Self { tables: PairTables::new::<BLOCK, WORDS>(memory) }
+    }
+
+    /// Mixes what `tinpan_st_mix_amiga` left, by its `outcome`. True if a lane has ended.
+    ///
+    /// # Safety
+    /// As for [`Kernel::mix`].
+    #[inline(never)]
+    unsafe fn finish(&mut self, lanes: &mut [Lane], outcome: u32, stretch: Stretch, blocks: u16) -> bool {
+        let (Stretch { run, out, wrapped }, sides) = (stretch, (outcome & BOTH_SIDES) as u8);
+        let (early, mut ended) = (blocks - wrapped, outcome > BOTH_SIDES);
+        let start = out.wrapping_add(2 * BLOCK * usize::from(early)).wrapping_sub(Tape::<BLOCK>::BYTES.into());
+        for (out, blocks) in [(out, early), (start, wrapped)] {
+            if sides != 0 && blocks != 0 {
+                // SAFETY: the caller's promises hold for the two parts together.
+                ended |= unsafe { self.mix_in_passes(lanes, sides, out, &mut *run, blocks) };
+            }
+        }
+        ended
     }
 }
 
@@ -55,22 +78,19 @@ impl<const BLOCK: usize> Kernel for Pairs<BLOCK> {
         out: &mut Tape<BLOCK>,
         frames: Range<usize>,
     ) -> bool {
-        const BOTH_SIDES: u32 = 3;
-        let blocks = (frames.end - frames.start) as u16 / BLOCK as u16;
-        let (run, out) = out.start_run(frames.start as u16, blocks);
+        let count = (frames.end - frames.start) as u16;
+        let Stretch { run, out, wrapped } = out.add_stretch(frames.start as u16, count);
+        let blocks = count / BLOCK as u16;
         // SAFETY: a tape's stretches are whole blocks, so the frames are too. The caller's other
         // promises are the routines' needs.
         unsafe {
-            let result = match lanes.len() {
-                4 => tinpan_st_mix_amiga(lanes.as_mut_ptr(), out, run, self.tables, blocks.into()),
+            let outcome = match lanes {
+                [_, _, _, _] => {
+                    tinpan_st_mix_amiga(lanes.as_mut_ptr(), out, run, self.tables, blocks.into(), wrapped.into())
+                }
                 _ => BOTH_SIDES,
             };
-            match (result & BOTH_SIDES) as u8 {
-                0 => result != 0,
-                sides => {
-                    self.mix_in_passes(lanes, sides, out, &mut *run, blocks) || result > BOTH_SIDES
-                }
-            }
+            outcome != 0 && self.finish(lanes, outcome, Stretch { run, out, wrapped }, blocks)
         }
     }
 }

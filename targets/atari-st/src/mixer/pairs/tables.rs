@@ -7,7 +7,7 @@ use tinpan::mixer::{Arithmetic, Lane, Paired, REACH, UNITY_GAIN};
 use tinpan::sample::SILENCE_8;
 
 use super::routines::{ROW, Routines, code_words};
-use super::tape::OPEN;
+use super::tape::{OPEN, Tape};
 
 const VOLUMES: usize = WHOLE as usize + 1;
 
@@ -24,6 +24,7 @@ pub struct PairMemory<const WORDS: usize> {
 #[repr(C)]
 pub struct PairTables {
     block_bits: u16,
+    tape_bytes: u32,
     /// Stands in for a lane that is not heard.
     pub(super) silent_lane: Lane,
     /// Entries have the bias that samples have, so the two cancel in a sum.
@@ -56,6 +57,7 @@ impl PairTables {
             }
         }
         tables.volumes = volumes.as_ptr().cast();
+        tables.tape_bytes = Tape::<BLOCK>::BYTES.into();
         tables.block_bits = BLOCK.ilog2() as u16;
         (tables.silent_lane.cursor, tables.silent_lane.end) = (tables.volume(0), tables.volume(1));
         for (entry, gain) in tables.louder.iter_mut().zip(0..) {
@@ -93,6 +95,7 @@ core::arch::global_asm!(
     ".equ ROW_BITS,{row_bits}",
     ".equ LEFT_LESS_RIGHT,{left_less_right}",
     ".equ TABLES_BLOCK_BITS,{block_bits}",
+    ".equ TABLES_TAPE_BYTES,{tape_bytes}",
     ".equ TABLES_SILENT_LANE,{silent_lane}",
     ".equ TABLES_VOLUMES,{volumes}",
     ".equ TABLES_LOUDER,{louder}",
@@ -116,6 +119,7 @@ core::arch::global_asm!(
     row_bits = const ROW.ilog2(),
     left_less_right = const OPEN[0] - OPEN[1],
     block_bits = const offset_of!(PairTables, block_bits),
+    tape_bytes = const offset_of!(PairTables, tape_bytes),
     silent_lane = const offset_of!(PairTables, silent_lane),
     volumes = const offset_of!(PairTables, volumes),
     louder = const offset_of!(PairTables, louder),

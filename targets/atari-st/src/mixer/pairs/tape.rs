@@ -7,92 +7,122 @@ use tinpan::mixer::{Arithmetic, Output, Paired};
 
 use crate::mixer::Stereo;
 
-/// The blocks of a [`Tape`]: a third of a second.
-pub const TAPE_BLOCKS: usize = 512;
+/// The blocks of a tape: a third of a second.
+const TAPE_BLOCKS: usize = 512;
+
+/// More than the blocks that are ever mixed ahead, each of which could be a run.
+pub(crate) const RUNS: usize = 128;
 
 /// The LMC1992's commands that put the left and the right at 0 dB. Each one less is 2 dB less.
 pub(crate) const OPEN: [u16; 2] = [0x554, 0x514];
 
-/// Frames that play at one setting of the volume chip.
+/// Frames that play at one setting of the volume chip. Each follows the one before it.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Run {
     pub(super) commands: [u16; 2],
-    /// The low half of the address after its last frame.
+    /// The place after its last frame.
     end: u16,
-    /// Bytes from here to the run that follows.
-    next: i16,
+    /// Its first frame in the output that it was mixed for.
+    start: u16,
 }
 
-/// A ring of blocks. As an [`Output`] it is the stretch that was last [chosen](Tape::choose).
+/// A ring of frames, and one of runs. As an [`Output`] it is the stretch that was last
+/// [chosen](Tape::choose).
+///
+/// A *place* counts bytes from the ring's start, and goes on counting past its end.
 #[repr(C)]
 pub struct Tape<const BLOCK: usize> {
     first: u16,
     frames: u16,
-    /// Each is at the block where it starts. Those in between are left from earlier laps.
-    runs: [Run; TAPE_BLOCKS],
+    /// Bytes from the first run to the newest.
+    newest: u16,
+    runs: [Run; RUNS],
     blocks: [[Stereo; BLOCK]; TAPE_BLOCKS],
 }
 
+/// Where a kernel call's frames go.
+pub(super) struct Stretch {
+    pub run: *mut Run,
+    pub out: *mut i8,
+    /// The last so many of its blocks are at the ring's start.
+    pub wrapped: u16,
+}
+
 impl<const BLOCK: usize> Tape<BLOCK> {
-    /// The blocks in each run of a new tape: a video frame, as in a song, so that the timer's
-    /// share of the CPU can be measured on it.
-    const FIRST_RUNS: u16 = 31;
+    pub(crate) const BLOCK_BYTES: u16 = size_of::<[Stereo; BLOCK]>() as u16;
+    pub(crate) const BYTES: u16 = TAPE_BLOCKS as u16 * Self::BLOCK_BYTES;
 
     /// Silent, with nothing chosen.
     pub fn new(memory: &mut MaybeUninit<Self>) -> &mut Self {
         // SAFETY: every field is plain numbers.
-        let tape = unsafe {
+        unsafe {
             memory.as_mut_ptr().write_bytes(0, 1);
             memory.assume_init_mut()
-        };
-        (0..TAPE_BLOCKS as u16).for_each(|block| _ = tape.start_silence(block, Self::FIRST_RUNS));
-        tape
+        }
     }
 
-    /// Makes the output so many blocks from `first`, or as many as there are before the ring ends.
-    #[inline]
+    /// Makes the output so many `blocks` from block `first`, round the ring.
     pub fn choose(&mut self, first: u16, blocks: u16) {
-        self.first = first % TAPE_BLOCKS as u16;
-        self.frames = blocks.min(TAPE_BLOCKS as u16 - self.first) * BLOCK as u16;
+        self.choose_bytes(first.wrapping_mul(Self::BLOCK_BYTES), blocks.min(TAPE_BLOCKS as u16) * Self::BLOCK_BYTES);
     }
 
-    /// The whole ring, as the DMA reads it.
+    /// The same from a place, in whole blocks' worth of bytes.
+    #[inline(always)]
+    pub(crate) fn choose_bytes(&mut self, place: u16, bytes: u16) {
+        (self.first, self.frames) = (place, bytes / 2);
+    }
+
+    /// The frames of the output as the DMA reads them, before the volume chip.
+    pub fn chosen(&self) -> impl Iterator<Item = &Stereo> {
+        let (wrapped, unwrapped) = self.stored().split_at(usize::from(self.first % Self::BYTES / 2));
+        unwrapped.iter().chain(wrapped).take(self.frames.into())
+    }
+
+    /// The whole ring.
     pub fn stored(&self) -> &[Stereo] {
         self.blocks.as_flattened()
     }
 
-    /// Clears so many blocks from `first`, round the ring.
-    pub(crate) fn clear(&mut self, first: u16, blocks: u16) {
-        let (wrapped, unwrapped) = self.blocks.split_at_mut(usize::from(first) % TAPE_BLOCKS);
+    pub(crate) fn runs(&self) -> *const Run {
+        self.runs.as_ptr()
+    }
+
+    /// Clears so many blocks from `place`, round the ring.
+    pub(crate) fn clear(&mut self, place: u16, blocks: u16) {
+        let first = place % Self::BYTES / Self::BLOCK_BYTES;
+        let (wrapped, unwrapped) = self.blocks.split_at_mut(first.into());
         let cleared = unwrapped.iter_mut().chain(wrapped).take(blocks.into());
         cleared.for_each(|block| *block = [[0; 2]; BLOCK]);
     }
 
-    pub(crate) fn start_silence(&mut self, block: u16, blocks: u16) -> *mut Run {
-        let run = self.link(block, blocks);
-        run.commands = OPEN.map(|open| open - u16::from(Side::DEEPEST));
-        run
+    /// Adds a silent run that lasts until `end`, and gives its distance from the first, in bytes.
+    pub(crate) fn add_silence(&mut self, end: u16) -> u16 {
+        self.add_run(0, end).commands = OPEN.map(|open| open - u16::from(Side::DEEPEST));
+        self.newest
     }
 
-    /// Starts a run at `frame` of the output. Gives it, and where its frames go.
+    /// Adds a run for these frames of the output.
     #[inline(always)]
-    pub(super) fn start_run(&mut self, frame: u16, blocks: u16) -> (*mut Run, *mut i8) {
-        let block = self.first + frame / BLOCK as u16;
-        (self.link(block, blocks), self.blocks.as_mut_ptr().wrapping_add(block.into()).cast())
+    pub(super) fn add_stretch(&mut self, start: u16, frames: u16) -> Stretch {
+        let first = self.first.wrapping_add(2 * start) % Self::BYTES;
+        let end = first + 2 * frames;
+        let out = self.blocks.as_mut_ptr().wrapping_byte_add(first.into()).cast();
+        let wrapped = if end > Self::BYTES { (end - Self::BYTES) / Self::BLOCK_BYTES } else { 0 };
+        Stretch { run: self.add_run(start, end), out, wrapped }
     }
 
     #[inline(always)]
-    fn link(&mut self, block: u16, blocks: u16) -> &mut Run {
-        let [block, next] = [block, block + blocks].map(|block| block % TAPE_BLOCKS as u16);
-        let end = (self.blocks.as_ptr().addr() as u16).wrapping_add(next * 2 * BLOCK as u16);
-        let run = &mut self.runs[usize::from(block)];
-        (run.end, run.next) = (end, (next as i16 - block as i16) * size_of::<Run>() as i16);
+    fn add_run(&mut self, start: u16, end: u16) -> &mut Run {
+        self.newest = (self.newest + size_of::<Run>() as u16) % size_of_val(&self.runs) as u16;
+        // SAFETY: that is a whole number of runs, and fewer than there are.
+        let run = unsafe { &mut *self.runs.as_mut_ptr().byte_add(self.newest.into()) };
+        (run.start, run.end) = (start, end);
         run
     }
 }
 
-/// Frames are given as they are heard, behind the volume chip.
+/// Once it is all mixed, frames are given as they are heard, behind the volume chip.
 impl<const BLOCK: usize> Output for Tape<BLOCK> {
     type Frame = [i16; 2];
 
@@ -101,18 +131,14 @@ impl<const BLOCK: usize> Output for Tape<BLOCK> {
         self.frames.into()
     }
 
+    #[inline]
     fn frame(&self, index: usize) -> Option<[i16; 2]> {
-        let at = usize::from(self.first) * BLOCK + index;
-        let stored = self.stored().get(at).filter(|_| index < self.frames())?;
-        let mut block = usize::from(self.first);
-        let run = loop {
-            let run = self.runs.get(block)?;
-            block += usize::from(run.next.cast_unsigned()) / size_of::<Run>() % TAPE_BLOCKS;
-            if block > at / BLOCK {
-                break run;
-            }
-        };
-        let cut = |side: usize| u32::from(OPEN[side] - run.commands[side]);
-        Some([0, 1].map(|side| Paired::<BLOCK>::level(stored[side].into(), cut(side)) as i16))
+        let index = u16::try_from(index).ok().filter(|&index| index < self.frames)?;
+        let stored = self.stored()[usize::from((self.first / 2 + index) % (Self::BYTES / 2))];
+        let newest = self.newest / size_of::<Run>() as u16;
+        let mut runs = (0..RUNS as u16).map(|age| &self.runs[usize::from(newest.wrapping_sub(age)) % RUNS]);
+        let run = runs.find(|run| run.start <= index)?;
+        let cut = |side: usize| OPEN[side].wrapping_sub(run.commands[side]).min(Side::DEEPEST.into());
+        Some([0, 1].map(|side| Paired::<BLOCK>::level(stored[side].into(), cut(side).into()) as i16))
     }
 }
