@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let period = PERIODS[7 * row % PERIODS.len()];
         *module.cell(row, row % 4) = Cell::new(period, 1 + (row % SAMPLES) as u8, 0xA01);
     }
-    let file = SongFile::from_bytes(&module.to_bytes())?.with_seven_bits();
+    let file = SongFile::from_bytes(&module.to_bytes())?.for_fast_mixer();
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     println!("cargo::rerun-if-changed=build.rs");
     Ok(std::fs::write(folder.join("large.song"), file.song().as_bytes())?)

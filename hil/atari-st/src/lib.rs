@@ -3,6 +3,8 @@
 #![no_std]
 #![feature(asm_experimental_arch)]
 
+pub mod song;
+
 mod arena;
 
 use core::mem::MaybeUninit;

@@ -1,4 +1,4 @@
-//! The cases of the STE's fast mode, whose songs have seven bits.
+//! The cases of the STE's fast mode.
 
 use tinpan::mixer::paired::PAIR_READS;
 use tinpan::mixer::{
@@ -36,10 +36,10 @@ pub const fn machine(block: usize) -> Machine {
     }
 }
 
-/// One of the two MODs, in seven bits.
+/// One of the two MODs, prepared for it.
 pub fn song(tune: Tune) -> &'static Song<'static> {
-    static FOUR_CHANNELS: Song = tinpan_macros::song!(tinpan, "assets/4ch.mod", bits = 7);
-    static CHIP: Song = tinpan_macros::song!(tinpan, "assets/chip.mod", bits = 7);
+    static FOUR_CHANNELS: Song = tinpan_macros::song!(tinpan, "assets/4ch.mod", mixer = Fast);
+    static CHIP: Song = tinpan_macros::song!(tinpan, "assets/chip.mod", mixer = Fast);
     if tune == Tune::FourChannels { &FOUR_CHANNELS } else { &CHIP }
 }
 

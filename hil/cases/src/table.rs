@@ -58,7 +58,7 @@ const fn song(layout: Layout, tune: Tune) -> Job {
 }
 
 const fn paired(name: &'static str, job: PairedJob) -> Case {
-    Case { seconds: 240, ..case(name, ATARI_STE, "sound", Job::Paired(job)) }
+    Case { seconds: 240, ..case(name, ATARI_STE, "fast", Job::Paired(job)) }
 }
 
 const fn screen(name: &'static str, targets: &'static [&'static str], job: ScreenJob) -> Case {

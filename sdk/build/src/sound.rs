@@ -23,7 +23,7 @@ pub struct SoundFormat {
     pub is_linear: bool,
     /// The deepest that its songs store their samples: no deeper than its output.
     pub depth: Depth,
-    has_seven_bits: bool,
+    has_fast_songs: bool,
     render: fn(&Song, Hertz, usize, usize) -> Result<Vec<i16>>,
 }
 
@@ -36,15 +36,15 @@ impl SoundFormat {
             channels: F::CHANNELS,
             is_linear: I::LINEAR,
             depth,
-            has_seven_bits: false,
+            has_fast_songs: false,
             render: render::<A, F, I>,
         }
     }
 
-    /// The sound of a stereo kernel whose songs are included with `bits = 7`.
-    pub const fn in_seven_bits<A: Arithmetic>(rate: Hertz) -> Self {
+    /// The sound of a stereo kernel whose songs are included with `mixer = Fast`.
+    pub const fn with_fast_songs<A: Arithmetic>(rate: Hertz) -> Self {
         Self {
-            has_seven_bits: true,
+            has_fast_songs: true,
             depth: Depth::Eight,
             ..Self::new::<A, [i16; 2], Nearest>(rate)
         }
@@ -53,7 +53,7 @@ impl SoundFormat {
     /// Reads a song, and prepares it as the machine stores it.
     pub fn load(&self, path: &Path, timing: Timing) -> Result<SongFile> {
         let file = SongFile::load_with(path, SongOptions { depth: self.depth, timing })?;
-        Ok(if self.has_seven_bits { file.with_seven_bits() } else { file })
+        Ok(if self.has_fast_songs { file.for_fast_mixer() } else { file })
     }
 
     /// The frames in `seconds`, at the whole-number rate that a WAV file states.

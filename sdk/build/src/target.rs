@@ -91,7 +91,7 @@ const ATARI_ST: Target = Target {
 const ATARI_STE: Target = Target {
     name: "atari-ste",
     sound: SoundFormat::new::<Tables, [i8; 2], Nearest>(Hertz::from_clock(8_010_613, 640)),
-    fast_sound: Some(SoundFormat::in_seven_bits::<Paired<32>>(Hertz::from_clock(8_010_613, 160))),
+    fast_sound: Some(SoundFormat::with_fast_songs::<Paired<32>>(Hertz::from_clock(8_010_613, 160))),
     ..ATARI_ST
 };
 

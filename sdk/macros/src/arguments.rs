@@ -6,6 +6,7 @@ use std::path::Path;
 use proc_macro::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
 use tinpan::sample::Depth;
 use tinpan::tracker::Timing;
+use tinpan_assets::SongFile;
 
 /// A message and where it belongs.
 pub struct Failure(Span, String);
@@ -44,21 +45,29 @@ impl File {
 #[derive(Clone, Copy, Default)]
 pub struct Options {
     pub depth: Option<Depth>,
-    /// A song's 8-bit samples are to be halved.
-    pub seven_bits: bool,
+    /// What is done to a song once it is loaded with 8 bits.
+    pub finish: Option<fn(SongFile) -> SongFile>,
     pub timing: Timing,
     pub rate_hz: Option<u32>,
 }
 
 /// The option that a macro takes besides `bits`, and what to say of any other.
 impl Options {
-    pub const SONG: (&str, &str) =
-        ("timing", "`bits = 7`, `bits = 8`, `bits = 16`, `timing = cia` or `timing = vblank`");
+    pub const SONG: (&str, &str) = (
+        "timing",
+        "`bits = 7`, `bits = 8`, `bits = 16`, `mixer = Fast`, `timing = cia` or `timing = vblank`",
+    );
     pub const SOUND: (&str, &str) = ("rate", "`bits = 8`, `bits = 16` or `rate = HZ`");
 
     fn with_song_bits(self, bits: &str) -> Option<Self> {
-        let seven_bits = bits == "7";
-        Some(Self { depth: Some(depth(if seven_bits { "8" } else { bits })?), seven_bits, ..self })
+        match bits {
+            "7" => Some(self.finished_by(SongFile::with_seven_bits)),
+            _ => Some(Self { depth: Some(depth(bits)?), finish: None, ..self }),
+        }
+    }
+
+    fn finished_by(self, finish: fn(SongFile) -> SongFile) -> Self {
+        Self { depth: Some(Depth::Eight), finish: Some(finish), ..self }
     }
 }
 
@@ -103,10 +112,12 @@ impl Arguments {
         self.read("`8` or `16`", |tokens| depth(&text(tokens)))
     }
 
-    /// A song's default bits, if they come next.
+    /// A song's default bits or `Fast`, if they come next.
     pub fn optional_bits(&mut self) -> Option<Options> {
         let bits = text(self.0.as_slice().first()?);
-        Options::default().with_song_bits(&bits).inspect(|_| drop(self.0.next()))
+        let fast =
+            (bits == "Fast").then(|| Options::default().finished_by(SongFile::for_fast_mixer));
+        fast.or_else(|| Options::default().with_song_bits(&bits)).inspect(|_| drop(self.0.next()))
     }
 
     /// Reads all the rest.
@@ -115,6 +126,9 @@ impl Arguments {
         while !self.is_empty() {
             options = self.read(wanted, |tokens| match text(tokens).split_once('=')? {
                 ("bits", bits) if extra == Options::SONG.0 => options.with_song_bits(bits),
+                ("mixer", "Fast") if extra == Options::SONG.0 => {
+                    Some(options.finished_by(SongFile::for_fast_mixer))
+                }
                 ("bits", bits) => Some(Options { depth: Some(depth(bits)?), ..options }),
                 (name, _) if name != extra => None,
                 ("timing", "cia") => Some(Options { timing: Timing::Cia, ..options }),

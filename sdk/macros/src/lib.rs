@@ -19,7 +19,8 @@ use arguments::{Arguments, Failure, File, Options};
 /// constant `Song<'static>`. With a list of paths in brackets it is an array of songs that share samples.
 ///
 /// No sample is stored with more than `bits`, or else `default_bits`, or else 16. `timing`
-/// overrides what a MOD's content suggests.
+/// overrides what a MOD's content suggests. `mixer = Fast` in place of `bits`, or `Fast` in place
+/// of `default_bits`, prepares it [for the STE's fast mixer](SongFile::for_fast_mixer).
 ///
 /// ```
 /// static SONG: tinpan::Song = tinpan_macros::song!(tinpan, "../../assets/4ch.mod");
@@ -82,7 +83,10 @@ fn expand_song(mut arguments: Arguments) -> Result<TokenStream, Failure> {
         SongOptions { depth: bits.depth.unwrap_or(Depth::Sixteen), timing: chosen.timing };
     let load = |file: &File| {
         let song = SongFile::load_with(&file.path, options).map_err(|it| file.failure(it))?;
-        Ok(if bits.seven_bits { song.with_seven_bits() } else { song })
+        Ok(match bits.finish {
+            Some(finish) => finish(song),
+            None => song,
+        })
     };
     let prepared = files.iter().map(load).collect::<Result<Vec<_>, _>>()?;
     let bank = SongBank::new(&prepared.iter().map(SongFile::song).collect::<Vec<_>>());

@@ -20,7 +20,7 @@ macro_rules! jukebox {
         $crate::jukebox!(@ run, $crate::include_song!($path), Memory);
     };
     ($path:literal, mixer: Fast) => {
-        $crate::jukebox!(@ run_fast, $crate::include_song!($path, bits = 7), FastMemory);
+        $crate::jukebox!(@ run_fast, $crate::include_song!($path, mixer = Fast), FastMemory);
     };
     (@ $run:ident, $song:expr, $memory:ident) => {
         #[$crate::prelude::entry]

@@ -12,6 +12,7 @@ mod route;
 mod s3m;
 mod sample;
 mod score;
+mod script;
 mod steps;
 mod wave;
 mod writer;
@@ -79,8 +80,7 @@ impl SongFile {
             return Self::from_mod(module, options.timing).map_err(Cause::Mod);
         };
         let (bytes, channels) = recorded.map_err(Cause::Module)?;
-        let prepared = bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect();
-        Ok(Self { prepared, format, channels })
+        Ok(Self { prepared: to_words(&bytes), format, channels })
     }
 
     fn from_mod(module: &[u8], timing: Timing) -> Result<Self, tinpan::ModError> {
@@ -98,6 +98,19 @@ impl SongFile {
     pub fn with_seven_bits(mut self) -> Self {
         Song::to_seven_bits(as_buffer(&mut self.prepared)).expect("its samples have 8 bits");
         self
+    }
+
+    /// The same as `mixer = Fast` prepares it: with seven-bit samples and, for a MOD, with its
+    /// commands worked out, unless those would take more than 192 KB.
+    ///
+    /// # Panics
+    /// If it was loaded with 16-bit samples.
+    #[must_use]
+    pub fn for_fast_mixer(mut self) -> Self {
+        if let Some(bytes) = script::add(&self.song()) {
+            self.prepared = to_words(&bytes);
+        }
+        self.with_seven_bits()
     }
 
     /// The song, to play or to store.
@@ -122,6 +135,10 @@ impl SongFile {
     pub fn duration_s(&self) -> f64 {
         f64::from(self.song().duration_ms()) / 1000.0
     }
+}
+
+fn to_words(bytes: &[u8]) -> Box<[u32]> {
+    bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect()
 }
 
 fn as_buffer(words: &mut [u32]) -> &mut Aligned<[u8]> {

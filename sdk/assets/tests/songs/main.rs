@@ -4,6 +4,7 @@ mod bench;
 mod damage;
 mod habits;
 mod s3m;
+mod script;
 mod sequence;
 mod storage;
 mod xm;

@@ -117,7 +117,12 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
     #[cfg_attr(tinpan_cpu = "m68000", inline(always))]
     #[cfg_attr(not(tinpan_cpu = "m68000"), inline(never))]
     pub(super) fn tick<K: Kernel>(&mut self, mixer: &mut Mixer<'a, K, VOICES>) -> usize {
-        let Some(bpm) = self.player.tick(mixer) else {
+        let bpm = if K::Arithmetic::READS_SCRIPTS {
+            self.player.tick_by_script(mixer)
+        } else {
+            self.player.tick(mixer)
+        };
+        let Some(bpm) = bpm else {
             self.stop(mixer);
             return NO_TICK;
         };

@@ -37,6 +37,9 @@ pub trait Arithmetic {
     /// [`Arithmetic::mix_together`], and is told of [`Lane::SEVEN_BIT_GAIN`] and [`Lane::ENDED`].
     const WEIGHS_LANES_TOGETHER: bool = false;
 
+    /// Whether songs that were prepared with their commands worked out are played from those.
+    const READS_SCRIPTS: bool = false;
+
     /// The whole of [`Kernel::mix`](super::Kernel::mix), where lanes are weighed together.
     ///
     /// # Safety

@@ -152,9 +152,14 @@ impl Channel {
             voices.command(self.index.into(), Command::Pitch(pitch::hertz(period)));
         }
         if volume != self.sent_volume {
-            self.sent_volume = volume;
-            voices.command(self.index.into(), Command::Volume(to_volume(volume)));
+            self.send_volume(volume, voices);
         }
+    }
+
+    #[inline(always)]
+    pub fn send_volume<'a>(&mut self, volume: u8, voices: &mut impl Voices<'a>) {
+        self.sent_volume = volume;
+        voices.command(self.index.into(), Command::Volume(to_volume(volume)));
     }
 
     /// Sends a volume in 256ths, and keeps the nearest that a MOD could have.

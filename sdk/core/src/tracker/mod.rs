@@ -22,6 +22,8 @@ pub mod effect;
 #[doc(hidden)]
 pub mod form;
 #[doc(hidden)]
+pub mod script;
+#[doc(hidden)]
 pub mod track;
 
 pub use command::{Command, Voices};

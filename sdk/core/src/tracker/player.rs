@@ -1,5 +1,7 @@
 //! The sequencer: which row and tick come next.
 
+mod scripted;
+
 use core::fmt;
 
 use super::channel::Channel;
@@ -277,8 +279,9 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         });
     }
 
+    /// Gives the run's number.
     #[inline(never)]
-    fn enter_run(&mut self, voices: &mut impl Voices<'a>) -> Option<()> {
+    fn enter_run(&mut self, voices: &mut impl Voices<'a>) -> Option<u16> {
         if self.state == State::Idle {
             return None;
         }
@@ -305,9 +308,8 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         }
         self.state = State::Playing;
         (self.order, self.row, self.last_row) = (run.order, run.first_row, run.last_row);
-        self.next_run = run.next.get();
         self.rows = self.context.song.data.0.get(run.offset.get() as usize..).unwrap_or_default();
-        Some(())
+        Some(core::mem::replace(&mut self.next_run, run.next.get()))
     }
 
     /// Makes the queued run the next, unless the next is only another turn of a pattern loop.

@@ -120,7 +120,8 @@ impl<const BLOCK: usize> sealed::Queue<Pairs<BLOCK>, Stereo> for Reel<BLOCK> {
             memory.as_mut_ptr().write_bytes(0, 1);
             memory.assume_init_mut()
         };
-        let (address, mode) = (reel.tape.stored().as_ptr().expose_provenance(), BLOCK.ilog2() as u8 - 2);
+        let (address, mode) =
+            (reel.tape.stored().as_ptr().expose_provenance(), BLOCK.ilog2() as u8 - 2);
         reel.origin = address as u16;
         dma::start(address, Tape::<BLOCK>::BYTES.into(), mode);
         cuts::start(&reel.tape);

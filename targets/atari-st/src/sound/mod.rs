@@ -27,7 +27,7 @@ use crate::{Instant, Stopwatch, interrupts};
 /// `rate` is [`Hz8084`](crate::sound::Hz8084), mono on any ST, or
 /// [`Hz12517`](crate::sound::Hz12517) or [`Hz25033`](crate::sound::Hz25033), stereo on an STE.
 /// `mixer` is `Exact` (the default) or, on an STE, [`Fast`](crate::sound::Fast), which takes least
-/// time for a song that is included with `bits = 7`. [`Hz50066`](crate::sound::Hz50066) always has
+/// time for a song that is included with `mixer = Fast`. [`Hz50066`](crate::sound::Hz50066) always has
 /// the fast one.
 ///
 /// ```no_run

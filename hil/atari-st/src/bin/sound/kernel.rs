@@ -7,12 +7,10 @@ use tinpan::mixer::{
 };
 use tinpan_atari_st::mixer::{Frames, Job, M68000, Routine, Speakers};
 use tinpan_cases::{Random, check_kernel};
+use tinpan_hil_atari_st::song::Even;
 use tinpan_hil_atari_st::tinpan_watch;
 
 use crate::allocate;
-
-#[repr(align(2))]
-pub struct Even<T>(pub T);
 
 /// The kernel, with a check that it keeps the registers that C says it must.
 struct Watched<S>(M68000<S>);

@@ -2,7 +2,6 @@
 #![no_std]
 #![no_main]
 
-mod fast;
 mod kernel;
 mod song;
 
@@ -15,14 +14,12 @@ use tinpan_atari_st::prelude::*;
 use tinpan_atari_st::sound::{Hz8084, Hz12517, Hz25033};
 use tinpan_cases::machine::{ATARI_ST, ATARI_STE};
 use tinpan_cases::{Job, Layout, Machine, MemoryRig, Workload, image, measure};
+use tinpan_hil_atari_st::song::{Even, VOICES};
 use tinpan_hil_atari_st::{Arena, chosen_case, finish};
 
-const VOICES: usize = Workload::EFFECT_VOICES;
-
 /// The songs leave no room for the arena that the other images use.
-static ARENA: Arena<56_000> = Arena::empty();
-
 fn allocate<T>() -> &'static mut MaybeUninit<T> {
+    static ARENA: Arena<75_000> = Arena::empty();
     ARENA.allocate()
 }
 
@@ -43,7 +40,6 @@ fn main(mut atari: Atari) -> ! {
         Job::Audio(Layout::Stereo, workload) => {
             to_memory::<Stereo>(&mut atari.stopwatch, &ATARI_STE, workload)
         }
-        Job::Paired(job) => fast::run(atari, job),
         Job::MissedFrames => song::hold_off_mixing(atari),
         _ => panic!("the case is not in this image"),
     }
@@ -54,7 +50,7 @@ fn main(mut atari: Atari) -> ! {
 // Inlined for a constant `machine`, only the 8-bit noise is linked.
 #[inline(always)]
 fn to_memory<S: Speakers>(stopwatch: &mut Stopwatch, machine: &Machine, workload: Workload) {
-    let mut memory = kernel::Even([S::default(); 256]);
+    let mut memory = Even([S::default(); 256]);
     let buffer = &mut memory.0[..machine.period_frames];
     let mut time = |work: &mut dyn FnMut()| stopwatch.time(work);
     let audio = tinpan::Audio::<_, VOICES>::new(M68000::<S>::new(allocate()), machine.rate);

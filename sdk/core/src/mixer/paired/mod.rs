@@ -78,6 +78,7 @@ impl<const BLOCK: usize> Arithmetic for Paired<BLOCK> {
     /// A tick at the usual tempo.
     const RUN: usize = 32 * BLOCK;
     const WEIGHS_LANES_TOGETHER: bool = true;
+    const READS_SCRIPTS: bool = true;
 
     unsafe fn mix_together<F: Frame>(lanes: &mut [Lane], out: &mut [F]) -> bool {
         let sides = [0, 1].map(|side| Side::new::<BLOCK>(lanes, side));

@@ -11,9 +11,9 @@ use core::ops::Range;
 pub use routines::code_words;
 pub use tables::PairMemory;
 use tables::PairTables;
-pub(crate) use tape::{OPEN, RUNS, Run};
 use tape::Stretch;
 pub use tape::Tape;
+pub(crate) use tape::{OPEN, RUNS, Run};
 use tinpan::mixer::{Kernel, Lane, Nearest, Paired};
 
 use crate::system;
@@ -51,10 +51,18 @@ impl<const BLOCK: usize> Pairs<BLOCK> {
     /// # Safety
     /// As for [`Kernel::mix`].
     #[inline(never)]
-    unsafe fn finish(&mut self, lanes: &mut [Lane], outcome: u32, stretch: Stretch, blocks: u16) -> bool {
+    unsafe fn finish(
+        &mut self,
+        lanes: &mut [Lane],
+        outcome: u32,
+        stretch: Stretch,
+        blocks: u16,
+    ) -> bool {
         let (Stretch { run, out, wrapped }, sides) = (stretch, (outcome & BOTH_SIDES) as u8);
         let (early, mut ended) = (blocks - wrapped, outcome > BOTH_SIDES);
-        let start = out.wrapping_add(2 * BLOCK * usize::from(early)).wrapping_sub(Tape::<BLOCK>::BYTES.into());
+        let start = out
+            .wrapping_add(2 * BLOCK * usize::from(early))
+            .wrapping_sub(Tape::<BLOCK>::BYTES.into());
         for (out, blocks) in [(out, early), (start, wrapped)] {
             if sides != 0 && blocks != 0 {
                 // SAFETY: the caller's promises hold for the two parts together.
@@ -85,9 +93,14 @@ impl<const BLOCK: usize> Kernel for Pairs<BLOCK> {
         // promises are the routines' needs.
         unsafe {
             let outcome = match lanes {
-                [_, _, _, _] => {
-                    tinpan_st_mix_amiga(lanes.as_mut_ptr(), out, run, self.tables, blocks.into(), wrapped.into())
-                }
+                [_, _, _, _] => tinpan_st_mix_amiga(
+                    lanes.as_mut_ptr(),
+                    out,
+                    run,
+                    self.tables,
+                    blocks.into(),
+                    wrapped.into(),
+                ),
                 _ => BOTH_SIDES,
             };
             outcome != 0 && self.finish(lanes, outcome, Stretch { run, out, wrapped }, blocks)

@@ -64,7 +64,10 @@ impl<const BLOCK: usize> Tape<BLOCK> {
 
     /// Makes the output so many `blocks` from block `first`, round the ring.
     pub fn choose(&mut self, first: u16, blocks: u16) {
-        self.choose_bytes(first.wrapping_mul(Self::BLOCK_BYTES), blocks.min(TAPE_BLOCKS as u16) * Self::BLOCK_BYTES);
+        self.choose_bytes(
+            first.wrapping_mul(Self::BLOCK_BYTES),
+            blocks.min(TAPE_BLOCKS as u16) * Self::BLOCK_BYTES,
+        );
     }
 
     /// The same from a place, in whole blocks' worth of bytes.
@@ -75,7 +78,8 @@ impl<const BLOCK: usize> Tape<BLOCK> {
 
     /// The frames of the output as the DMA reads them, before the volume chip.
     pub fn chosen(&self) -> impl Iterator<Item = &Stereo> {
-        let (wrapped, unwrapped) = self.stored().split_at(usize::from(self.first % Self::BYTES / 2));
+        let (wrapped, unwrapped) =
+            self.stored().split_at(usize::from(self.first % Self::BYTES / 2));
         unwrapped.iter().chain(wrapped).take(self.frames.into())
     }
 
@@ -136,9 +140,13 @@ impl<const BLOCK: usize> Output for Tape<BLOCK> {
         let index = u16::try_from(index).ok().filter(|&index| index < self.frames)?;
         let stored = self.stored()[usize::from((self.first / 2 + index) % (Self::BYTES / 2))];
         let newest = self.newest / size_of::<Run>() as u16;
-        let mut runs = (0..RUNS as u16).map(|age| &self.runs[usize::from(newest.wrapping_sub(age)) % RUNS]);
+        let mut runs =
+            (0..RUNS as u16).map(|age| &self.runs[usize::from(newest.wrapping_sub(age)) % RUNS]);
         let run = runs.find(|run| run.start <= index)?;
-        let cut = |side: usize| OPEN[side].wrapping_sub(run.commands[side]).min(Side::DEEPEST.into());
-        Some([0, 1].map(|side| Paired::<BLOCK>::level(stored[side].into(), cut(side).into()) as i16))
+        let cut =
+            |side: usize| OPEN[side].wrapping_sub(run.commands[side]).min(Side::DEEPEST.into());
+        Some(
+            [0, 1].map(|side| Paired::<BLOCK>::level(stored[side].into(), cut(side).into()) as i16),
+        )
     }
 }

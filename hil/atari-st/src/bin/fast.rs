@@ -1,15 +1,19 @@
-//! The STE's fast mode.
+//! The cases for the STE's fast mixer.
+#![no_std]
+#![no_main]
 
 use tinpan_atari_st::mixer::{PairMemory, Pairs, Tape, code_words};
 use tinpan_atari_st::prelude::*;
-use tinpan_atari_st::sound::{Device, Fast, Hz12517, Hz25033, Hz50066};
+use tinpan_atari_st::sound::{Audio, Device, Fast, Hz12517, Hz25033, Hz50066};
 use tinpan_cases::paired::{self, PERIOD_BLOCKS, PairedJob, ROUND_BLOCKS};
-use tinpan_cases::{Hash, Tune, Workload, image};
-use tinpan_hil_atari_st::finish;
+use tinpan_cases::{Hash, Job, Tune, Workload, image};
+use tinpan_hil_atari_st::{Arena, chosen_case, finish, song};
 
-use crate::{ARENA, allocate, song};
+static ARENA: Arena<50_000> = Arena::empty();
 
-pub fn run(atari: Atari, job: PairedJob) -> ! {
+#[entry]
+fn main(atari: Atari) -> ! {
+    let Job::Paired(job) = chosen_case().job else { panic!("the case is not in this image") };
     let mut hash = Hash::default();
     match job {
         PairedJob::Song(8, tune) => benchmark::<Fast<Hz12517>, 8>(atari, tune),
@@ -35,27 +39,38 @@ pub fn run(atari: Atari, job: PairedJob) -> ! {
 fn in_memory<const BLOCK: usize>(blocks: u16) -> (Pairs<BLOCK>, &'static mut Tape<BLOCK>) {
     // SAFETY: every caller is done with what it allocated.
     unsafe { ARENA.release_all() };
-    let tape = Tape::new(allocate());
+    let tape = Tape::new(ARENA.allocate());
     // Across the ring's end.
     tape.choose(u16::MAX, blocks);
-    (Pairs::new(allocate::<PairMemory<{ code_words(32) }>>()), tape)
+    (Pairs::new(ARENA.allocate::<PairMemory<{ code_words(32) }>>()), tape)
 }
 
 fn check<const BLOCK: usize>(hash: &mut Hash) {
     let (kernel, tape) = in_memory::<BLOCK>(ROUND_BLOCKS);
     paired::add_rounds(kernel, tape, hash);
     let is_written = |frame: &&[i8; 2]| **frame != [0; 2];
-    let [all, own] = [tape.stored().iter().filter(is_written).count(), tape.chosen().filter(is_written).count()];
+    let [all, own] =
+        [tape.stored().iter().filter(is_written).count(), tape.chosen().filter(is_written).count()];
     assert!(all == own, "the kernel wrote past its output");
 }
 
 fn benchmark<D: Device, const BLOCK: usize>(atari: Atari, tune: Tune) -> ! {
-    song::benchmark::<D>(atari, &paired::machine(BLOCK), tune, paired::song(tune), |hash| {
-        let ((kernel, tape), mut mixed) = (in_memory::<BLOCK>(PERIOD_BLOCKS), 0);
-        paired::perform(kernel, tape, Workload::Song(tune), |out| {
-            mixed = out.chosen().fold(mixed, |sum, frame| song::digest(sum, u16::from_ne_bytes(frame.map(i8::cast_unsigned))));
-            hash.add_output(out);
-        });
-        mixed
-    })
+    let audio = Audio::<D, _>::new(atari.sound, ARENA.allocate(), ARENA.allocate());
+    song::benchmark(
+        audio,
+        atari.vblank,
+        &paired::machine(BLOCK),
+        Workload::Song(tune),
+        paired::song(tune),
+        |hash| {
+            let ((kernel, tape), mut mixed) = (in_memory::<BLOCK>(PERIOD_BLOCKS), 0);
+            paired::perform(kernel, tape, Workload::Song(tune), |out| {
+                mixed = out.chosen().fold(mixed, |sum, frame| {
+                    song::digest(sum, u16::from_ne_bytes(frame.map(i8::cast_unsigned)))
+                });
+                hash.add_output(out);
+            });
+            mixed
+        },
+    )
 }

@@ -1,0 +1,83 @@
+//! Timer A follows the runs of a tape as they play, and gives the LMC1992 each one's volumes.
+
+use core::sync::atomic::Ordering::{Relaxed, Release};
+use core::sync::atomic::{AtomicPtr, AtomicU16};
+
+use super::dma::{self, SOUND_CLOCK_HZ};
+use super::fast::BLOCK_PERIODS;
+use crate::interrupts::Source;
+use crate::mixer::{OPEN, Run, Tape};
+use crate::registers::{TACR, TADR};
+use crate::system;
+
+/// What the handler works from.
+#[repr(C)]
+struct Cuts {
+    runs: AtomicPtr<Run>,
+    /// Bytes from there to the run that starts when it next comes.
+    next: AtomicU16,
+    /// The low half of the tape's address.
+    origin: AtomicU16,
+    last_byte: AtomicU16,
+    /// The timer's steps while a byte plays, in 65536ths.
+    steps_per_byte: AtomicU16,
+}
+
+static CUTS: Cuts = Cuts {
+    runs: AtomicPtr::new(core::ptr::null_mut()),
+    next: AtomicU16::new(0),
+    origin: AtomicU16::new(0),
+    last_byte: AtomicU16::new(0),
+    steps_per_byte: AtomicU16::new(0),
+};
+
+/// The slowest mode: a step is 81 microseconds, and the longest run takes 252.
+const BY_200: u8 = 7;
+const STEPS_HZ: u64 = 2_457_600 / 200;
+
+#[cfg(target_arch = "m68k")]
+core::arch::global_asm!(
+    ".END",
+    include_str!("cuts.s"),
+    cuts = sym CUTS,
+    BY_200 = const BY_200,
+    RUNS = const crate::mixer::RUNS,
+    RUN_BYTES = const size_of::<Run>(),
+    MW_DATA = const crate::registers::MW_DATA.address(),
+    SND_COUNT = const crate::registers::SND_COUNT.address(),
+    TACR = const TACR.address(),
+    TADR = const TADR.address(),
+);
+
+unsafe extern "C" {
+    fn tinpan_st_on_run();
+}
+
+/// Takes the timer and the chip for `tape`, which stays where it is.
+pub(super) fn start<const BLOCK: usize>(tape: &Tape<BLOCK>) {
+    const STEPS_PER_BLOCK: u32 =
+        ((STEPS_HZ << 16) * BLOCK_PERIODS as u64 / SOUND_CLOCK_HZ as u64) as u32;
+    stop();
+    CUTS.runs.store(tape.runs().cast_mut(), Relaxed);
+    CUTS.origin.store(tape.stored().as_ptr().addr() as u16, Relaxed);
+    CUTS.last_byte.store(Tape::<BLOCK>::BYTES - 1, Relaxed);
+    CUTS.steps_per_byte
+        .store((STEPS_PER_BLOCK / u32::from(Tape::<BLOCK>::BLOCK_BYTES)) as u16, Relaxed);
+    // This also sets the mask that the handler's commands need.
+    dma::send(&OPEN);
+    system::at_exit(|| dma::send(&OPEN));
+}
+
+pub(super) fn stop() {
+    Source::TimerA.disable();
+    TACR.write(0);
+}
+
+/// Goes on from a run that is playing now, by its distance from the first.
+pub(super) fn follow(run: u16) {
+    CUTS.next.store(run, Release);
+    TADR.write(1);
+    // SAFETY: it is a handler, and `start` has given it a tape.
+    unsafe { Source::TimerA.enable(tinpan_st_on_run) };
+    TACR.write(BY_200);
+}
