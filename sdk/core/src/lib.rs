@@ -19,6 +19,8 @@ mod graphics;
 mod sound;
 
 pub use audio::{Audio, Deck, Event, LockedAudio, SecondSongError};
+#[doc(hidden)]
+pub use audio::{Steady, SteadyChannel};
 pub use graphics::{Camera, Graphics, MAX_RECTANGLES, RealOf, Scene, Scenery, Shading};
 pub use mesh::Mesh;
 pub use mixer::{Effect, Handle};

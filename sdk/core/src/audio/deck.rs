@@ -29,7 +29,7 @@ pub struct Deck<'a, const VOICES: usize> {
     /// The song stops when its fade is over.
     pub(super) fading_out: bool,
     /// The mixer's clock at the next tick; while paused, the frames until then.
-    due: usize,
+    pub(super) due: usize,
     pub(super) fade: Glide,
     /// Down while a jingle plays over this song.
     pub(super) duck: Glide,
@@ -87,6 +87,9 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
         self.clock.restart();
         mixer.reserve_channels(self.voices());
         self.apply_level(mixer, false);
+        if K::Arithmetic::READS_SCRIPTS {
+            self.player.cue_script(mixer);
+        }
     }
 
     #[inline(never)]

@@ -7,9 +7,9 @@
 
 use super::deck::Transport;
 use super::{Audio, Event};
+use crate::Hertz;
 use crate::mixer::{Arithmetic, Kernel, Lane};
 use crate::tracker::{Position, script::Reader};
-use crate::Hertz;
 
 /// What a driver keeps up to date between [`Audio::lend`] and [`Audio::take_back`].
 #[repr(C)]

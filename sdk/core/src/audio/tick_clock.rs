@@ -44,6 +44,20 @@ impl TickClock {
         frames & !(grid - 1)
     }
 
+    /// A tick's whole frames and 65536ths at `bpm`, and the carry, for counting ticks elsewhere.
+    #[inline]
+    pub(super) fn lend(&mut self, bpm: u8) -> (u32, u16, u32) {
+        if bpm != self.bpm {
+            self.measure(bpm);
+        }
+        (self.length.0, self.length.1, self.carry)
+    }
+
+    #[inline]
+    pub(super) fn take_back(&mut self, carry: u32) {
+        self.carry = carry;
+    }
+
     /// Long division in two steps, which spares a song's tempo changes the 64-bit routine.
     #[cold]
     fn measure(&mut self, bpm: u8) {

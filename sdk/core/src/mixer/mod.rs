@@ -211,7 +211,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
 
     /// Moves each lane that ran off its end on to what follows.
     #[inline(never)]
-    fn follow_ends(&mut self) {
+    pub(crate) fn follow_ends(&mut self) {
         let on_grid = self.clock.is_multiple_of(K::Arithmetic::GRID);
         for (index, lane) in self.lanes.first(self.lanes_in_use).iter_mut().enumerate() {
             if !lane.has_ended() {

@@ -1,5 +1,7 @@
 //! The voices that a song has reserved, and how its commands reach them.
 
+mod lent;
+
 use core::ops::Range;
 
 use super::tuning::Tuning;

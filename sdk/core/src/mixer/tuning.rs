@@ -7,9 +7,9 @@ use crate::{Hertz, Ratio};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
     /// The step for one hertz, in 2^-32.
-    per_hertz: u32,
+    pub(super) per_hertz: u32,
     /// The pitch from which the step is `MAX_STEP`. Below it no product overflows.
-    ceiling: Hertz,
+    pub(super) ceiling: Hertz,
 }
 
 impl Tuning {

@@ -29,7 +29,7 @@ pub struct Channel {
     pub note: u8,
     pub tuning: u8,
     pub volume: u8,
-    sent_volume: u8,
+    pub sent_volume: u8,
     sent_pan: u8,
     /// What the next note plays.
     pub instrument: u8,

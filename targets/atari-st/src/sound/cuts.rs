@@ -58,7 +58,7 @@ pub(super) fn start<const BLOCK: usize>(tape: &Tape<BLOCK>) {
     const STEPS_PER_BLOCK: u32 =
         ((STEPS_HZ << 16) * BLOCK_PERIODS as u64 / SOUND_CLOCK_HZ as u64) as u32;
     stop();
-    CUTS.runs.store(tape.runs().cast_mut(), Relaxed);
+    CUTS.runs.store(tape.runs.as_ptr().cast_mut(), Relaxed);
     CUTS.origin.store(tape.stored().as_ptr().addr() as u16, Relaxed);
     CUTS.last_byte.store(Tape::<BLOCK>::BYTES - 1, Relaxed);
     CUTS.steps_per_byte

@@ -4,6 +4,7 @@
 mod cuts;
 mod dma;
 mod fast;
+mod reel;
 mod ring;
 mod ym;
 
@@ -98,6 +99,9 @@ mod sealed {
             engine: &mut tinpan::Audio<'static, K, VOICES>,
             on_event: impl FnMut(Event, usize),
         );
+
+        /// The program is about to call `engine`.
+        fn release<const VOICES: usize>(&mut self, _: &mut tinpan::Audio<'static, K, VOICES>) {}
 
         fn underruns(&self) -> u32;
 
@@ -259,6 +263,9 @@ impl<D: Device, const VOICES: usize> LockedAudio<'static, VOICES> for Audio<D, V
     type Kernel = D::Kernel;
 
     fn lock<R>(&mut self, calls: impl FnOnce(&mut Engine<D, VOICES>) -> R) -> R {
-        self.with_memory(|memory| calls(&mut memory.engine))
+        self.with_memory(|AudioMemory { engine, ring, .. }| {
+            ring.release(engine);
+            calls(engine)
+        })
     }
 }

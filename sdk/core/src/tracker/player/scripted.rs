@@ -2,7 +2,7 @@
 
 use super::{Player, State};
 use crate::Hertz;
-use crate::tracker::form::{CHANNEL_BITS, MIN_TEMPO, Quirks};
+use crate::tracker::form::{CHANNEL_BITS, FULL_VOLUME, MIN_TEMPO, Quirks};
 use crate::tracker::script::*;
 use crate::tracker::song::Tables;
 use crate::tracker::{Command, Voices};
@@ -18,6 +18,19 @@ struct Entry {
 const _: () = assert!(size_of::<Entry>() == ENTRY_BYTES);
 
 impl<'a> Tables<'a> {
+    #[inline(always)]
+    fn start(
+        &self,
+        voice: usize,
+        [instrument, _, high, low]: [u8; 4],
+        voices: &mut impl Voices<'a>,
+    ) {
+        if let Some(sample) = self.instrument(instrument).and_then(|it| it.sample(self.data)) {
+            let offset = u32::from_be_bytes([0, high, low, 0]);
+            voices.command(voice, Command::Start { sample, offset });
+        }
+    }
+
     /// From a run's first tick to the end of the song's data. It starts on an even address.
     fn script_of(&self, run: u16) -> Option<&'a [u8]> {
         let start =
@@ -68,11 +81,11 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
             // SAFETY: an entry is plain bytes, `enter_script` starts on an even address, and every
             // entry's length is even.
             let entry = unsafe { &*bytes.as_ptr().cast::<Entry>() };
-            let [first, value, ..] = entry.operands[0];
             if entry.lead > CHANNEL_BITS {
                 rest = &rest[self.play_note_entry(entry, voices)..];
                 continue;
             }
+            let [first, value, ..] = entry.operands[0];
             rest = &rest[4..];
             if entry.second == END {
                 (self.rows, self.busy) = (rest, u16::from_be_bytes([first, value]).into());
@@ -84,6 +97,60 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         None
     }
 
+    /// Does now what the first tick after a start or a seek would begin with, to lighten that.
+    pub(crate) fn cue_script(&mut self, voices: &mut impl Voices<'a>) {
+        if self.context.song.quirks.has(Quirks::SCRIPTED) {
+            self.enter_script(voices);
+        }
+    }
+
+    /// False if no script is playing.
+    #[inline]
+    pub(crate) fn lend_script(&self, reader: &mut Reader) -> bool {
+        (reader.next, reader.tempo) = ((self.busy as u16).to_be_bytes(), self.context.clock.tempo);
+        self.context.song.quirks.has(Quirks::SCRIPTED)
+            && self.state == State::Playing
+            && self.place(reader)
+    }
+
+    /// False if no entry is left.
+    #[inline(always)]
+    fn place(&self, reader: &mut Reader) -> bool {
+        let entries = self.rows.as_ptr_range();
+        (reader.cursor, reader.last) = (entries.start, entries.end.wrapping_sub(ENTRY_BYTES));
+        (reader.row, reader.tick) = (self.row, self.context.clock.tick);
+        self.rows.len() >= ENTRY_BYTES
+    }
+
+    /// Any of `volumes` that is above the full one is left out.
+    #[inline]
+    pub(crate) fn take_back_script(&mut self, reader: &Reader, volumes: [u16; 4]) {
+        let read = reader.cursor.addr().wrapping_sub(self.rows.as_ptr().addr());
+        self.rows = self.rows.get(read & !1..).unwrap_or_default();
+        (self.row, self.busy) = (reader.row, u16::from_be_bytes(reader.next).into());
+        (self.context.clock.tick, self.context.clock.tempo) = (reader.tick, reader.tempo);
+        for (channel, volume) in self.channels.iter_mut().zip(volumes) {
+            if volume <= FULL_VOLUME.into() {
+                channel.sent_volume = volume as u8;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn enter_lent_run(
+        &mut self,
+        reader: &mut Reader,
+        voices: &mut impl Voices<'a>,
+    ) -> bool {
+        reader.next = [0; 2];
+        self.enter_script(voices).is_some() && self.place(reader)
+    }
+
+    #[inline(always)]
+    pub(crate) fn start_lent_note(&self, reader: &Reader, voices: &mut impl Voices<'a>) {
+        self.context.song.start(usize::from(reader.channel % 4), reader.note, voices);
+    }
+
     #[inline(never)]
     fn tick_by_rows(&mut self, voices: &mut impl Voices<'a>) -> Option<u8> {
         self.tick(voices)
@@ -93,7 +160,7 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
     fn enter_script(&mut self, voices: &mut impl Voices<'a>) -> Option<()> {
         let run = self.enter_run(voices)?;
         self.rows = self.context.song.script_of(run).unwrap_or_default();
-        self.context.clock.tick = 0;
+        (self.context.clock.tick, self.busy) = (0, 0);
         Some(())
     }
 
@@ -110,11 +177,7 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
             channel.send_volume(second, voices);
         }
         if lead & START != 0 {
-            let [instrument, _, high, low] = operands[0];
-            if let Some(sample) = song.instrument(instrument).and_then(|it| it.sample(song.data)) {
-                let offset = u32::from_be_bytes([0, high, low, 0]);
-                voices.command(index, Command::Start { sample, offset });
-            }
+            song.start(index, operands[0], voices);
             (length, pitch) = (6, &operands[1]);
         }
         if lead & PITCH != 0 {

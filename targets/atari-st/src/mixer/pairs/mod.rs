@@ -10,7 +10,7 @@ use core::ops::Range;
 
 pub use routines::code_words;
 pub use tables::PairMemory;
-use tables::PairTables;
+pub(crate) use tables::PairTables;
 use tape::Stretch;
 pub use tape::Tape;
 pub(crate) use tape::{OPEN, RUNS, Run};
@@ -46,12 +46,16 @@ impl<const BLOCK: usize> Pairs<BLOCK> {
         Self { tables: PairTables::new::<BLOCK, WORDS>(memory) }
     }
 
+    pub(crate) fn tables(&mut self) -> &mut PairTables {
+        self.tables
+    }
+
     /// Mixes what `tinpan_st_mix_amiga` left, by its `outcome`. True if a lane has ended.
     ///
     /// # Safety
     /// As for [`Kernel::mix`].
     #[inline(never)]
-    unsafe fn finish(
+    pub(crate) unsafe fn finish(
         &mut self,
         lanes: &mut [Lane],
         outcome: u32,

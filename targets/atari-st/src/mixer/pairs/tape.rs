@@ -22,7 +22,7 @@ pub(crate) const OPEN: [u16; 2] = [0x554, 0x514];
 pub struct Run {
     pub(super) commands: [u16; 2],
     /// The place after its last frame.
-    end: u16,
+    pub(crate) end: u16,
     /// Its first frame in the output that it was mixed for.
     start: u16,
 }
@@ -36,13 +36,13 @@ pub struct Tape<const BLOCK: usize> {
     first: u16,
     frames: u16,
     /// Bytes from the first run to the newest.
-    newest: u16,
-    runs: [Run; RUNS],
-    blocks: [[Stereo; BLOCK]; TAPE_BLOCKS],
+    pub(crate) newest: u16,
+    pub(crate) runs: [Run; RUNS],
+    pub(crate) blocks: [[Stereo; BLOCK]; TAPE_BLOCKS],
 }
 
 /// Where a kernel call's frames go.
-pub(super) struct Stretch {
+pub(crate) struct Stretch {
     pub run: *mut Run,
     pub out: *mut i8,
     /// The last so many of its blocks are at the ring's start.
@@ -88,10 +88,6 @@ impl<const BLOCK: usize> Tape<BLOCK> {
         self.blocks.as_flattened()
     }
 
-    pub(crate) fn runs(&self) -> *const Run {
-        self.runs.as_ptr()
-    }
-
     /// Clears so many blocks from `place`, round the ring.
     pub(crate) fn clear(&mut self, place: u16, blocks: u16) {
         let first = place % Self::BYTES / Self::BLOCK_BYTES;
@@ -109,20 +105,33 @@ impl<const BLOCK: usize> Tape<BLOCK> {
     /// Adds a run for these frames of the output.
     #[inline(always)]
     pub(super) fn add_stretch(&mut self, start: u16, frames: u16) -> Stretch {
-        let first = self.first.wrapping_add(2 * start) % Self::BYTES;
+        let first = self.first.wrapping_add(2 * start);
+        self.add_run(start, first.wrapping_add(2 * frames));
+        self.newest_stretch(first, frames)
+    }
+
+    /// For the newest run, which is of so many frames from place `first`.
+    #[inline(always)]
+    pub(crate) fn newest_stretch(&mut self, first: u16, frames: u16) -> Stretch {
+        let first = first % Self::BYTES;
         let end = first + 2 * frames;
         let out = self.blocks.as_mut_ptr().wrapping_byte_add(first.into()).cast();
         let wrapped = if end > Self::BYTES { (end - Self::BYTES) / Self::BLOCK_BYTES } else { 0 };
-        Stretch { run: self.add_run(start, end), out, wrapped }
+        Stretch { run: self.newest_run(), out, wrapped }
     }
 
     #[inline(always)]
     fn add_run(&mut self, start: u16, end: u16) -> &mut Run {
         self.newest = (self.newest + size_of::<Run>() as u16) % size_of_val(&self.runs) as u16;
-        // SAFETY: that is a whole number of runs, and fewer than there are.
-        let run = unsafe { &mut *self.runs.as_mut_ptr().byte_add(self.newest.into()) };
+        let run = self.newest_run();
         (run.start, run.end) = (start, end);
         run
+    }
+
+    #[inline(always)]
+    fn newest_run(&mut self) -> &mut Run {
+        // SAFETY: that is a whole number of runs, and fewer than there are.
+        unsafe { &mut *self.runs.as_mut_ptr().byte_add(self.newest.into()) }
     }
 }
 
