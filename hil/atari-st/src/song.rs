@@ -37,6 +37,7 @@ pub fn benchmark<D: Device>(
     machine: &Machine,
     workload: Workload,
     song: &Song<'static>,
+    mut each_frame: impl FnMut(&mut Audio<D, VOICES>),
     mix_again: impl FnOnce(&mut Hash) -> u16,
 ) -> ! {
     let mut buffer = Even([D::Speakers::default(); 1024]);
@@ -60,10 +61,8 @@ pub fn benchmark<D: Device>(
         let cycles = audio.frame_cycles((mixing - before.1) / frames);
         total.cycles += cycles * frames;
         total.peak = total.peak.max(cycles);
-        if cycles > 55_000 || frames > 1 {
-            defmt::println!("PEAK {=u32} {=u32} {=u32}", total.periods, cycles, frames);
-        }
         total.periods += frames;
+        each_frame(&mut audio);
         for _ in 0..((audio.frames_mixed() - next) / buffer.len()).min(unread as usize) {
             audio.read_mixed(next, buffer);
             (played, next, unread) =

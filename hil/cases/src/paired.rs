@@ -13,8 +13,10 @@ use crate::{Hash, Machine, Random, Tune, Workload};
 /// What a case does in the fast mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PairedJob {
-    /// Plays a song through the hardware, in blocks of so many frames.
+    /// Plays a song through the hardware, in blocks of 16 or 32 frames.
     Song(usize, Tune),
+    /// Plays [`Tune::Chip`] in blocks of 8, under calls that should change nothing.
+    Calls,
     /// Mixes [`Workload::Effects`] to memory, in blocks of 8.
     Effects,
     /// Reports [`add_rounds`] for each size of block.
@@ -72,9 +74,12 @@ pub fn add_rounds<K: Kernel<Arithmetic = Paired<BLOCK>>, const BLOCK: usize>(
     hash: &mut Hash,
 ) {
     const PAIRS: u32 = PAIR_READS * PAIR_READS;
+    const LOOP: usize = GUARD as usize;
     const STARTS: usize = 64;
     let random = &mut Random::new(BLOCK as u32);
-    let words: [i16; STARTS + GUARD as usize] = core::array::from_fn(|_| random.bits() as i16);
+    // It repeats, so that a loop can be taken at any time.
+    let noise: [i16; LOOP] = core::array::from_fn(|_| random.bits() as i16);
+    let words: [i16; 2 * LOOP + STARTS] = core::array::from_fn(|frame| noise[frame % LOOP]);
     let bytes = words.map(|word| word as u8);
     let top_step = MAX_STEP.min(REACH * UNIT_STEP / out.frames() as u32);
     for round in 0..PAIRS + 300 {
@@ -109,10 +114,11 @@ pub fn add_rounds<K: Kernel<Arithmetic = Paired<BLOCK>>, const BLOCK: usize>(
             }
             let [start, end] = [random.below(STARTS), STARTS + random.below(STARTS)];
             let at = |frame: usize| match flags {
-                Lane::SIXTEEN_BIT => words[frame..].as_ptr().cast(),
-                _ => bytes[frame..].as_ptr(),
+                Lane::SIXTEEN_BIT => words[LOOP + frame..].as_ptr().cast(),
+                _ => bytes[LOOP + frame..].as_ptr(),
             };
-            let (fraction, rewind) = (random.bits() as u16, random.pick(&[0, 32]));
+            let (fraction, rewind) =
+                (random.bits() as u16, random.pick(&[0, GUARD << (flags & Lane::SIXTEEN_BIT)]));
             Lane { fraction, flags, step, gains, cursor: at(start), end: at(end), rewind }
         });
         let lanes = &mut lanes[..if is_amiga { 4 } else { 1 + random.below(7) }];
@@ -130,7 +136,7 @@ impl PairedJob {
     pub(crate) fn expected_hash(self) -> Option<Hash> {
         let mut hash = Hash::default();
         match self {
-            Self::Song(8, tune) => add_workload::<8>(Workload::Song(tune), &mut hash),
+            Self::Calls => add_workload::<8>(Workload::Song(Tune::Chip), &mut hash),
             Self::Song(16, tune) => add_workload::<16>(Workload::Song(tune), &mut hash),
             Self::Song(_, tune) => add_workload::<32>(Workload::Song(tune), &mut hash),
             Self::Effects => add_workload::<8>(Workload::Effects, &mut hash),

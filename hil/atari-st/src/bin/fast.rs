@@ -2,11 +2,15 @@
 #![no_std]
 #![no_main]
 
+use tinpan::tracker::Position;
+use tinpan_atari_st::VBlank;
+use tinpan_atari_st::interrupts::{self, Level};
 use tinpan_atari_st::mixer::{PairMemory, Pairs, Tape, code_words};
 use tinpan_atari_st::prelude::*;
 use tinpan_atari_st::sound::{Audio, Device, Fast, Hz12517, Hz25033, Hz50066};
 use tinpan_cases::paired::{self, PERIOD_BLOCKS, PairedJob, ROUND_BLOCKS};
 use tinpan_cases::{Hash, Job, Tune, Workload, image};
+use tinpan_hil_atari_st::song::VOICES;
 use tinpan_hil_atari_st::{Arena, chosen_case, finish, song};
 
 static ARENA: Arena<50_000> = Arena::empty();
@@ -16,9 +20,9 @@ fn main(atari: Atari) -> ! {
     let Job::Paired(job) = chosen_case().job else { panic!("the case is not in this image") };
     let mut hash = Hash::default();
     match job {
-        PairedJob::Song(8, tune) => benchmark::<Fast<Hz12517>, 8>(atari, tune),
-        PairedJob::Song(16, tune) => benchmark::<Fast<Hz25033>, 16>(atari, tune),
-        PairedJob::Song(_, tune) => benchmark::<Hz50066, 32>(atari, tune),
+        PairedJob::Calls => benchmark::<Fast<Hz12517>, 8>(atari, Tune::Chip, meddle),
+        PairedJob::Song(16, tune) => benchmark::<Fast<Hz25033>, 16>(atari, tune, |_| {}),
+        PairedJob::Song(_, tune) => benchmark::<Hz50066, 32>(atari, tune, |_| {}),
         PairedJob::Effects => {
             let (kernel, tape) = in_memory::<8>(PERIOD_BLOCKS);
             paired::perform(kernel, tape, Workload::Effects, |out| hash.add_output(out));
@@ -54,7 +58,30 @@ fn check<const BLOCK: usize>(hash: &mut Hash) {
     assert!(all == own, "the kernel wrote past its output");
 }
 
-fn benchmark<D: Device, const BLOCK: usize>(atari: Atari, tune: Tune) -> ! {
+/// Makes calls that change nothing, so long as the engine has taken back all that it lent.
+fn meddle<D: Device>(audio: &mut Audio<D, VOICES>) {
+    if !VBlank::count().is_multiple_of(7) {
+        return;
+    }
+    interrupts::masked(Level::VBlank, || {
+        let mut last = None;
+        audio.update_with(|event, _| {
+            if let Event::Row(row) = event {
+                last = Some(row)
+            }
+        });
+        let now = audio.song_position();
+        assert!(last.is_none_or(|row| row == Position { tick: 0, ..now }), "a row was misreported");
+    });
+    audio.set_music_volume(Volume::FULL);
+    audio.set_song_pitch(Ratio::ONE);
+}
+
+fn benchmark<D: Device, const BLOCK: usize>(
+    atari: Atari,
+    tune: Tune,
+    each_frame: fn(&mut Audio<D, VOICES>),
+) -> ! {
     let audio = Audio::<D, _>::new(atari.sound, ARENA.allocate(), ARENA.allocate());
     song::benchmark(
         audio,
@@ -62,6 +89,7 @@ fn benchmark<D: Device, const BLOCK: usize>(atari: Atari, tune: Tune) -> ! {
         &paired::machine(BLOCK),
         Workload::Song(tune),
         paired::song(tune),
+        each_frame,
         |hash| {
             let ((kernel, tape), mut mixed) = (in_memory::<BLOCK>(PERIOD_BLOCKS), 0);
             paired::perform(kernel, tape, Workload::Song(tune), |out| {

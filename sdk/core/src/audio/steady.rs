@@ -18,7 +18,9 @@ pub struct Steady {
     pub reader: Reader,
     /// The frames of a tick that has been run but not mixed; 0 when a tick is due.
     pub frames: u16,
-    /// The frames mixed since it was lent.
+    /// A lane is steep or about to swap, so a tick may take more than one kernel call.
+    pub needs_care: bool,
+    /// The frames that the driver has mixed since it was lent.
     pub mixed: usize,
     /// The length of a tick, in 16.16 frames. It is under the arithmetic's longest run.
     pub length: u32,
@@ -83,6 +85,23 @@ impl<K: Kernel, const VOICES: usize> Audio<'_, K, VOICES> {
     #[inline]
     pub fn start_lent_note(&mut self, steady: &Steady) {
         self.first.player.start_lent_note(&steady.reader, &mut self.mixer);
+    }
+
+    /// Has the sample that the reader has found follow the one that is playing.
+    #[doc(hidden)]
+    #[inline]
+    pub fn swap_lent_sample(&mut self, steady: &mut Steady) {
+        self.first.player.swap_lent_sample(&steady.reader, &mut self.mixer);
+        steady.needs_care = true;
+    }
+
+    /// Mixes the tick that has been run, which `out` is as long as.
+    #[doc(hidden)]
+    #[inline]
+    pub fn render_lent_tick(&mut self, steady: &mut Steady, out: &mut K::Output) {
+        self.mixer.render(out);
+        self.mixer.settle();
+        (steady.frames, steady.needs_care) = (0, self.mixer.needs_care());
     }
 
     /// Takes the reader on to the next run. False if the song is over, and has to be taken back.

@@ -218,12 +218,15 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
                 continue;
             }
             let (depth, fraction) = (lane.depth(), lane.fraction);
-            match self.owners.get_mut(index) {
+            let owner = self.owners.get_mut(index);
+            // A kernel call stops at a swap, so that is noticed on time whatever the buffers.
+            let is_on_time = matches!(&owner, Some(Owner::Song(channel)) if channel.is_swapping());
+            match owner {
                 Some(Owner::Song(channel)) => channel.follow_end(lane, on_grid),
                 Some(Owner::Effect(playing)) => self.unsettled |= playing.source.follow_end(lane),
                 _ => (lane.flags, self.unsettled) = (Lane::IDLE, true),
             }
-            if K::Arithmetic::WEIGHS_LANES_TOGETHER && !lane.is_moving() {
+            if K::Arithmetic::WEIGHS_LANES_TOGETHER && !lane.is_moving() && !is_on_time {
                 lane.flags |= Lane::ENDED | depth as u16;
                 (lane.fraction, self.unsettled) = (fraction, true);
             }

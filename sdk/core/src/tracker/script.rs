@@ -46,7 +46,7 @@ pub struct Reader {
     pub row: u8,
     pub tick: u8,
     pub tempo: u8,
-    /// The channel of the note that is to be started.
+    /// The channel of the note that is to be started or swapped in.
     pub channel: u8,
     /// That note's operands.
     pub note: [u8; 4],

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
-pub(crate) use pairs::{OPEN, PairTables, RUNS, Run};
+pub(crate) use pairs::{OPEN, RUNS, Run};
 pub use pairs::{PairMemory, Pairs, Tape, code_words};
 use tinpan::mixer::{Arithmetic, FADE_LANES, Frame, Kernel, Lane, MAX_VOICES, Nearest, Tables};
 

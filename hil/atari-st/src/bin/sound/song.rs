@@ -15,17 +15,25 @@ static JUMP: Sound = include_sound!("../../assets/jump.wav");
 
 pub fn exact<D: Device>(atari: Atari, machine: &Machine, tune: Tune) -> ! {
     let audio = Audio::<D, VOICES>::new(atari.sound, allocate(), allocate());
-    benchmark(audio, atari.vblank, machine, Workload::Song(tune), tune.song(), |hash| {
-        let mut buffer = Even([D::Speakers::default(); 512]);
-        let buffer = &mut buffer.0[..machine.period_frames];
-        let mut again = tinpan::Audio::<_, VOICES>::new(M68000::new(allocate()), machine.rate);
-        again.play_song(tune.song());
-        (0..machine.periods(Workload::Song(tune))).fold(0, |mixed, _| {
-            again.render(Frames::new(buffer).unwrap());
-            hash.add_output(buffer);
-            digest_frames(mixed, buffer)
-        })
-    })
+    benchmark(
+        audio,
+        atari.vblank,
+        machine,
+        Workload::Song(tune),
+        tune.song(),
+        |_| {},
+        |hash| {
+            let mut buffer = Even([D::Speakers::default(); 512]);
+            let buffer = &mut buffer.0[..machine.period_frames];
+            let mut again = tinpan::Audio::<_, VOICES>::new(M68000::new(allocate()), machine.rate);
+            again.play_song(tune.song());
+            (0..machine.periods(Workload::Song(tune))).fold(0, |mixed, _| {
+                again.render(Frames::new(buffer).unwrap());
+                hash.add_output(buffer);
+                digest_frames(mixed, buffer)
+            })
+        },
+    )
 }
 
 pub fn hold_off_mixing(atari: Atari) -> ! {

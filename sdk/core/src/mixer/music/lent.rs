@@ -7,14 +7,11 @@ const UNCHANGED: SteadyChannel =
     SteadyChannel { gain: 0, volume: u16::MAX, pitch: Hertz::from_bits(u32::MAX) };
 
 impl<K: Kernel, const VOICES: usize> Mixer<'_, K, VOICES> {
-    /// False unless the lanes are just a song's four, and need no care. A tick is due.
+    /// False unless the lanes are just a song's four. A tick is due.
     #[inline]
     pub(crate) fn lend_channels(&mut self, steady: &mut Steady) -> bool {
         self.settle();
-        if self.needs_care
-            || self.lanes_in_use != steady.channels.len()
-            || VOICES < steady.channels.len()
-        {
+        if self.lanes_in_use != steady.channels.len() || VOICES < steady.channels.len() {
             return false;
         }
         let pans = [Pan::LEFT, Pan::RIGHT, Pan::RIGHT, Pan::LEFT];
@@ -32,7 +29,13 @@ impl<K: Kernel, const VOICES: usize> Mixer<'_, K, VOICES> {
         // Below this a pitch's sixteens of hertz fit a word.
         steady.pitch_limit = self.tuning.ceiling.min(Hertz::from_bits(1 << 28));
         (steady.per_hertz, steady.step_limit) = (self.tuning.per_hertz, Self::STEEP_STEP);
+        steady.needs_care = self.needs_care;
         true
+    }
+
+    #[inline]
+    pub(crate) fn needs_care(&self) -> bool {
+        self.needs_care
     }
 
     #[inline]

@@ -151,6 +151,13 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         self.context.song.start(usize::from(reader.channel % 4), reader.note, voices);
     }
 
+    #[inline(always)]
+    pub(crate) fn swap_lent_sample(&self, reader: &Reader, voices: &mut impl Voices<'a>) {
+        let song = &self.context.song;
+        let sample = song.instrument(reader.note[1]).and_then(|it| it.sample(song.data));
+        voices.command(usize::from(reader.channel % 4), Command::Swap(sample));
+    }
+
     #[inline(never)]
     fn tick_by_rows(&mut self, voices: &mut impl Voices<'a>) -> Option<u8> {
         self.tick(voices)

@@ -1,17 +1,16 @@
-| u32 tinpan_st_mix_amiga(Lane lanes[4], i8 *out, Run *, const PairTables *, u32 blocks,
-| u32 wrapped): the short way for four lanes of seven bits that are panned left, right, right, left. It mixes and advances
-| each side that it can, as `Side` says, and sets its command in the run.
-| In the result, bits 0 and 1 are the sides that it left alone; the next byte counts lanes that ended.
-| Keeps d2-d7, a2-a6 and USP. About 900 cycles a side, and the blocks.
+| The short way for four lanes of seven bits that are panned left, right, right, left. It mixes and
+| advances each side that it can, as `Side` says, and sets its command in the run.
+| In the outcome, bits 0 and 1 are the sides that it left alone; the next byte counts lanes that ended.
 
+| The frame of `tinpan_st_mix_sides`.
 	.equ	AMIGA_RESULT,0
-	.equ	AMIGA_SAVED,2+48
-	.equ	AMIGA_LANES,AMIGA_SAVED+4
-	.equ	AMIGA_OUT,AMIGA_SAVED+8
-	.equ	AMIGA_RUN,AMIGA_SAVED+12
-	.equ	AMIGA_TABLES,AMIGA_SAVED+16
-	.equ	AMIGA_BLOCKS,AMIGA_SAVED+22
-	.equ	AMIGA_WRAPPED,AMIGA_SAVED+26
+	.equ	AMIGA_BLOCKS,2
+	.equ	AMIGA_WRAPPED,4
+	.equ	AMIGA_LANES,6
+	.equ	AMIGA_OUT,10
+	.equ	AMIGA_TABLES,14
+	.equ	AMIGA_RUN,18
+	.equ	AMIGA_USP,22
 
 | Leaves the side alone, or takes the gain of a lane that does not move as 0.
 	.macro	st_unusual side, gain, lane
@@ -129,7 +128,8 @@
 	bsr	.Lrun_blocks
 	sub.w	d5,d4
 .Lmixed\side:
-	movem.l	(sp)+,a3-a4
+	movea.l	(sp)+,a3
+	movea.l	(sp)+,a4
 	st_put_back a3,d4,a0,AMIGA_RESULT(sp)
 	st_put_back a4,d6,a1,AMIGA_RESULT(sp)
 .Ldone\side:
@@ -203,7 +203,10 @@
 	.endm
 
 	.section .text.tinpan_st_pairs,"ax"
-	.globl	tinpan_st_mix_amiga
+	.globl	tinpan_st_mix_amiga, tinpan_st_mix_sides
+
+| u32 tinpan_st_mix_amiga(Lane lanes[4], i8 *out, const PairTables *, Run *, u32 blocks, u32 wrapped):
+| the outcome, for lanes that are panned in any way. Keeps d2-d7 and a2-a6.
 tinpan_st_mix_amiga:
 	movea.l	4(sp),a0
 	move.w	LANE_GAINS+2(a0),d0
@@ -213,25 +216,38 @@ tinpan_st_mix_amiga:
 	beq.s	1f
 	moveq	#3,d0
 	rts
-1:	move.l	usp,a1
-	movem.l	d2-d7/a1-a6,-(sp)
-	move.w	d0,-(sp)
-	movea.l	AMIGA_OUT(sp),a1
+1:	movem.l	d2-d7/a2-a6,-(sp)
+	movem.l	44+8(sp),a1-a3
+	move.w	44+22(sp),d1
+	move.w	44+26(sp),d2
+	bsr	tinpan_st_mix_sides
+	movem.l	(sp)+,d2-d7/a2-a6
+	ext.l	d0
+	rts
+
+	st_amiga_rare 0
+
+| Takes a0 the lanes, a1 the output, a2 the tables, a3 the run, d1 the blocks, and d2 how many of
+| those wrap to the tape's start. Gives the outcome in d0.w, with its flags. Keeps only USP.
+| About 850 cycles a side, and the blocks.
+tinpan_st_mix_sides:
+	move.l	usp,a4
+	movem.l	a0-a4,-(sp)
+	moveq	#0,d0
+	movem.w	d0-d2,-(sp)
 	move.l	a1,usp
 	lea	3*LANE_BYTES(a0),a1
-	movea.l	AMIGA_TABLES(sp),a2
 	st_amiga_side 0
-	movem.l	AMIGA_LANES(sp),a0-a1
+	movem.l	AMIGA_LANES(sp),a0-a2
 	addq.l	#1,a1
 	move.l	a1,usp
 	lea	2*LANE_BYTES(a0),a1
 	lea	LANE_BYTES(a0),a0
-	movea.l	AMIGA_TABLES(sp),a2
 	st_amiga_side 1
-	moveq	#0,d0
-	move.w	(sp)+,d0
-	movem.l	(sp)+,d2-d7/a1-a6
+	move.w	(sp),d0
+	lea	AMIGA_USP(sp),sp
+	movea.l	(sp)+,a1
 	move.l	a1,usp
 	rts
-	st_amiga_rare 0
+
 	st_amiga_rare 1

@@ -9,7 +9,7 @@
 | voice, one of the direct voice, and both. The output is sp, the one register that steps by two for
 | a byte, so routines run in user mode, where interrupts have a stack of their own.
 |
-| A frame costs 8 cycles, a direct read 8, a scaled one 20, a sum up to 4, and a block about 40.
+| A frame costs 8 cycles, a direct read 8, a scaled one 20, a sum up to 4, and a block about 38.
 
 	.equ	SUPERVISOR,0x2000
 
@@ -17,9 +17,8 @@
 	.macro	st_next_block
 	add.w	d5,d4
 	dbcs	d2,1f
-	bcc.s	0f
-	dbra	d2,2f
-0:	trap	#0
+	dbcc	d2,2f
+	trap	#0
 1:	add.w	d7,d6
 	bcs.s	3f
 	jmp	(a3)

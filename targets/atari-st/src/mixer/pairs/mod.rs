@@ -10,7 +10,7 @@ use core::ops::Range;
 
 pub use routines::code_words;
 pub use tables::PairMemory;
-pub(crate) use tables::PairTables;
+use tables::PairTables;
 use tape::Stretch;
 pub use tape::Tape;
 pub(crate) use tape::{OPEN, RUNS, Run};
@@ -23,8 +23,8 @@ unsafe extern "C" {
     fn tinpan_st_mix_amiga(
         lanes: *mut Lane,
         out: *mut i8,
-        run: *mut Run,
         tables: *mut PairTables,
+        run: *mut Run,
         blocks: u32,
         wrapped: u32,
     ) -> u32;
@@ -100,8 +100,8 @@ impl<const BLOCK: usize> Kernel for Pairs<BLOCK> {
                 [_, _, _, _] => tinpan_st_mix_amiga(
                     lanes.as_mut_ptr(),
                     out,
-                    run,
                     self.tables,
+                    run,
                     blocks.into(),
                     wrapped.into(),
                 ),

@@ -34,12 +34,11 @@ const SKIP: u16 = 0x5088; // addq.l #8,a0
 const AND_STEP: u16 = 0x0008;
 
 /// Goes on to the next block's routine: the same as `st_next_block`.
-const NEXT_BLOCK: [u16; 15] = [
+const NEXT_BLOCK: [u16; 14] = [
     0xD845, // add.w d5,d4
-    0x55CA, 0x000A, // dbcs d2,1f
-    0x6404, // bcc.s 0f
-    0x51CA, 0x000C, // dbra d2,2f
-    0x4E40, // 0: trap #0
+    0x55CA, 0x0008, // dbcs d2,1f
+    0x54CA, 0x000C, // dbcc d2,2f
+    0x4E40, // trap #0
     0xDC47, 0x6502, 0x4ED3, 0x4ED4, // 1: add.w d7,d6; bcs.s .+4; jmp (a3); jmp (a4)
     0xDC47, 0x6502, 0x4ED5, 0x4ED6, // 2: the same with a5 and a6
 ];
@@ -166,9 +165,9 @@ impl Routines {
 /// The words that the routines for blocks of so many frames take.
 pub const fn code_words(block: usize) -> usize {
     match block {
-        8 => 30_865,
-        16 => 42_237,
-        _ => 53_415,
+        8 => 30_332,
+        16 => 41_704,
+        _ => 52_882,
     }
 }
 

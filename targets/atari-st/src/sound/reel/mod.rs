@@ -28,14 +28,14 @@ pub struct Reel<const BLOCK: usize> {
     /// The engine has lent `steady`.
     is_lent: bool,
     sizes: steady::Sizes,
-    /// What `tinpan_st_mix_amiga` left to do of a lent tick.
-    outcome: u32,
-    /// Frames mixed so far, apart from those in a `steady` that is lent.
-    mixed: usize,
-    /// The place on the tape of the next.
-    next: u16,
     /// The low half of the tape's address.
     origin: u16,
+    /// The place on the tape of the next frame to be mixed.
+    next: u16,
+    /// What `tinpan_st_mix_sides` left to do of a lent tick.
+    outcome: u16,
+    /// Frames mixed so far, apart from those in a `steady` that is lent.
+    mixed: usize,
     underruns: u32,
     /// Mixing cannot keep up, so it leaves the next turn to the program, which would never run.
     is_overloaded: bool,

@@ -1,9 +1,9 @@
-| u32 tinpan_st_mix_tick(Reel *, Lane lanes[4], const PairTables *): runs the tick that is due from
-| the script, and mixes it onto the tape. It stops for whatever Rust has to do, gives that as a
-| `Stop`, and can be called again to go on. Clobbers what C allows.
-| About 800 cycles, 260 for a volume and 400 for a pitch, and then `tinpan_st_mix_amiga`.
+| Runs the tick that is due from the script, and mixes it onto the tape. It stops for whatever Rust
+| has to do, gives that in d0 as a `Stop`, and can be called again to go on.
+| Takes a1 the reel, a2 the fast kernel's tables and a0 the four lanes, and keeps only a6.
+| About 750 cycles, 250 for a volume and 450 for a pitch, and then `tinpan_st_mix_sides`.
 |
-| a1 is the reel, a0 the script, a2 the lanes and a3 the entry's channel.
+| a3 is the entry's channel, a4 the script, and d4 the last address of an entry.
 
 	.section .text.tinpan_st_mix_tick,"ax"
 	.balign	2
@@ -17,46 +17,20 @@
 	bra.s	.Lopen_tick
 1:	moveq	#{STOP_RUN},d0
 	rts
+.Lgo_on:
+	move.w	{REEL_FRAMES}(a1),d1
+	bra	.Lmix_tick
 
 tinpan_st_mix_tick:
-	movea.l	4(sp),a1
 	tst.w	{REEL_FRAMES}(a1)
-	bne	.Lmix_tick
+	bne.s	.Lgo_on
 	move.b	{REEL_NEXT}(a1),d0
 	bne.s	.Lmove_on
 .Lopen_tick:
-	move.b	{REEL_NEXT}+1(a1),{REEL_TICK}(a1)
-	movem.l	d2-d3/a2-a3,-(sp)
-	movea.l	{REEL_CURSOR}(a1),a0
-	movea.l	16+8(sp),a2
-.Lentry:
-	cmpa.l	{REEL_LAST}(a1),a0
-	bhi	.Lleave_entry
-	move.b	(a0),d1
-	moveq	#-{SCRIPT_START},d0
-	and.b	d1,d0
-	beq	.Lword
-	moveq	#3,d0
-	and.b	d1,d0
-	lsl.w	#3,d0
-	lea	{REEL_CHANNELS}(a1,d0.w),a3
-	add.b	d1,d1
-	bcc.s	2f
-	moveq	#0,d2
-	move.b	1(a0),d2
-	cmpi.b	#64,d2
-	bhi	.Lleave_entry
-	move.w	d2,{CHANNEL_VOLUME}(a3)
-	move.w	(a3),d3
-	mulu.w	d2,d3
-	lsr.l	#6,d3
-	beq.s	1f
-	ori.w	#{SEVEN_BIT_GAIN},d3
-1:	move.w	.Lplaces(pc,d0.w),d2
-	move.w	d3,(a2,d2.w)
-2:	andi.b	#({SCRIPT_PITCH}+{SCRIPT_START})<<1,d1
-	bne.s	.Lpitch_or_start
-	addq.l	#2,a0
+	move.b	{REEL_NEXT}+1(a1),d7
+	move.b	d7,{REEL_TICK}(a1)
+	movea.l	{REEL_CURSOR}(a1),a4
+	move.l	{REEL_LAST}(a1),d4
 	bra.s	.Lentry
 
 | For each channel, where its side's gain and its step are among the lanes.
@@ -65,169 +39,207 @@ tinpan_st_mix_tick:
 	.word	\place+{LANE_GAINS},((\place)/{LANE_BYTES})*{LANE_BYTES}+{LANE_STEP},0,0
 	.endr
 
+.Lvolume:
+	moveq	#0,d2
+	move.b	(a4)+,d2
+	cmpi.b	#64,d2
+	bhi.s	.Lleave_entry
+	move.w	d2,{CHANNEL_VOLUME}(a3)
+	mulu.w	(a3),d2
+	lsr.l	#6,d2
+	beq.s	1f
+	ori.w	#{SEVEN_BIT_GAIN},d2
+1:	move.w	.Lplaces(pc,d0.w),d3
+	move.w	d2,(a0,d3.w)
+	andi.b	#({SCRIPT_PITCH}+{SCRIPT_START})<<1,d1
+	bne.s	.Lpitch_or_start
+.Lentry:
+	cmpa.l	d4,a4
+	bhi.s	.Lleave
+	move.b	(a4)+,d1
+	cmpi.b	#{SCRIPT_START},d1
+	bcs	.Lword
+	moveq	#3,d0
+	and.b	d1,d0
+	lsl.w	#3,d0
+	lea	{REEL_CHANNELS}(a1,d0.w),a3
+	add.b	d1,d1
+	bcs.s	.Lvolume
+	addq.l	#1,a4
+
+| The flag of a pitch is now d1's sign, and a4 is at the operands.
 .Lpitch_or_start:
-	bpl	.Lstart
-	adda.w	.Lplaces+2(pc,d0.w),a2
-	move.l	2(a0),d0
+	bpl.s	.Lstart
+	move.w	.Lplaces+2(pc,d0.w),d5
+	move.l	(a4),d0
 	add.b	d1,d1
 	bpl.s	1f
-	move.l	6(a0),d0
+	move.l	4(a4),d0
 1:	cmp.l	{REEL_PITCH_LIMIT}(a1),d0
-	bcc	.Lleave_entry
+	bcs.s	.Lpitch
+.Lleave_entry:
+	subq.l	#2,a4
+.Lleave:
+	moveq	#{STOP_LEAVE},d0
+	move.l	a4,{REEL_CURSOR}(a1)
+	rts
+
+.Lstart:
+	lea	4(a4),a5
+.Lnote:
+	move.b	-2(a4),{REEL_CHANNEL}(a1)
+	move.l	(a4),{REEL_NOTE}(a1)
+	move.l	a5,{REEL_CURSOR}(a1)
+	moveq	#{STOP_NOTE},d0
+	rts
+
+| As `Tuning::step`.
+.Lpitch:
 	move.l	d0,{CHANNEL_PITCH}(a3)
 	lsl.l	#4,d0				| sixteens of hertz above, and 256ths of one in the next byte
 	lsr.w	#8,d0
-	move.w	d0,d2
-	mulu.w	{REEL_PER_HERTZ}(a1),d2
+	move.l	{REEL_PER_HERTZ}(a1),d6
+	move.l	d6,d2
 	swap	d2
-	clr.w	d2
-	move.w	{REEL_PER_HERTZ}+2(a1),d3
+	move.w	d0,d3
+	mulu.w	d2,d3
+	swap	d3
+	clr.w	d3
+	movea.l	d3,a5
+	move.w	d6,d3
 	mulu.w	d0,d3
-	add.l	d3,d2
-	lsr.l	#8,d2
+	add.l	a5,d3
+	lsr.l	#8,d3
 	swap	d0
-	move.w	{REEL_PER_HERTZ}+2(a1),d3
-	mulu.w	d0,d3
-	add.l	d3,d2
-	mulu.w	{REEL_PER_HERTZ}(a1),d0
-	swap	d2
-	add.w	d0,d2
-	swap	d2
-	addi.l	#1<<11,d2
+	mulu.w	d0,d6
+	add.l	d6,d3
+	mulu.w	d2,d0
+	swap	d3
+	add.w	d0,d3
+	swap	d3
+	addi.l	#1<<11,d3
 	moveq	#12,d0
-	lsr.l	d0,d2
-	cmp.l	{REEL_STEP_LIMIT}(a1),d2
+	lsr.l	d0,d3
+	cmp.l	{REEL_STEP_LIMIT}(a1),d3
 	bcc.s	.Lleave_entry
-	move.l	d2,(a2)
-	movea.l	16+8(sp),a2
+	move.l	d3,(a0,d5.w)
+	lea	8(a4),a5
 	tst.b	d1
-	bmi.s	2f
-	addq.l	#6,a0
+	bmi.s	.Lnote
+	addq.l	#4,a4
 	bra	.Lentry
-2:	moveq	#10,d2
-	bra.s	3f
-.Lstart:
-	moveq	#6,d2
-3:	move.b	(a0),{REEL_CHANNEL}(a1)
-	move.l	2(a0),{REEL_NOTE}(a1)
-	adda.w	d2,a0
-	moveq	#{STOP_NOTE},d0
-.Lstop:
-	move.l	a0,{REEL_CURSOR}(a1)
-	movem.l	(sp)+,d2-d3/a2-a3
+
+.Lswap:
+	move.b	d1,{REEL_CHANNEL}(a1)
+	move.w	(a4)+,{REEL_NOTE}(a1)
+	move.l	a4,{REEL_CURSOR}(a1)
+	moveq	#{STOP_SWAP},d0
 	rts
 
 | Each run opens by naming its tempo, which seldom changes.
 .Lnot_end:
+	cmpi.b	#{SCRIPT_SWAP},d0
+	beq.s	.Lswap
 	subq.b	#{SCRIPT_TEMPO},d0
-	bne.s	.Lleave_entry
-	move.b	3(a0),d0
+	bne	.Lleave_entry
+	move.b	1(a4),d0
 	cmp.b	{REEL_TEMPO}(a1),d0
-	bne.s	.Lleave_entry
-	addq.l	#4,a0
+	bne	.Lleave_entry
+	addq.l	#2,a4
 	bra	.Lentry
-.Lleave_entry:
-	moveq	#{STOP_LEAVE},d0
-	bra.s	.Lstop
 
-.Lword:
-	move.w	(a0),d0
-	tst.b	d0
-	bne.s	.Lnot_end
-	addq.l	#2,a0
-	move.w	(a0)+,{REEL_NEXT}(a1)
-	move.l	a0,{REEL_CURSOR}(a1)
-	movem.l	(sp)+,d2-d3/a2-a3
-	move.l	{REEL_CARRY}(a1),d0
-	add.l	{REEL_LENGTH}(a1),d0
-	move.w	d0,{REEL_CARRY}+2(a1)
-	swap	d0
-	move.w	{REEL_OFF_GRID}(a1),d1
-	and.w	d0,d1
-	move.w	d1,{REEL_CARRY}(a1)
-	sub.w	d1,d0
-	move.w	d0,{REEL_FRAMES}(a1)
-	tst.b	{REEL_TICK}(a1)
-	bne.s	.Lmix_tick
+.Lrow:
 	moveq	#{STOP_ROW},d0
 	rts
-
-| Gives in d0 the bytes that play before place `first`. Clobbers d1 and a0.
-	.macro	st_ahead first
-	lea	{SND_COUNT}+2.w,a0
-1:	movep.w	0(a0),d0
-	movep.w	0(a0),d1
-	sub.w	d1,d0				| the counter may move between its bytes
-	bne.s	1b
-	move.w	\first,d0
-	add.w	{REEL_ORIGIN}(a1),d0
-	sub.w	d1,d0
-	and.w	{REEL_LAST_BYTE}(a1),d0
-	.endm
-
-.Lnot_now:
-	moveq	#{STOP_LEAVE},d0
+.Lcare:
+	moveq	#{STOP_CARE},d0
 	rts
-.Lwraps:
-	sub.w	{REEL_LAST_BYTE}(a1),d0		| one too many, which the shift drops
-	lsr.w	#1,d0
-	move.w	{REEL_BLOCK_BITS}(a1),d1
-	lsr.w	d1,d0
-	move.w	d0,22(sp)
-	bra	.Lcall
 
-| The stack holds the arguments of `tinpan_st_mix_amiga`. A spare half keeps the first place.
+.Lword:
+	move.b	(a4)+,d0
+	bne.s	.Lnot_end
+	move.w	(a4)+,{REEL_NEXT}(a1)
+	move.l	a4,{REEL_CURSOR}(a1)
+	move.l	{REEL_CARRY}(a1),d0
+	add.l	{REEL_LENGTH}(a1),d0
+	move.l	d0,d1
+	and.l	{REEL_OFF_GRID}(a1),d0
+	move.l	d0,{REEL_CARRY}(a1)
+	sub.l	d0,d1
+	swap	d1
+	move.w	d1,{REEL_FRAMES}(a1)
+	tst.b	d7
+	beq.s	.Lrow
+
+| d1 is the tick's frames. The DMA's counter may move between its two bytes. That can only make it
+| seem further behind, which sends the matter to Rust or lets a tick be mixed in any case.
 .Lmix_tick:
-	st_ahead {REEL_PLACE}(a1)
-	cmp.w	{REEL_AMPLE}(a1),d0
-	bcc.s	.Lnot_now
-	moveq	#0,d1
-	move.w	{REEL_FRAMES}(a1),d1
-	add.w	d1,d0
-	add.w	d1,d0
-	cmp.w	{REEL_LEAD}(a1),d0
-	bcs.s	.Lnot_now
+	tst.b	{REEL_NEEDS_CARE}(a1)
+	bne.s	.Lcare
+	movem.w	{REEL_BLOCK_BITS}(a1),d2-d7	| the sizes, the tape's origin and the place to mix
+	lea	{SND_COUNT}+2.w,a3
+	movep.w	0(a3),d0
+	add.w	d7,d6
+	move.w	d6,-(sp)
+	sub.w	d0,d6
+	and.w	d3,d6
+	cmp.w	d5,d6
+	bcc.s	.Lunmixed
+	add.w	d1,d6
+	add.w	d1,d6
+	cmp.w	d4,d6
+	bcs.s	.Lunmixed
+	ext.l	d1
 	add.l	d1,{REEL_LENT_MIXED}(a1)
-	clr.w	-(sp)
-	move.w	{REEL_PLACE}(a1),-(sp)
-	move.w	{REEL_BLOCK_BITS}(a1),d0
-	movea.w	d1,a0
-	lsr.w	d0,d1
-	move.l	d1,-(sp)
-	move.l	8+12(sp),-(sp)
-	moveq	#{RUN_BYTES},d1
-	add.w	{TAPE_NEWEST}(a1),d1
-	andi.w	#{RUNS}*{RUN_BYTES}-1,d1
-	move.w	d1,{TAPE_NEWEST}(a1)
-	move.w	{REEL_PLACE}(a1),d0
-	adda.w	a0,a0
-	adda.w	d0,a0
-	move.w	a0,{REEL_PLACE}(a1)
-	adda.w	d1,a1
-	move.w	a0,{TAPE_RUNS}+{RUN_END}(a1)
-	pea	{TAPE_RUNS}(a1)
-	suba.w	d1,a1
-	and.w	{REEL_LAST_BYTE}(a1),d0
-	lea	{TAPE_FRAMES}(a1),a0
-	pea	(a0,d0.w)
-	move.l	20+8(sp),-(sp)
-	add.w	{REEL_FRAMES}(a1),d0
-	add.w	{REEL_FRAMES}(a1),d0
-	cmp.w	{REEL_LAST_BYTE}(a1),d0
-	bhi	.Lwraps
-.Lcall:
-	jsr	tinpan_st_mix_amiga
-	movea.l	24+4(sp),a1
-	tst.l	d0
-	bne.s	2f
-	st_ahead 20(sp)
-	lea	24(sp),sp
-	cmp.w	{REEL_AMPLE}(a1),d0
-	bcc.s	3f
+	move.l	a1,-(sp)
+	move.l	a6,-(sp)
+	move.w	d1,d4
+	add.w	d4,d4
+	lsr.w	d2,d1
+	moveq	#{RUN_BYTES},d0
+	add.w	{TAPE_NEWEST}(a1),d0
+	andi.w	#{RUNS}*{RUN_BYTES}-1,d0
+	move.w	d0,{TAPE_NEWEST}(a1)
+	lea	{TAPE_RUNS}(a1),a3
+	adda.w	d0,a3
+	move.w	d7,d0
+	add.w	d4,d0
+	move.w	d0,{REEL_PLACE}(a1)
+	move.w	d0,{RUN_END}(a3)
+	and.w	d3,d7
+	lea	{TAPE_FRAMES}(a1),a1
+	adda.w	d7,a1
+	add.w	d4,d7
+	sub.w	d3,d7
+	bhi.s	.Lwraps
+	moveq	#0,d2
+.Lsides:
+	jsr	tinpan_st_mix_sides
+	movea.l	(sp)+,a6
+	movea.l	(sp)+,a1
+	bne.s	.Lunfinished
+	lea	{SND_COUNT}+2.w,a3
+	movep.w	0(a3),d1
+	move.w	(sp)+,d2
+	sub.w	d1,d2
+	and.w	{REEL_LAST_BYTE}(a1),d2
+	cmp.w	{REEL_AMPLE}(a1),d2
+	bcc.s	.Lfinish
 	moveq	#{STOP_DONE},d0
 	move.w	d0,{REEL_FRAMES}(a1)
 	rts
-2:	lea	24(sp),sp
-	move.l	d0,{REEL_OUTCOME}(a1)
-3:	moveq	#{STOP_FINISH},d0
+
+.Lunmixed:
+	addq.l	#2,sp
+	bra	.Lcare
+.Lwraps:
+	lsr.w	#1,d7				| it was one too many
+	lsr.w	d2,d7
+	move.w	d7,d2
+	bra.s	.Lsides
+.Lunfinished:
+	addq.l	#2,sp
+	move.w	d0,{REEL_OUTCOME}(a1)
+.Lfinish:
+	moveq	#{STOP_FINISH},d0
 	rts
