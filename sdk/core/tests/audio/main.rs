@@ -3,6 +3,7 @@
 mod buffers;
 mod clicks;
 mod effects;
+mod pairs;
 mod patterns;
 mod precision;
 mod songs;
