@@ -16,6 +16,7 @@
 mod batch;
 mod culling;
 mod cut;
+mod edge;
 mod palette;
 mod queue;
 mod renderer;
@@ -29,4 +30,4 @@ pub use queue::Workspace;
 pub use renderer::Renderer;
 pub use stage::{Restore, Stage};
 pub use surface::{Offscreen, Surface};
-pub use triangle::{Corner, Triangle};
+pub use triangle::{Corner, ShadedRows, Triangle};

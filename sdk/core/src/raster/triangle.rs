@@ -2,7 +2,9 @@
 
 use core::ops::Range;
 
-use crate::chunky::Canvas;
+use super::edge::{BIAS, Edge, below, product};
+use crate::chunky::{Bytes, Canvas, Chunky};
+use crate::vertex::SUBPIXELS;
 
 /// A corner of a [`Triangle`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,67 +30,8 @@ fn first_center(subpixels: i16) -> i16 {
     subpixels.wrapping_add(7) >> 4
 }
 
-/// A product of 16 by 16 bits, which every CPU has an instruction for.
 #[inline(always)]
-fn product(a: i16, b: i16) -> i32 {
-    i32::from(a) * i32::from(b)
-}
-
-/// The quotient rounded down, and what is left over.
-#[inline(always)]
-fn divide(dividend: i32, divisor: u16) -> (i16, u16) {
-    // Flipping the bits of a negative dividend flips those of the quotient.
-    let sign = dividend >> 31;
-    let quotient = ((dividend ^ sign) as u32 / u32::from(divisor.max(1))) as i16 ^ sign as i16;
-    (quotient, (dividend as u16).wrapping_sub((quotient as u16).wrapping_mul(divisor)))
-}
-
-/// Walks down an edge with no error: `column` is always the first whose centre is at or past it.
-#[derive(Clone, Copy)]
-struct Edge {
-    column: i16,
-    whole_step: i16,
-    /// Over `height`, as is the part of a step.
-    part: u16,
-    part_step: u16,
-    height: u16,
-}
-
-impl Edge {
-    /// The edge from `upper` to `lower`, at a row that it crosses.
-    #[inline(always)]
-    fn new(upper: Corner, lower: Corner, row: i16) -> Self {
-        let (across, height) = (lower.x.wrapping_sub(upper.x), lower.y.wrapping_sub(upper.y));
-        // Adding 15 sixteenths and (height - 1) / height makes both roundings go up.
-        let x = upper.x.wrapping_sub(8);
-        let start = (product(x & 15, height) + product(below(upper, row), across) + 15) >> 4;
-        let (columns, part) = divide(start + i32::from(height) - 1, height as u16);
-        let (whole_step, part_step) = divide(across.into(), height as u16);
-        let column = (x >> 4).wrapping_add(columns);
-        Self { column, whole_step, part, part_step, height: height as u16 }
-    }
-
-    #[inline(always)]
-    fn next(&mut self) -> i16 {
-        let column = self.column;
-        self.column = column.wrapping_add(self.whole_step);
-        self.part = self.part.wrapping_add(self.part_step);
-        if self.part >= self.height {
-            self.part -= self.height;
-            self.column = self.column.wrapping_add(1);
-        }
-        column
-    }
-}
-
-/// Subpixels from `corner` down to the centres of `row`.
-#[inline(always)]
-fn below(corner: Corner, row: i16) -> i16 {
-    (row << 4).wrapping_add(8).wrapping_sub(corner.y)
-}
-
-#[inline(always)]
-fn on_screen(column: i16) -> usize {
+fn on_screen(column: i32) -> usize {
     column.max(0) as usize
 }
 
@@ -97,7 +40,39 @@ impl Triangle {
     /// share an edge leave no gap and no pixel is drawn twice.
     ///
     /// If the corners' indices differ, each pixel gets one between them.
+    #[inline(never)]
     pub fn fill<C: Canvas>(&self, canvas: &mut C) {
+        self.fill_with(canvas, |canvas, rows| rows.fill(canvas));
+    }
+
+    /// As [`Triangle::fill`], with a machine's `routine` for smoothly shaded rows that need no
+    /// clipping. That gets the rows, the address that an edge's low half is added to in the first,
+    /// and the stride.
+    ///
+    /// # Safety
+    /// `routine` sets the same pixels as the portable version, and leaves the edges as it does.
+    #[inline(always)]
+    pub unsafe fn fill_by(
+        &self,
+        picture: &mut Chunky<Bytes>,
+        routine: unsafe extern "C" fn(&mut ShadedRows, *mut u8, usize),
+    ) {
+        let right = picture.width().min(1024) * SUBPIXELS as usize;
+        if self.0.iter().any(|corner| {
+            usize::from(corner.x as u16) > right || corner.y.unsigned_abs() >= 1 << 14
+        }) {
+            return self.fill(picture);
+        }
+        self.fill_with(picture, |picture, rows| {
+            let stride = usize::from(picture.stride());
+            let row = picture.as_ptr().wrapping_add(rows.top * stride).wrapping_sub(BIAS as usize);
+            // SAFETY: the caller's promise. The rows are the picture's, and between its sides.
+            unsafe { routine(rows, row, stride) }
+        });
+    }
+
+    #[inline(always)]
+    fn fill_with<C: Canvas>(&self, canvas: &mut C, mut shade: impl FnMut(&mut C, &mut ShadedRows)) {
         let [mut a, mut b, mut c] = self.0;
         (a, b) = if a.y > b.y { (b, a) } else { (a, b) };
         (b, c) = if b.y > c.y { (c, b) } else { (b, c) };
@@ -130,7 +105,9 @@ impl Triangle {
                 canvas.fill_spans(rows.start as usize, spans, ink);
             } else {
                 let ends = if area > 0 { [a, c] } else { [upper, lower] };
-                shade(canvas, rows, [&mut left, &mut right], ends, across);
+                let mut rows = ShadedRows::new(rows, [left, right], ends, across);
+                shade(canvas, &mut rows);
+                (left, right) = (rows.left, rows.right);
             }
             long = if area > 0 { left } else { right };
         }
@@ -154,23 +131,48 @@ fn gradient(rise: i32, area: i32) -> i32 {
     if (rise < 0) == (area < 0) { size } else { -size }
 }
 
-/// Each span starts with the index of the left edge, which runs between `ends`.
-#[inline(always)]
-fn shade<C: Canvas>(
-    canvas: &mut C,
-    rows: Range<i16>,
-    [left, right]: [&mut Edge; 2],
-    [upper, lower]: [Corner; 2],
+/// The upper or lower part of a smoothly shaded triangle, as machine words for asm.
+///
+/// An edge is three words. For each row, the second is added to the first, and then the third if
+/// the sum is not negative. The first's low half is the edge's column, plus a bias.
+#[derive(Debug)]
+#[repr(C)]
+pub struct ShadedRows {
+    left: Edge,
+    right: Edge,
+    /// In 16.16 on the left edge, and its changes to the next pixel and the next row.
+    index: i32,
     across: i32,
-) {
-    let down = (i32::from(rise(upper, lower)) << 20) / i32::from(left.height.max(1));
-    let skipped = down.wrapping_mul(below(upper, rows.start).into()) >> 4;
-    let mut index = (i32::from(upper.index) << 16) + 0x8000 + skipped;
-    for row in rows {
-        let (start, end) = (left.next(), right.next());
-        let first =
-            if start < 0 { index.wrapping_sub(across.wrapping_mul(start.into())) } else { index };
-        canvas.shade_span(row as usize, on_screen(start)..on_screen(end), first, across);
-        index = index.wrapping_add(down);
+    down: i32,
+    /// At least 1.
+    count: usize,
+    top: usize,
+}
+
+impl ShadedRows {
+    /// The left edge runs between the corners `upper` and `lower`.
+    #[inline(always)]
+    fn new(
+        rows: Range<i16>,
+        [left, right]: [Edge; 2],
+        [upper, lower]: [Corner; 2],
+        across: i32,
+    ) -> Self {
+        let height = lower.y.wrapping_sub(upper.y) as u16;
+        let down = (i32::from(rise(upper, lower)) << 20) / i32::from(height.max(1));
+        let skipped = down.wrapping_mul(below(upper, rows.start).into()) >> 4;
+        let index = (i32::from(upper.index) << 16) + 0x8000 + skipped;
+        Self { left, right, index, across, down, count: rows.len(), top: rows.start as usize }
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, canvas: &mut impl Canvas) {
+        for row in self.top..self.top + self.count {
+            let (start, end) = (self.left.next(), self.right.next());
+            let hidden = if start < 0 { self.across.wrapping_mul(start) } else { 0 };
+            let first = self.index.wrapping_sub(hidden);
+            canvas.shade_span(row, on_screen(start)..on_screen(end), first, self.across);
+            self.index = self.index.wrapping_add(self.down);
+        }
     }
 }

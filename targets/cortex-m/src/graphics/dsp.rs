@@ -1,8 +1,9 @@
-//! Calls `dsp.s`.
+//! Calls `dsp.s` and `shade.s`.
 
 use core::mem::offset_of;
 
 use tinpan::fixed::Fixed;
+use tinpan::raster::ShadedRows;
 use tinpan::vertex::*;
 
 use super::CortexPasses;
@@ -34,7 +35,10 @@ core::arch::global_asm!(
     GUARD = const Clip::GUARD.0,
 );
 
+core::arch::global_asm!(include_str!("shade.s"), options(raw));
+
 unsafe extern "C" {
+    pub(super) fn tinpan_shade_rows(rows: &mut ShadedRows, first: *mut u8, stride: usize);
     fn tinpan_project_dsp(job: *mut ());
 }
 

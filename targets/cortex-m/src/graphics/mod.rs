@@ -84,6 +84,13 @@ impl<'m, F: FnMut(Picture)> Surface for FrameBuffer<'m, F> {
         &mut self.canvas
     }
 
+    #[cfg(kernel = "dsp")]
+    #[inline(always)]
+    fn fill(&mut self, triangle: &tinpan::raster::Triangle) {
+        // SAFETY: the asm does what is asked.
+        unsafe { triangle.fill_by(&mut self.canvas, dsp::tinpan_shade_rows) }
+    }
+
     fn set_color(&mut self, index: u8, color: Color) {
         self.palette[usize::from(index)] = color;
     }

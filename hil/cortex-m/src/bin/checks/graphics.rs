@@ -1,5 +1,6 @@
 //! The vertex passes and the renderer.
 
+use tinpan::chunky::{Bytes, Chunky};
 use tinpan::fixed::Fixed;
 use tinpan::vertex::{Portable, Viewport};
 use tinpan_cases::graphics::*;
@@ -35,7 +36,16 @@ pub fn run(drawing: Drawing) {
                 CortexPasses::project_through(projection, positions, out, |routine, job| {
                     watched_call(routine, job)
                 });
-            })
+            });
+            check_triangles();
         }
     }
+}
+
+/// On a small screen, so that two fit the stack.
+#[inline(never)]
+fn check_triangles() {
+    let (mut own, mut reference) = ([0; 48 * 64], [0; 48 * 64]);
+    let screen = &mut FrameBuffer::new(&mut own, 96, 64, |_| ());
+    check_fill(screen, &mut Chunky::<Bytes>::new(&mut reference, 96, 64), 100);
 }

@@ -1,5 +1,6 @@
 //! The vertex passes and the renderer.
 
+use tinpan::chunky::{Bytes, Chunky};
 use tinpan::fixed::Fixed;
 use tinpan::vertex::{Portable, Viewport};
 use tinpan_cases::graphics::*;
@@ -30,7 +31,10 @@ pub fn run(mut phone: Phone, drawing: Drawing) {
                 Arm9Passes::project_through(projection, positions, out, |routine, arguments| {
                     watched_call(routine as _, arguments);
                 });
-            })
+            });
+            let memory = &mut [0; WIDTH * HEIGHT / 2];
+            let reference = &mut Chunky::<Bytes>::new(memory, WIDTH as u16, HEIGHT as u16);
+            check_fill(&mut phone.screen.into_pages(), reference, 30);
         }
     }
 }
