@@ -49,6 +49,9 @@ const PARTS: [(u8, &str); 6] = [
     (STEPS, "IDLE"),
 ];
 
+/// How far behind the origin the mesh rests, in 65536ths. The ring would hide more of the sun.
+const DEPTH: i32 = if cfg!(feature = "atari-st") { 0x1_D000 } else { 0x1_2000 };
+
 const ROWS_IN_A_BEAT: usize = 4;
 const BEAT_MS: u32 = 480;
 
@@ -87,7 +90,7 @@ fn main(mut machine: Machine) -> ! {
         stage.set_colors(&colors[1..]);
 
         let spin = |speed: u16| Angle((now as u16).wrapping_mul(speed));
-        let depth = Number::from_fixed(Fixed::from_bits(pulse as i32 * 100 - 0x1_2000));
+        let depth = Number::from_fixed(Fixed::from_bits(pulse as i32 * 100 - DEPTH));
         let model = Matrix::rotation_x(spin(5)) * Matrix::rotation_y(spin(9) + turn);
         stage.draw(&MESH, &model.moved(Vector::new(Real::ZERO, Real::ZERO, depth)), MESH_COLOR);
         draw_bar(&mut stage, bar, machine.frames.split());
