@@ -33,6 +33,8 @@ pub struct Target {
     pub fast_sound: Option<SoundFormat>,
     /// The largest mesh that its viewer has room for, if it has a screen.
     pub mesh_limit: Option<MeshLimit>,
+    /// Whether its emulator can show it in a window.
+    pub has_window: bool,
     /// What building needs besides Rust.
     pub build_tools: &'static [Tool],
     /// What running without a window needs.
@@ -56,6 +58,7 @@ pub static TARGETS: &[Target] = &[
         sound: SoundFormat::new::<Packed, [i8; 2], Nearest>(GBA_RATE),
         fast_sound: Some(SoundFormat::new::<Patterned, [i8; 2], Nearest>(GBA_RATE)),
         mesh_limit: Some(MeshLimit { vertices: 6144, triangles: 12_288 }),
+        has_window: true,
         build_tools: &[],
         headless_tools: &[Tool {
             apt: "libmgba0.10",
@@ -83,6 +86,7 @@ const ATARI_ST: Target = Target {
     mesh_limit: Some(MeshLimit { vertices: 4096, triangles: 8192 }),
     sound: SoundFormat::new::<Tables, i8, Nearest>(Hertz::from_clock(2_457_600, 304)),
     fast_sound: None,
+    has_window: true,
     build_tools: &[],
     headless_tools: &[Tool { apt: "hatari", evidence: Evidence::Program("hatari") }],
     window_tools: &[],
@@ -109,6 +113,7 @@ const DREAMCAST: Target = Target {
     sound: SoundFormat::new::<Wide, [i16; 2], Linear>(Hertz::new(44_100)),
     fast_sound: None,
     mesh_limit: Some(MeshLimit { vertices: 45_000, triangles: 45_000 }),
+    has_window: true,
     build_tools: &[],
     headless_tools: &[Tool { apt: "mame", evidence: Evidence::Program("mame") }],
     window_tools: &[Tool { apt: "mame", evidence: Evidence::Program("mame") }],
@@ -125,6 +130,7 @@ const CORTEX_M0: Target = Target {
     sound: SoundFormat::new::<Wide, [i16; 2], Nearest>(Hertz::new(16_000)),
     fast_sound: None,
     mesh_limit: None,
+    has_window: false,
     build_tools: &[],
     headless_tools: &[Tool {
         apt: "qemu-system-arm",
@@ -151,6 +157,7 @@ const SYMBIAN: Target = Target {
     format: ImageFormat { extension: "elf", from_elf: |elf, _| Ok(elf.to_vec()) },
     sound: SoundFormat::new::<Wide, [i16; 2], Linear>(Hertz::new(16_000)),
     mesh_limit: Some(MeshLimit { vertices: 16_384, triangles: 32_768 }),
+    has_window: true,
     window_tools: &[Tool { apt: "qemu-system-gui", evidence: Evidence::Module("qemu/ui-sdl.so") }],
     ..CORTEX_M0
 };

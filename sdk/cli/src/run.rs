@@ -86,9 +86,10 @@ impl Options {
         Fittings::choose(self.ram, self.tos.as_deref())?;
         let has_display = !cfg!(target_os = "linux")
             || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
-        ensure!(self.headless || has_display, "there is no display for a window; try --headless");
+        let opens_window = !self.headless && target.has_window;
+        ensure!(!opens_window || has_display, "there is no display for a window; try --headless");
         setup::headless(target)?;
-        if self.headless { Ok(()) } else { setup::window(target) }
+        if opens_window { setup::window(target) } else { Ok(()) }
     }
 
     /// Runs an image that should last `seconds`, and put out `samples` if it keeps up.
@@ -115,7 +116,7 @@ impl Options {
         // A window cannot record, so recording takes a run of its own.
         let recorded = self.is_recorded().then(|| self.record(target, &*runner, &job, samples));
         let playback = match recorded.transpose()? {
-            Some(playback) if self.headless => playback,
+            Some(playback) if self.headless || !target.has_window => playback,
             recorded => {
                 eprintln!("Opening {} in {}", image.file.display(), runner.name());
                 let transcript = runner.show(image, self.seconds)?;

@@ -40,7 +40,9 @@ mod report;
 #[cfg_attr(feature = "symbian", path = "machines/symbian.rs")]
 pub mod adapter;
 
-pub use adapter::native::{include_mesh, include_song, include_sound};
+#[cfg(not(all(feature = "atari-ste", feature = "fast-mixer")))]
+pub use adapter::native::include_song;
+pub use adapter::native::{include_mesh, include_sound};
 pub use adapter::{Audio, Renderer, Screen, Speakers, Stage, native};
 pub use frames::Frames;
 pub use keys::{Key, Keys};

@@ -7,7 +7,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use tinpan_assets::{SongFile, SongOptions};
+use tinpan::tracker::Timing;
+use tinpan_assets::SongFile;
 use tinpan_build::elf::Elf;
 use tinpan_build::{Build, Image, Programs, Target, files};
 
@@ -42,7 +43,8 @@ pub fn features(target: &Target) -> [&'static str; 2] {
 
 /// The demo, ready to run on one machine.
 pub struct Demo<'a> {
-    target: &'a Target,
+    /// With its fast mixer, if it has one.
+    target: Target,
     runner: &'a dyn Runner,
     image: Image,
     song: SongFile,
@@ -50,10 +52,10 @@ pub struct Demo<'a> {
 
 impl<'a> Demo<'a> {
     /// Builds it into `folder`.
-    pub fn build(target: &'a Target, runner: &'a dyn Runner, folder: &Path) -> Result<Self> {
+    pub fn build(target: &Target, runner: &'a dyn Runner, folder: &Path) -> Result<Self> {
         let image = build(target, &features(target)).run(folder)?.pop().context("no image")?;
-        let options = SongOptions { depth: target.sound.depth, ..SongOptions::default() };
-        let song = SongFile::load_with(files::sdk_root().join("assets/4ch.mod"), options)?;
+        let target = target.with_mixer(target.fast_sound.is_some())?;
+        let song = target.sound.load(&files::sdk_root().join("assets/4ch.mod"), Timing::Detect)?;
         Ok(Self { target, runner, image, song })
     }
 
@@ -82,7 +84,7 @@ impl<'a> Demo<'a> {
             rom_bytes: size.stored,
             ram_bytes: size.ram,
         };
-        output::check_sound(self.target, &self.song.song(), sound)?;
+        output::check_sound(&self.target, &self.song.song(), sound)?;
         if capture.screen {
             output::check_picture(screen.context("picture: none was captured")?)?;
         }
@@ -96,7 +98,7 @@ impl<'a> Demo<'a> {
         let elf = files::read(&self.image.elf)?;
         let elf = Elf::parse(&elf)?.with_static("TINPAN_HELD_KEYS", &[KEY_B])?;
         let folder = self.image.elf.parent().context("the image has no folder")?;
-        let image = Image::write(self.target, &elf, folder, "soak")?;
+        let image = Image::write(&self.target, &elf, folder, "soak")?;
         let (run, figures, frames) =
             self.run(image, seconds, Capture::default(), &mut Vec::new())?;
         let clock_hz = field(&run.transcript.reports("start")?[0], "clock_hz")?;

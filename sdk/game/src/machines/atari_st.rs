@@ -6,8 +6,10 @@ pub use native::SoundHardware as Speakers;
 pub use native::graphics::{Renderer, Stage};
 #[cfg(not(feature = "atari-ste"))]
 pub use native::sound::Hz8084 as Device;
-#[cfg(feature = "atari-ste")]
+#[cfg(all(feature = "atari-ste", not(feature = "fast-mixer")))]
 pub use native::sound::Hz12517 as Device;
+#[cfg(all(feature = "atari-ste", feature = "fast-mixer"))]
+pub use native::sound::Hz50066 as Device;
 use native::{Atari, FRAME_CYCLES, Instant, Key, Palette, VBlank};
 pub(crate) use native::{CLOCK_HZ, Keys};
 use tinpan::Event;
@@ -19,21 +21,20 @@ use crate::{Frames, IS_MEASURED, Machine};
 pub(crate) const KEYS: [Key; 7] =
     [Key::Space, Key::Alternate, Key::Return, Key::Up, Key::Down, Key::Left, Key::Right];
 
-#[cfg(feature = "atari-ste")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __audio {
     ($sound:expr, $voices:expr) => {
-        $crate::native::audio!($sound, voices: $voices, rate: Hz12517)
+        $crate::native::audio!(@ $sound, $voices, $crate::adapter::Device)
     };
 }
 
-#[cfg(not(feature = "atari-ste"))]
-#[doc(hidden)]
+/// Prepares a song at build time, for the fast mixer.
+#[cfg(all(feature = "atari-ste", feature = "fast-mixer"))]
 #[macro_export]
-macro_rules! __audio {
-    ($sound:expr, $voices:expr) => {
-        $crate::native::audio!($sound, voices: $voices, rate: Hz8084)
+macro_rules! include_song {
+    ($($arguments:tt)*) => {
+        $crate::native::__macros::song!($crate::tinpan, Fast, $($arguments)*)
     };
 }
 

@@ -9,7 +9,7 @@ pub use native::Screen;
 use native::cell::{SharedWord, barrier};
 pub use native::graphics::{Renderer, Stage};
 pub(crate) use native::{CLOCK_HZ, Keys};
-use native::{DefaultKernel, DirectSound, FRAME_CYCLES, Gba, Key, Rate, Stopwatch, VBlank};
+use native::{DirectSound, FRAME_CYCLES, Gba, Key, Rate, Stopwatch, VBlank};
 use tinpan::{Event, LockedAudio};
 pub use tinpan_gba as native;
 
@@ -28,9 +28,27 @@ macro_rules! __audio {
         let (sound, mixing): ($crate::Speakers, _) = ($sound, &raw mut MIXING);
         // SAFETY: this takes the only `Speakers`, so it runs once.
         $crate::Audio::new(sound, unsafe { &mut *mixing }, |sound| {
-            $crate::native::audio!(sound, voices: $voices, rate: Hz18157)
+            $crate::__driver!(sound, $voices)
         })
     }};
+}
+
+#[cfg(not(feature = "fast-mixer"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __driver {
+    ($sound:expr, $voices:expr) => {
+        $crate::native::audio!($sound, voices: $voices, rate: Hz18157)
+    };
+}
+
+#[cfg(feature = "fast-mixer")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __driver {
+    ($sound:expr, $voices:expr) => {
+        $crate::native::audio!($sound, voices: $voices, rate: Hz18157, mixer: Fast)
+    };
 }
 
 #[doc(hidden)]
@@ -44,8 +62,13 @@ macro_rules! __graphics {
 /// The right to make sound.
 pub struct Speakers(DirectSound, Stopwatch);
 
+#[cfg(not(feature = "fast-mixer"))]
+type Kernel<const VOICES: usize> = native::DefaultKernel<VOICES>;
+#[cfg(feature = "fast-mixer")]
+type Kernel<const VOICES: usize> = native::mixer::Arm7Fast<native::mixer::Stereo, VOICES>;
+
 type Driver<const VOICES: usize> =
-    native::Audio<DefaultKernel<VOICES>, VOICES, { Rate::Hz18157.frames() }>;
+    native::Audio<Kernel<VOICES>, VOICES, { Rate::Hz18157.frames() }>;
 
 /// The address of the [`Mixing`].
 static MIXING: SharedWord = SharedWord::new(0);
@@ -148,7 +171,7 @@ impl<const VOICES: usize> Audio<VOICES> {
 }
 
 impl<const VOICES: usize> LockedAudio<'static, VOICES> for Audio<VOICES> {
-    type Kernel = DefaultKernel<VOICES>;
+    type Kernel = Kernel<VOICES>;
 
     fn lock<R>(
         &mut self,
