@@ -50,7 +50,8 @@ pub trait Scenery: Graphics {
     /// Entries in the palette. In software, meshes share those that have no colour of their own.
     const COLORS: usize;
 
-    /// Gives the indices from 1 up these colours. Call it before a frame's first `draw`.
+    /// Gives the indices from 1 up these colours. Call it before a frame's first rectangle, which on
+    /// the Dreamcast takes its colour at once.
     fn set_colors(&mut self, colors: &[Color]);
 
     /// Lets `paint` change the backdrop, which keeps its pixels from frame to frame. This is slow,

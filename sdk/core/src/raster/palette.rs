@@ -28,6 +28,13 @@ impl Ramps {
         Self { colors, count: 0, first: first as u8, entries: (size - first) as u8 }
     }
 
+    /// Starts the ramps at `first` instead. Gives the last that is kept, as each needs an entry.
+    pub fn move_to(&mut self, first: usize, size: usize) -> u8 {
+        let room = Self::new(first, size);
+        *self = Self { colors: self.colors, count: self.count.min(room.entries), ..room };
+        self.count.saturating_sub(1)
+    }
+
     pub fn first(&self) -> u8 {
         self.first
     }

@@ -58,9 +58,12 @@ impl<'m, D: Surface, S, P> Renderer<'m, D, S, P> {
     }
 
     /// Gives the indices from 1 up these colours, for the program's own drawing. Meshes share the
-    /// rest of the palette, so call it between frames.
+    /// rest of the palette.
     pub fn reserve_colors(&mut self, colors: &[Color]) {
-        self.ramps = Ramps::new(1 + colors.len(), D::COLORS);
+        let last = self.ramps.move_to(1 + colors.len(), D::COLORS);
+        for paint in &mut self.vertices.paints[..self.vertices.count] {
+            paint.ramp = paint.ramp.min(last);
+        }
         for (index, &color) in (1..self.ramps.first()).zip(colors) {
             self.surface.set_color(index, color);
         }

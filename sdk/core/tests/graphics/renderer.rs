@@ -176,3 +176,17 @@ fn colours_past_the_palettes_room_take_the_most_alike_and_reserved_ones_stay() {
     });
     assert_eq!([0, 1, MIDDLE, MIDDLE + 8].map(|at| colors[at]), [BLUE, Color::WHITE, GREEN, RED]);
 }
+
+#[test]
+fn colours_reserved_in_the_middle_of_a_frame_leave_its_meshes_theirs() {
+    // Fourteen leave one entry, which the first colour keeps.
+    for (reserved, wanted) in [(0, [RED, GREEN]), (5, [RED, GREEN]), (14, [RED, RED])] {
+        let colors = picture::<Fixed>(|graphics| {
+            graphics.draw(&cube(false), &at(1.0, 0.1), RED);
+            graphics.draw(&cube(false), &at(0.0, 0.5), GREEN);
+            graphics.reserve_colors(&vec![BLUE; reserved]);
+            graphics.present();
+        });
+        assert_eq!([colors[MIDDLE], colors[MIDDLE + 10]], wanted, "with {reserved}");
+    }
+}
