@@ -9,6 +9,7 @@ mod lane;
 mod music;
 pub mod paired;
 mod patterned;
+pub mod pcm16;
 mod portable;
 mod source;
 mod stream;

@@ -19,27 +19,8 @@ use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use cpu::Stage;
-use tinpan::mixer::{FADE_LANES, Frame, Interpolation, Kernel, Lane, Wide, advance_all};
-
-/// A frame for one speaker.
-pub type Mono = i16;
-
-/// A frame for left and right.
-pub type Stereo = [i16; 2];
-
-/// [`Mono`] or [`Stereo`].
-pub trait Speakers: Frame + sealed::Sealed {}
-
-impl Speakers for Mono {}
-impl Speakers for Stereo {}
-
-mod sealed {
-    /// The asm relies on a frame being `CHANNELS` times an `i16`.
-    pub trait Sealed {}
-
-    impl Sealed for super::Mono {}
-    impl Sealed for super::Stereo {}
-}
+pub use tinpan::mixer::pcm16::{Mono, Speakers, Stereo};
+use tinpan::mixer::{FADE_LANES, Interpolation, Kernel, Lane, Wide, advance_all};
 
 /// The asm's entry point, which takes the start of a chain.
 #[doc(hidden)]

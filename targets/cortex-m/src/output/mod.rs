@@ -29,10 +29,8 @@ pub fn fill_signed<const VOICES: usize, S: Speakers, I: Interpolation>(
     audio: &mut Audio<VOICES, S, I>,
     half: &mut [i16],
 ) {
-    let count = half.len() / S::CHANNELS;
-    let (whole, rest) = half.split_at_mut(count * S::CHANNELS);
-    // SAFETY: a frame is `CHANNELS` times an `i16`.
-    audio.render(unsafe { core::slice::from_raw_parts_mut(whole.as_mut_ptr().cast(), count) });
+    let (whole, rest) = half.split_at_mut(half.len() - half.len() % S::CHANNELS);
+    audio.render(S::frames(whole));
     rest.fill(0);
 }
 

@@ -10,39 +10,8 @@ mod chain;
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use tinpan::mixer::{Frame, Interpolation, Kernel, Lane, Linear, Wide};
-
-/// A frame for one speaker.
-pub type Mono = i16;
-
-/// A frame for left and right.
-pub type Stereo = [i16; 2];
-
-/// [`Mono`] or [`Stereo`].
-pub trait Speakers: Frame + sealed::Sealed + 'static {
-    /// The whole frames in interleaved `samples`.
-    fn frames(samples: &mut [i16]) -> &mut [Self];
-}
-
-impl Speakers for Mono {
-    fn frames(samples: &mut [i16]) -> &mut [Self] {
-        samples
-    }
-}
-
-impl Speakers for Stereo {
-    fn frames(samples: &mut [i16]) -> &mut [Self] {
-        samples.as_chunks_mut().0
-    }
-}
-
-mod sealed {
-    /// The asm relies on a frame being `CHANNELS` times an `i16`.
-    pub trait Sealed {}
-
-    impl Sealed for super::Mono {}
-    impl Sealed for super::Stereo {}
-}
+pub use tinpan::mixer::pcm16::{Mono, Speakers, Stereo};
+use tinpan::mixer::{Interpolation, Kernel, Lane, Linear, Wide};
 
 /// The asm's entry point, which takes the head of a chain.
 #[doc(hidden)]
