@@ -6,25 +6,25 @@ use core::ops::Range;
 use tinpan::mixer::{Interpolation, Kernel, Lane};
 use tinpan_cases::watch::watched_call;
 use tinpan_cases::{CHECK_FRAMES, check_kernel};
-use tinpan_gba::mixer::{Arm7, Arm7Fast, Buffer, Planes, Speakers};
+use tinpan_gba::mixer::{Arm7, Arm7Fast, AsmKernel, Buffer, Planes, Speakers};
 
 /// Checks the exact kernel with the smallest stage, an odd size, and the most lanes.
 pub fn exact<S: Speakers, I: Interpolation>() {
-    check(|| Watched(Arm7::<S, I, 1>::new()), 100);
-    check(|| Watched(Arm7::<S, I, 7>::new()), 800);
-    check(|| Watched(Arm7::<S, I, 16>::new()), 200);
+    check(Arm7::<S, I, 1>::new, 100);
+    check(Arm7::<S, I, 7>::new, 800);
+    check(Arm7::<S, I, 16>::new, 200);
 }
 
 /// Checks the fast kernel with tables that are often full, and with the most lanes.
 pub fn fast<S: Speakers>() {
-    check(|| Watched(Arm7Fast::<S, 2>::new()), 600);
-    check(|| Watched(Arm7Fast::<S, 16>::new()), 200);
+    check(Arm7Fast::<S, 2>::new, 600);
+    check(Arm7Fast::<S, 16>::new, 200);
 }
 
 #[inline(never)]
-fn check<S: Speakers, K: Kernel<Output = Planes<S>>>(kernel: impl FnOnce() -> K, rounds: u32) {
+fn check<S: Speakers, K: AsmKernel<S>>(kernel: impl FnOnce() -> K, rounds: u32) {
     interrupt_on_every_line();
-    check_kernel(kernel(), Buffer::<S, CHECK_FRAMES>::new().planes(), rounds);
+    check_kernel(Watched(kernel()), Buffer::<S, CHECK_FRAMES>::new().planes(), rounds);
 }
 
 /// Every 1,232 cycles, so that interrupts come to fall all over a kernel.
@@ -40,34 +40,25 @@ fn interrupt_on_every_line() {
 
 struct Watched<K>(K);
 
-macro_rules! watched_kernel {
-    ($kernel:ty $(, $interpolation:ident)?) => {
-        impl<S: Speakers, $($interpolation: Interpolation,)? const VOICES: usize> Kernel
-            for Watched<$kernel>
-        {
-            type Arithmetic = <$kernel as Kernel>::Arithmetic;
-            type Frame = S;
-            type Interpolation = <$kernel as Kernel>::Interpolation;
-            type Output = Planes<S>;
+impl<S: Speakers, K: Kernel<Frame = S> + AsmKernel<S>> Kernel for Watched<K> {
+    type Arithmetic = K::Arithmetic;
+    type Frame = S;
+    type Interpolation = K::Interpolation;
+    type Output = Planes<S>;
 
-            const VOICES: usize = VOICES;
+    const VOICES: usize = K::VOICES;
 
-            unsafe fn mix(
-                &mut self,
-                lanes: &mut [Lane],
-                out: &mut Planes<S>,
-                frames: Range<usize>,
-            ) -> bool {
-                // SAFETY: the caller's promises, and `watched_call` passes the arguments on.
-                unsafe {
-                    self.0.mix_through(lanes, out, frames, |routine, (kernel, lanes, job, out)| {
-                        let arguments = [kernel as usize, lanes as usize, job, out as usize];
-                        watched_call(routine as _, arguments)
-                    })
-                }
-            }
+    unsafe fn mix(
+        &mut self,
+        lanes: &mut [Lane],
+        out: &mut Planes<S>,
+        frames: Range<usize>,
+    ) -> bool {
+        // SAFETY: the caller's promises, and `watched_call` passes the arguments on.
+        unsafe {
+            self.0.mix_through(lanes, out, frames, |routine, (kernel, lanes, job, out)| {
+                watched_call(routine as _, [kernel as usize, lanes as usize, job, out as usize])
+            })
         }
-    };
+    }
 }
-watched_kernel!(Arm7<S, I, VOICES>, I);
-watched_kernel!(Arm7Fast<S, VOICES>);

@@ -78,13 +78,12 @@ core::arch::global_asm!(
     ".equ TINPAN_STREAM_MISSED, {missed}",
     ".equ TINPAN_STREAM_SILENCE, {silence}",
     ".equ TINPAN_STREAM_BEGUN, {begun}",
+    include_str!("direct_sound.s"),
     begun = const offset_of!(Stream, begun),
     ready = const offset_of!(Stream, ready),
     missed = const offset_of!(Stream, missed),
     silence = const offset_of!(Stream, silence),
 );
-#[cfg(target_arch = "arm")]
-core::arch::global_asm!(include_str!("direct_sound.s"), options(raw));
 
 const _: () = assert!(offset_of!(Stream, ready) == size_of::<usize>());
 

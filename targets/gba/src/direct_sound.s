@@ -14,7 +14,7 @@
 .type tinpan_gba_sound_vblank, %function
 tinpan_gba_sound_vblank:
     ldr     r12, =tinpan_gba_stream
-    ldm     r12, {r0-r2}                    @ channels, ready, right - left
+    ldm     r12, {{r0-r2}}                  @ channels, ready, right - left
     cmp     r0, #0
     bxeq    lr
     ldr     r3, =TINPAN_DMA_FEED_FIFO

@@ -67,7 +67,7 @@
 .global \name
 .type \name, %function
 \name:
-    push    {r4-r7}
+    push    {{r4-r7}}
     mrs     r4, cpsr
     str     r4, .Lcpsr\name
     bic     r4, r4, #TINPAN_MODE_BITS
@@ -82,7 +82,7 @@
     mov     r5, #0
     mov     r11, #0
     str     r11, .Lended\name
-1:  ldmib   r7, {r9, r10}
+1:  ldmib   r7, {{r9, r10}}
     add     r7, r7, #TINPAN_LANE_BYTES
     add     r4, r4, r10
     add     r5, r5, r9
@@ -96,7 +96,7 @@
     tinpan_gain_shift \stereo
 
     @ r2: the most frames whose samples fit the stage.
-    ldm     r0!, {r4, r8, r10}              @ stage offset, capacity, right - left
+    ldm     r0!, {{r4, r8, r10}}            @ stage offset, capacity, right - left
     mov     r2, r2, lsr #8
     add     r9, r3, r2
     mul     r12, r5, r2
@@ -125,7 +125,7 @@
     orr     r1, r1, r1, lsl #16
     .endif
     adr     r12, .Lpass\name
-    stm     r12, {r0-r11}
+    stm     r12, {{r0-r11}}
     sub     r9, r9, sp
     b       .Lchunk\name
 
@@ -158,7 +158,7 @@
 
 .Lchunk_done\name:
     adr     r12, .Lpass\name
-    ldm     r12, {r0-r9}
+    ldm     r12, {{r0-r9}}
     subs    r9, r9, sp
     bne     .Lchunk\name
     .if \split
@@ -170,7 +170,7 @@
     add     r6, r6, #16
     orr     r7, r7, #TINPAN_ONLY_RIGHT - TINPAN_ONLY_LEFT
     add     r12, r12, #6 * 4
-    stm     r12, {r6-r9}
+    stm     r12, {{r6-r9}}
     sub     r9, r9, sp
     b       .Lchunk\name
     .endif
@@ -178,7 +178,7 @@
     ldr     r0, .Lended\name
     ldr     r1, .Lcpsr\name
     msr     cpsr_c, r1
-    pop     {r4-r7}
+    pop     {{r4-r7}}
     bx      lr
 
 .Lrewind\name:
@@ -204,7 +204,7 @@
     str     sp, .Lout\name
     mov     sp, r4
 .Llane\name:
-    ldm     r0, {r8-r12}                    @ fraction and flags, step, gains, cursor, end
+    ldm     r0, {{r8-r12}}                  @ fraction and flags, step, gains, cursor, end
     .if \split
     cmn     r10, r7, lsl #16
     bmi     .Lskip\name
@@ -230,7 +230,7 @@
     add     lr, r12, lr, lsr #18
     mov     r4, #TINPAN_DMA3SAD & 0xFF000000
     orr     r4, r4, #TINPAN_DMA3SAD & 0xFF
-    stm     r4, {r11, sp, lr}
+    stm     r4, {{r11, sp, lr}}
     sub     r4, sp, r3
     add     r8, r8, r4, lsl #16
     add     sp, sp, lr, lsl #2              @ the control bits land above DMA's 28 address bits
@@ -244,7 +244,7 @@
     cmp     r9, #1 << 16
     addlo   r11, r11, #.Lgentle\name - .Lvoices\name
     .endif
-    stm     r3!, {r8-r11}
+    stm     r3!, {{r8-r11}}
     add     r5, r5, r10
 .Lnext\name:
     subs    r6, r6, #1 << 8
@@ -274,7 +274,7 @@
     add     r8, sp, r2
     sub     r6, lr, r3                      @ the voices' entries, as a negative size
     ldrne   r5, =.Lsaturate\name
-    stmne   r3!, {r0, r1, r4, r5}
+    stmne   r3!, {{r0, r1, r4, r5}}
 
     .if \split
     cmneq   r6, #2 * TINPAN_ENTRY_BYTES
@@ -286,7 +286,7 @@
     cmp     r0, #2 * TINPAN_DUET_REACH
     bhs     7f
     rsb     sp, r2, #0
-    ldm     lr, {r0-r6}
+    ldm     lr, {{r0-r6}}
     add     r0, r0, r11, lsl #16
     add     r11, r11, #TINPAN_ENTRY_BYTES
     add     r4, r4, r11, lsl #16
@@ -312,9 +312,9 @@
     .endif
     adr     r11, .Lstore\name
     add     r7, r11, #.Lstart\name - .Lstore\name
-8:  stm     r3!, {r8-r11}
+8:  stm     r3!, {{r8-r11}}
     ldr     r11, .Lright\name
-    stm     r3, {r11, r12, lr}
+    stm     r3, {{r11, r12, lr}}
     mov     pc, r7
 .pool
 

@@ -4,20 +4,20 @@
 @ mix buffer. The loops are threaded code. lr walks a table of four-word entries, and each routine
 @ ends by loading the next entry's three arguments into r8-r10 and its routine into pc.
 @
-@ A voice's entry is {position, step, gain}. The position is 16.16 and counts from the entry itself,
+@ A voice's entry is (position, step, gain). The position is 16.16 and counts from the entry itself,
 @ so lr is also the base of the staged samples. Cycle counts are for IWRAM.
 
 .equ TINPAN_ENTRY_BYTES, 16
 
 .macro tinpan_next_entry
-    ldm     lr, {r8-r10, pc}                @ 8
+    ldm     lr, {{r8-r10, pc}}              @ 8
 .endm
 
 @ `count` copies of `voice`. Those after the first are spared the jump.
 .macro tinpan_voices voice, count
     .rept \count - 1
     \voice
-    ldm     lr, {r8-r10}                    @ 5
+    ldm     lr, {{r8-r10}}                  @ 5
     .endr
     \voice
     tinpan_next_entry
@@ -170,7 +170,7 @@
     ldr     lr, \parked
 .endm
 
-@ Entry {0x00010001, limit, headroom}: shifts all 16 sums up by the headroom and saturates them,
+@ Entry (0x00010001, limit, headroom): shifts all 16 sums up by the headroom and saturates them,
 @ without a branch. The limit is 0x8000 >> headroom in each half. 9 cycles for two sums.
 .macro tinpan_saturate fits=r12
     .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
@@ -204,7 +204,7 @@
     eor     \c, \c, \b, lsr #16
 .endm
 
-@ Entry {end of output, 0x00FF00FF, 0x80808080}, followed by {right - left, bias, table}: writes the
+@ Entry (end of output, 0x00FF00FF, 0x80808080), followed by (right - left, bias, table): writes the
 @ block at sp and starts the next one, or goes to `done`. The linear loops need sp, so with them
 @ the output pointer waits in `parked`. Mono 44 cycles, stereo 55, with the entry.
 .macro tinpan_store stereo, linear, start, done, parked
@@ -213,20 +213,20 @@
     .endif
     .if \stereo
     add     lr, lr, #TINPAN_ENTRY_BYTES
-    ldm     lr, {r11, r12, lr}
+    ldm     lr, {{r11, r12, lr}}
     tinpan_unzip r0, r1, r2, r3
     tinpan_unzip r4, r5, r6, r7
     add     r11, r11, sp
-    stm     r11, {r2, r6}
-    stm     sp!, {r0, r4}
+    stm     r11, {{r2, r6}}
+    stm     sp!, {{r0, r4}}
     .else
     add     lr, lr, #TINPAN_ENTRY_BYTES
-    ldmib   lr, {r12, lr}
+    ldmib   lr, {{r12, lr}}
     tinpan_weave r0, r0, r1
     tinpan_weave r1, r2, r3
     tinpan_weave r2, r4, r5
     tinpan_weave r3, r6, r7
-    stm     sp!, {r0-r3}
+    stm     sp!, {{r0-r3}}
     .endif
     cmp     sp, r8
     beq     \done

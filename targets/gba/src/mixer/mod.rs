@@ -22,6 +22,9 @@ core::arch::global_asm!(
     ".equ TINPAN_GAIN_SHIFT, {gain_shift}",
     ".equ TINPAN_PATTERN_SHIFT, {pattern_shift}",
     ".equ TINPAN_PATTERNS, {patterns}",
+    include_str!("loops.s"),
+    include_str!("driver.s"),
+    include_str!("fast/driver.s"),
     bytes = const size_of::<Lane>(),
     cursor = const offset_of!(Lane, cursor),
     rewind = const offset_of!(Lane, rewind),
@@ -29,13 +32,6 @@ core::arch::global_asm!(
     gain_shift = const Packed::GAIN_SHIFT,
     pattern_shift = const tinpan::mixer::Patterned::PATTERN_STEP.ilog2(),
     patterns = const tinpan::mixer::Patterned::PATTERNS,
-);
-#[cfg(target_arch = "arm")]
-core::arch::global_asm!(
-    include_str!("loops.s"),
-    include_str!("driver.s"),
-    include_str!("fast/driver.s"),
-    options(raw)
 );
 
 // The asm loads these fields with one `ldm`.
@@ -67,16 +63,46 @@ unsafe extern "C" {
 /// The arguments of a [`Routine`].
 pub type Arguments = (*mut u8, *mut Lane, usize, *mut i8);
 
+/// A kernel that is one call of a [`Routine`].
+///
+/// # Safety
+/// It is laid out as its routine expects, and that needs no more than [`Kernel::mix`] is promised.
+pub unsafe trait AsmKernel<S: Speakers>:
+    Kernel<Frame = S, Output = Planes<S>> + Sized
+{
+    /// Its routine.
+    const ROUTINE: Routine;
+
+    /// Tells the routine how far the right plane is from the left.
+    fn set_right_offset(&mut self, bytes: usize);
+
+    /// [`Kernel::mix`], with the call to the asm left to `call`, which tests use to watch it.
+    ///
+    /// # Safety
+    /// As for [`Kernel::mix`], and `call` passes the arguments to the routine.
+    #[inline(always)]
+    unsafe fn mix_through(
+        &mut self,
+        lanes: &mut [Lane],
+        out: &mut Planes<S>,
+        frames: Range<usize>,
+        call: unsafe fn(Routine, Arguments) -> usize,
+    ) -> bool {
+        self.set_right_offset(out.plane_bytes());
+        let job = (frames.end - frames.start) << 8 | lanes.len();
+        let out = out.as_mut_ptr().wrapping_add(frames.start);
+        let arguments = (core::ptr::from_mut(self).cast(), lanes.as_mut_ptr(), job, out);
+        // SAFETY: the caller's promises are the routine's needs, since planes are whole blocks.
+        unsafe { call(Self::ROUTINE, arguments) != 0 }
+    }
+}
+
+/// # Safety
+/// The arguments meet the routine's needs.
 #[inline(always)]
-fn arguments<K, S: Speakers>(
-    kernel: &mut K,
-    lanes: &mut [Lane],
-    out: &mut Planes<S>,
-    frames: Range<usize>,
-) -> Arguments {
-    let job = (frames.end - frames.start) << 8 | lanes.len();
-    let out = out.as_mut_ptr().wrapping_add(frames.start);
-    (core::ptr::from_mut(kernel).cast(), lanes.as_mut_ptr(), job, out)
+unsafe fn call(routine: Routine, (kernel, lanes, job, out): Arguments) -> usize {
+    // SAFETY: the caller's promise.
+    unsafe { routine(kernel, lanes, job, out) }
 }
 
 /// One channel, heard on both speakers.
@@ -159,21 +185,17 @@ impl<S: Speakers, I: Interpolation, const VOICES: usize> Arm7<S, I, VOICES> {
         let scratch = MaybeUninit::uninit();
         Self { stage_offset, capacity, right_offset: 0, scratch, interpolation: PhantomData }
     }
+}
 
-    /// [`Kernel::mix`], with the call to the asm left to `call`, which tests use to watch it.
-    ///
-    /// # Safety
-    /// As for [`Kernel::mix`], and `call` passes the arguments to the routine.
+// SAFETY: its fields are those that `driver.s` loads, and then room for its tables.
+unsafe impl<S: Speakers, I: Interpolation, const VOICES: usize> AsmKernel<S>
+    for Arm7<S, I, VOICES>
+{
+    const ROUTINE: Routine = S::ROUTINES[I::LINEAR as usize];
+
     #[inline(always)]
-    pub unsafe fn mix_through(
-        &mut self,
-        lanes: &mut [Lane],
-        out: &mut Planes<S>,
-        frames: Range<usize>,
-        call: impl FnOnce(Routine, Arguments) -> usize,
-    ) -> bool {
-        self.right_offset = out.plane_bytes();
-        call(S::ROUTINES[usize::from(I::LINEAR)], arguments(self, lanes, out, frames)) != 0
+    fn set_right_offset(&mut self, bytes: usize) {
+        self.right_offset = bytes;
     }
 }
 
@@ -198,11 +220,7 @@ impl<S: Speakers, I: Interpolation, const VOICES: usize> Kernel for Arm7<S, I, V
         out: &mut Planes<S>,
         frames: Range<usize>,
     ) -> bool {
-        // SAFETY: the caller's promises are the routine's needs, since planes are whole blocks.
-        unsafe {
-            self.mix_through(lanes, out, frames, |routine, (kernel, lanes, job, out)| {
-                routine(kernel, lanes, job, out)
-            })
-        }
+        // SAFETY: the caller's promises.
+        unsafe { self.mix_through(lanes, out, frames, call) }
     }
 }

@@ -5,7 +5,7 @@
 @ Beside the routines, it takes about 110 cycles a call, 50 a lane and 45 to store each block.
 @
 @ Each side is threaded code, as in loops.s, with 16 frames of sums in r0-r7. An entry is five words
-@ for r8-r11 and pc, and a voice's is {position, step, gain, cursor, routine}. A routine is entered
+@ for r8-r11 and pc, and a voice's is (position, step, gain, cursor, routine). A routine is entered
 @ with lr at its entry and 0x00FF00FF in r12. routines.rs has those for the step patterns.
 @
 @ In stereo, voices with equal gains are mixed once, and both sides start from their sums, for 47
@@ -16,7 +16,7 @@
 .equ TINPAN_FAST_ENTRY_BYTES, 20
 
 .macro tinpan_fast_next
-    ldm     lr, {r8-r11, pc}                @ 9
+    ldm     lr, {{r8-r11, pc}}              @ 9
 .endm
 
 .macro tinpan_fetch_8_bits to
@@ -66,21 +66,21 @@
 .global \name
 .type \name, %function
 \name:
-    push    {r4-r7}
+    push    {{r4-r7}}
     mrs     r5, cpsr
     bic     r4, r5, #TINPAN_MODE_BITS
     orr     r4, r4, #TINPAN_MODE_FIQ
     msr     cpsr_c, r4
-    ldm     r0!, {r6-r8}                    @ a table's size, routines, right - left
+    ldm     r0!, {{r6-r8}}                  @ a table's size, routines, right - left
     mov     r4, #0
     adr     r12, .Ltable\name
     .if \stereo
     add     r9, r0, r6
     add     sp, r9, #TINPAN_FAST_ENTRY_BYTES
     sub     r9, r9, #TINPAN_FAST_ENTRY_BYTES
-    stm     r12, {r0, r3-r5, r8, r9, sp}
+    stm     r12, {{r0, r3-r5, r8, r9, sp}}
     .else
-    stm     r12, {r0, r3-r5}
+    stm     r12, {{r0, r3-r5}}
     .endif
     mov     r3, r0
 
@@ -105,7 +105,7 @@
     @ r0: lane; r1: mask for shifted gains; r2: frames; r3 and sp: the sides' next entries;
     @ r5: sum of shifted gains; r6: lanes left << 8 | shift; r7: routines.
 .Llane\name:
-    ldm     r0, {r8-r12}                    @ fraction and flags, step, gains, cursor, end
+    ldm     r0, {{r8-r12}}                  @ fraction and flags, step, gains, cursor, end
     cmp     r8, #1 << 16
     bhs     .Lunusual\name
     mla     lr, r9, r2, r8
@@ -130,13 +130,13 @@
     cmp     lr, lr, ror #16
     beq     .Lcentred\name
     movs    r10, lr, lsr #16
-    stmne   sp!, {r8-r12}
+    stmne   sp!, {{r8-r12}}
     subs    r10, lr, r10, lsl #16
     .else
     ands    r10, r1, r10, lsr r6
     add     r5, r5, r10
     .endif
-    stmne   r3!, {r8-r12}
+    stmne   r3!, {{r8-r12}}
 .Lnext\name:
     subs    r6, r6, #1 << 8
     bpl     .Llane\name
@@ -153,9 +153,9 @@
     mov     r1, sp, lsr r6
     add     sp, sp, r1, lsr #8
     adr     lr, .Lsaturate\name
-    stmne   r3!, {r0, r1, r6, r7, lr}
+    stmne   r3!, {{r0, r1, r6, r7, lr}}
     .if \stereo
-    stmne   r4!, {r0, r1, r6, r7, lr}
+    stmne   r4!, {{r0, r1, r6, r7, lr}}
     mov     r7, r5, lsr #16
     sub     r5, r5, r7, lsl #16
     tinpan_fast_bias r7
@@ -174,9 +174,9 @@
     sub     r10, r7, r5
     mov     r11, r1
     adr     r12, .Lshare\name
-    stm     sp!, {r8-r12}
+    stm     sp!, {{r8-r12}}
     adr     r12, .Lrecall\name
-    stm     sp, {r8-r12}
+    stm     sp, {{r8-r12}}
     mov     r1, r9
     mov     r6, sp
 3:  ldr     r8, .Lout\name
@@ -184,7 +184,7 @@
     mov     r10, r7
     mov     r11, r6
     adr     r12, .Lstore\name
-    stm     r3, {r8-r12}
+    stm     r3, {{r8-r12}}
     ldr     r9, .Lright\name
     add     r8, r8, r9
     mov     r3, r4
@@ -195,11 +195,11 @@
     add     r9, r8, r2
     mov     r10, r5
     mov     r11, r1
-    stm     r3, {r8-r12}
+    stm     r3, {{r8-r12}}
     rsb     r12, r0, r0, lsl #8
     b       .Lstart\name
 
-    @ Entry {output, its end or 0, next bias, next entry}: writes a block of one side, and starts
+    @ Entry (output, its end or 0, next bias, next entry): writes a block of one side, and starts
     @ the other side or the next block.
 .Lstore\name:
     bic     sp, r12, r12, lsr #1
@@ -208,7 +208,7 @@
     tinpan_weave r1, r2, r3, r12, sp
     tinpan_weave r2, r4, r5, r12, sp
     tinpan_weave r3, r6, r7, r12, sp
-    stm     r8!, {r0-r3}
+    stm     r8!, {{r0-r3}}
     str     r8, [lr]
     cmp     r8, r9
     beq     .Lreturn\name
@@ -221,9 +221,9 @@
 
 .Lreturn\name:
     adr     r0, .Lended\name
-    ldm     r0, {r0, r1}
+    ldm     r0, {{r0, r1}}
     msr     cpsr_c, r1
-    pop     {r4-r7}
+    pop     {{r4-r7}}
     bx      lr
 
 .Ltable\name:
@@ -246,17 +246,17 @@
 .Lcentred\name:
     movs    r10, lr, lsr #16
     ldrne   r4, .Lcentre\name
-    stmdbne r4!, {r8-r12}
+    stmdbne r4!, {{r8-r12}}
     strne   r4, .Lcentre\name
     b       .Lnext\name
 
-    @ Entry {.Lshared, unused, right bias - left bias, the left side's first entry}, for both.
+    @ Entry (.Lshared, unused, right bias - left bias, the left side's first entry), for both.
 .Lshare\name:
-    stm     r8, {r0-r7}
+    stm     r8, {{r0-r7}}
     mov     lr, r11
     tinpan_fast_next
 .Lrecall\name:
-    ldm     r8, {r0-r7}
+    ldm     r8, {{r0-r7}}
     .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
     add     \sum, \sum, r10
     .endr

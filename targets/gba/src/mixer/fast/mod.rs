@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use tinpan::mixer::{FADE_LANES, Kernel, Lane, Nearest, Patterned};
 
-use super::{Arguments, Planes, Routine, Speakers, arguments};
+use super::{AsmKernel, Planes, Routine, Speakers, call};
 use routines::{ROUTINES, Routines};
 
 /// The threaded code of one speaker.
@@ -59,21 +59,15 @@ impl<S: Speakers, const VOICES: usize> Arm7Fast<S, VOICES> {
             tables: MaybeUninit::uninit(),
         }
     }
+}
 
-    /// As [`Arm7::mix_through`](super::Arm7::mix_through).
-    ///
-    /// # Safety
-    /// As for [`Kernel::mix`], and `call` passes the arguments to the routine.
+// SAFETY: its fields are those that `driver.s` loads, and then room for its tables.
+unsafe impl<S: Speakers, const VOICES: usize> AsmKernel<S> for Arm7Fast<S, VOICES> {
+    const ROUTINE: Routine = S::FAST_ROUTINE;
+
     #[inline(always)]
-    pub unsafe fn mix_through(
-        &mut self,
-        lanes: &mut [Lane],
-        out: &mut Planes<S>,
-        frames: Range<usize>,
-        call: impl FnOnce(Routine, Arguments) -> usize,
-    ) -> bool {
-        self.right_offset = out.plane_bytes();
-        call(S::FAST_ROUTINE, arguments(self, lanes, out, frames)) != 0
+    fn set_right_offset(&mut self, bytes: usize) {
+        self.right_offset = bytes;
     }
 }
 
@@ -98,11 +92,7 @@ impl<S: Speakers, const VOICES: usize> Kernel for Arm7Fast<S, VOICES> {
         out: &mut Planes<S>,
         frames: Range<usize>,
     ) -> bool {
-        // SAFETY: the caller's promises are the routine's needs, since planes are whole blocks.
-        unsafe {
-            self.mix_through(lanes, out, frames, |routine, (kernel, lanes, job, out)| {
-                routine(kernel, lanes, job, out)
-            })
-        }
+        // SAFETY: the caller's promises.
+        unsafe { self.mix_through(lanes, out, frames, call) }
     }
 }
