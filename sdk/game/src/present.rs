@@ -10,6 +10,12 @@ pub trait Present {
     fn present_after(&mut self, on_drawn: impl FnOnce());
 }
 
+impl<P: Present> Present for &mut P {
+    fn present_after(&mut self, on_drawn: impl FnOnce()) {
+        P::present_after(self, on_drawn);
+    }
+}
+
 impl<D: Surface, S, P> Present for Renderer<'_, D, S, P> {
     fn present_after(&mut self, on_drawn: impl FnOnce()) {
         let in_front = |_: &mut _| {

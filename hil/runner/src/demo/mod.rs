@@ -69,6 +69,7 @@ impl<'a> Demo<'a> {
         if let Some(profile) = &run.captured.profile {
             println!("{} {CASE}\n{}", self.target.name, profile.report(&self.image)?);
         }
+        ensure!(figures.underruns == Some(0), "sound: it ran out");
         let keep = |extension: &str, content: Vec<u8>| {
             files::write(&self.image.elf.with_extension(extension), &content)?;
             anyhow::Ok(BASE64_STANDARD.encode(content))
