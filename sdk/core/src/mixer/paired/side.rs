@@ -13,7 +13,7 @@ pub struct Side {
     /// By how many steps of 2 dB the chip turns the side down.
     pub cut: u8,
     /// The lanes whose [patterns](super::Pattern::beside) go together: the first two that can.
-    pub pair: [Option<u8>; 2],
+    pair: [Option<u8>; 2],
     side: usize,
     scale: Scale,
 }

@@ -31,7 +31,7 @@
 
 	.section .text.tinpan_st_pairs,"ax"
 	.balign	2
-	.globl	tinpan_st_run_pass, tinpan_st_end_pass, tinpan_st_scale
+	.globl	tinpan_st_end_pass
 
 | Runs d2 blocks to USP, and returns to its caller through the trap.
 .Lrun_blocks:
@@ -41,41 +41,4 @@
 | The handler of trap 0.
 tinpan_st_end_pass:
 	addq.l	#6,sp
-	rts
-
-| void tinpan_st_run_pass(const Pass *). Keeps d2-d7, a2-a6 and USP.
-tinpan_st_run_pass:
-	move.l	usp,a1
-	movem.l	d2-d7/a1-a6,-(sp)
-	movea.l	52(sp),a0
-	movem.l	(a0),d2-d7/a0-a6
-	move.l	a2,usp
-	moveq	#-128,d0
-	bsr.s	.Lrun_blocks
-	movem.l	(sp)+,d2-d7/a1-a6
-	move.l	a1,usp
-	rts
-
-| void tinpan_st_scale(const u8 *from, u8 *to, const u8 *table, u32 count): takes bytes through a
-| table on a multiple of 256, at 25 cycles each. Clobbers what C allows.
-tinpan_st_scale:
-	move.l	a2,-(sp)
-	movem.l	8(sp),a0-a2
-	move.l	a2,d0
-	move.w	22(sp),d1
-	andi.w	#15,d1
-	mulu.w	#6,d1
-	neg.w	d1
-	lea	2f(pc),a2
-	adda.w	d1,a2
-	move.w	22(sp),d1
-	lsr.w	#4,d1
-	jmp	(a2)
-1:	.rept	16
-	move.b	(a0)+,d0
-	movea.l	d0,a2
-	move.b	(a2),(a1)+
-	.endr
-2:	dbra	d1,1b
-	movea.l	(sp)+,a2
 	rts

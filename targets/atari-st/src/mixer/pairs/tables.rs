@@ -26,14 +26,17 @@ pub struct PairTables {
     block_bits: u16,
     tape_bytes: u32,
     /// Stands in for a lane that is not heard.
-    pub(super) silent_lane: Lane,
+    silent_lane: Lane,
     /// Entries have the bias that samples have, so the two cancel in a sum.
     volumes: *const u8,
     /// For the louder gain of a side, the left's command and [`Side::reciprocal`].
     louder: [[u16; 2]; UNITY_GAIN as usize + 1],
-    pub(super) routines: Routines,
+    routines: Routines,
+    pair_step: u32,
+    /// [`Side::FULL`], and a 0 to stop at.
+    full: [u16; Side::FULL.len() + 1],
     /// Where a voice is scaled so that it can be read directly.
-    pub(super) scaled: [u8; REACH as usize + 1],
+    scaled: [u8; REACH as usize + 1],
 }
 
 // SAFETY: the pointers are to the `PairMemory` that this is part of.
@@ -58,6 +61,8 @@ impl PairTables {
         }
         tables.volumes = volumes.as_ptr().cast();
         tables.tape_bytes = Tape::<BLOCK>::BYTES.into();
+        tables.pair_step = Paired::<BLOCK>::PAIR_STEP;
+        tables.full[..Side::FULL.len()].copy_from_slice(&Side::FULL);
         tables.block_bits = BLOCK.ilog2() as u16;
         (tables.silent_lane.cursor, tables.silent_lane.end) = (tables.volume(0), tables.volume(1));
         for (entry, gain) in tables.louder.iter_mut().zip(0..) {
@@ -100,7 +105,16 @@ core::arch::global_asm!(
     ".equ TABLES_VOLUMES,{volumes}",
     ".equ TABLES_LOUDER,{louder}",
     ".equ TABLES_PAIRS,{pairs}",
+    ".equ TABLES_ADDS,{adds}",
+    ".equ TABLES_PAIR_STEP,{pair_step}",
+    ".equ TABLES_FULL,{full}",
+    ".equ TABLES_SCALED,{scaled}",
+    ".equ ADD_READS,{add_reads}",
+    ".equ SIXTEEN_BIT,{sixteen_bit}",
+    ".equ ENDED,{ended}",
+    ".equ OPEN_LEFT,{open_left}",
     include_str!("blocks.s"),
+    include_str!("passes.s"),
     include_str!("amiga.s"),
     bytes = const size_of::<Lane>(),
     flags = const offset_of!(Lane, flags),
@@ -124,4 +138,12 @@ core::arch::global_asm!(
     volumes = const offset_of!(PairTables, volumes),
     louder = const offset_of!(PairTables, louder),
     pairs = const offset_of!(PairTables, routines.pairs),
+    adds = const offset_of!(PairTables, routines.adds),
+    pair_step = const offset_of!(PairTables, pair_step),
+    full = const offset_of!(PairTables, full),
+    scaled = const offset_of!(PairTables, scaled),
+    add_reads = const super::routines::ADD_READS,
+    sixteen_bit = const Lane::SIXTEEN_BIT,
+    ended = const Lane::ENDED,
+    open_left = const OPEN[0],
 );
