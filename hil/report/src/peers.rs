@@ -81,7 +81,8 @@ static CONTESTS: &[Contest] = contests! {
         Modelled "Teensy wavetable, with its envelope" 36.7;
     "atari-st" "c2p/byte" cycles_per_item: Measured "The well-known byte routine" 355_528.0;
     "atari-st" "c2p/nibble" cycles_per_item: Measured "The well-known nibble routine" 322_728.0;
-    "atari-ste" "song/4ch/25khz" load_mean_pct: Published "Hacking Lance, with fixed step patterns" 22.0;
+    "atari-ste" "song/4ch/25khz" load_mean_pct: Published "Hacking Lance" 22.0;
+    "atari-ste" "song/4ch/50khz" load_mean_pct: Published "Hacking Lance" 28.0;
     "dreamcast" "vertex/project/cached" cycles_per_item: Published "KallistiOS, without submission" 13.0;
     "dreamcast" "vertex/project/streamed" cycles_per_item: Published "SH4ZAM, a whole frame" 43.0;
 };

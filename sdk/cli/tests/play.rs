@@ -54,6 +54,18 @@ fn the_gba_plays_what_render_predicts_of_its_fast_mixer() {
 }
 
 #[test]
+#[ignore = "needs Hatari; `cargo xtask test` runs it"]
+fn the_ste_plays_what_render_predicts_of_its_fast_mixer() {
+    let sandbox = Sandbox::new();
+    let figures = play_as_rendered(&sandbox, "4ch.mod --target atari-ste --fast --seconds 3", "");
+    assert_eq!((&figures["rate_hz"], &figures["underruns"]), (&50_066.into(), &0.into()));
+    // Were the volume chip left alone, it would be twice as loud at least.
+    let power = |name| sandbox.wav(name).2.iter().map(|&it| f64::from(it).powi(2)).sum::<f64>();
+    let decibels = 10.0 * (power("played.wav") / power("rendered.wav")).log10();
+    assert!(decibels.abs() < 0.5, "{decibels} dB");
+}
+
+#[test]
 #[ignore = "needs mGBA; `cargo xtask test` runs it"]
 fn the_gba_plays_a_song_to_its_end_and_shows_it() {
     let sandbox = Sandbox::new();

@@ -18,8 +18,8 @@ const PORTION: u16 = 32;
 const LEAD: u16 = 68;
 /// From so many ahead, a vertical blank mixes nothing.
 const AMPLE: u16 = LEAD + 3;
-/// Mixing starts so many ahead: five thirds of a video frame, as with the exact mixer.
-const FRESH: u16 = 52;
+/// Mixing starts so many ahead: about five thirds of a video frame, as with the exact mixer.
+const FRESH: u16 = 50;
 
 /// A tape, and how far it is mixed.
 #[repr(C)]
