@@ -124,7 +124,7 @@ macro_rules! __memory {
 }
 
 /// Prepares a song file at build time, as a [`Song`](tinpan::Song). The path starts at the
-/// folder of the crate's `Cargo.toml`.
+/// folder of the crate's `Cargo.toml`. Add `mixer = Fast` if the STE's fast mixer is to play it.
 #[macro_export]
 macro_rules! include_song {
     ($($arguments:tt)*) => {
