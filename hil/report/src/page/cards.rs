@@ -5,9 +5,11 @@ use tinpan_hil::results::{CaseResult, Results, Showcase};
 use super::{badge, escape, grid, number};
 
 /// The cases that say most about a machine, and what to call their figure.
-const HEADLINES: [(&str, &str); 7] = [
+const HEADLINES: [(&str, &str); 9] = [
     ("song/4ch", "for a four-channel song"),
-    ("song/4ch/12khz", "for a four-channel song"),
+    ("song/4ch/fast", "with the fast mixer"),
+    ("song/4ch/12khz", "for a four-channel song at 12.5 kHz"),
+    ("song/4ch/50khz", "at 50 kHz, with the fast mixer"),
     ("mix/mono/8v/step1.0", "cycles a voice and sample"),
     ("mix/stereo-linear/16v/step1.0", "cycles a voice and sample"),
     ("c2p/byte", "cycles to convert a screen"),
