@@ -30,6 +30,16 @@ fn cargo_install(home: &Path) -> Command {
     cargo
 }
 
+/// The crates with `publish = false`, which `cargo package` does not leave out by itself.
+fn unpublished() -> Vec<String> {
+    let mut cargo = process::rust_tool("cargo");
+    cargo.current_dir(files::sdk_root()).args(["metadata", "--no-deps", "--format-version=1"]);
+    let metadata: serde_json::Value = serde_json::from_str(&output(&mut cargo)).unwrap();
+    let packages = metadata["packages"].as_array().unwrap().iter();
+    let unpublished = packages.filter(|package| package["publish"] == serde_json::json!([]));
+    unpublished.map(|package| package["name"].as_str().unwrap().to_owned()).collect()
+}
+
 fn try_a_project(user: User, name: &str, dependency: &str) {
     let user = user.with_project(name);
     assert!(user.text("Cargo.toml").contains(dependency), "{}", user.text("Cargo.toml"));
@@ -75,6 +85,7 @@ fn it_works_when_installed_from_the_packaged_crates() {
     let home = tempfile::tempdir().unwrap();
     let mut package = process::rust_tool("cargo");
     package.current_dir(files::sdk_root()).args(["package", "--workspace", "--allow-dirty"]);
+    package.args(unpublished().iter().flat_map(|name| ["--exclude", name]));
     output(package.args(["--no-verify", "--target-dir"]).arg(home.path()));
 
     // The unpacked crates stand in for the registry's.
