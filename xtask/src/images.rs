@@ -30,7 +30,7 @@ pub fn build_all(targets: &[&Target]) -> Result<()> {
         setup::compiler(target)?;
         for build in builds(target) {
             for image in build.run(&root.join("target/images").join(target.name))? {
-                let size = image.size()?;
+                let size = image.size(target)?;
                 let path = image.file.strip_prefix(root)?.display();
                 rows.push([path.to_string(), size.stored.to_string(), size.ram.to_string()]);
             }

@@ -68,3 +68,14 @@ fn the_demo_keeps_its_sound_and_tempo_under_an_effect_in_every_frame() {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     assert!(output.stdout.starts_with(b"gba: 0 underruns"), "{output:?}");
 }
+
+#[test]
+#[ignore = "needs QEMU; `cargo xtask test` runs it"]
+fn a_program_that_is_loaded_into_ram_counts_towards_it() {
+    let (succeeded, errors, results) = hil(&["--target", "symbian", "--case", "demo"]);
+    assert!(succeeded, "{errors}");
+    let [rom, ram] =
+        ["rom_bytes", "ram_bytes"].map(|key| results[0]["showcase"][key].as_u64().unwrap());
+    let screen_and_backdrop = 176 * 208 * (4 + 1);
+    assert!(ram >= rom + screen_and_backdrop, "{ram} bytes of RAM, with {rom} stored");
+}

@@ -17,7 +17,7 @@ fn the_microbit_v1_example_takes_12_kb_of_code_and_2_kb_of_ram() -> anyhow::Resu
     let build = Build::in_workspace(target, "tinpan-microbit", Programs::Binaries, &["v1"]);
     let elf = files::read(&build.run(folder.path())?[0].elf)?;
     let elf = Elf::parse(&elf)?;
-    let (code, ram) = (elf.code_bytes(), elf.ram_bytes());
+    let (code, ram) = (elf.code_bytes(), elf.ram_bytes(target.runs_from_ram));
     assert!((1..=CODE_BUDGET).contains(&code), "{code} bytes of code");
     assert!((1..=RAM_BUDGET - STACK_BYTES).contains(&ram), "{ram} bytes of RAM");
     Ok(())

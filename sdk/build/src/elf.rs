@@ -41,14 +41,15 @@ impl<'a> Elf<'a> {
         Ok(segments)
     }
 
-    /// The bytes of RAM taken before the stack: variables, and code that is copied there.
-    pub fn ram_bytes(&self) -> u64 {
+    /// The bytes of RAM taken before the stack: variables, and code that is copied or loaded there.
+    pub fn ram_bytes(&self, runs_from_ram: bool) -> u64 {
         let endian = self.file.endian();
         let headers = self.file.elf_program_headers().iter();
         headers
             .filter(|header| header.p_type(endian) == PT_LOAD)
             .filter(|header| {
-                header.p_flags(endian) & PF_W != 0
+                runs_from_ram
+                    || header.p_flags(endian) & PF_W != 0
                     || header.p_vaddr(endian) != header.p_paddr(endian)
             })
             .map(|header| u64::from(header.p_memsz(endian)))

@@ -33,6 +33,8 @@ pub struct Target {
     pub fast_sound: Option<SoundFormat>,
     /// The largest mesh that its viewer has room for, if it has a screen.
     pub mesh_limit: Option<MeshLimit>,
+    /// Whether all of a program is loaded into RAM, and none runs from ROM or flash.
+    pub runs_from_ram: bool,
     /// Whether its emulator can show it in a window.
     pub has_window: bool,
     /// What building needs besides Rust.
@@ -58,6 +60,7 @@ pub static TARGETS: &[Target] = &[
         sound: SoundFormat::new::<Packed, [i8; 2], Nearest>(GBA_RATE),
         fast_sound: Some(SoundFormat::new::<Patterned, [i8; 2], Nearest>(GBA_RATE)),
         mesh_limit: Some(MeshLimit { vertices: 6144, triangles: 12_288 }),
+        runs_from_ram: false,
         has_window: true,
         build_tools: &[],
         headless_tools: &[Tool {
@@ -86,6 +89,7 @@ const ATARI_ST: Target = Target {
     mesh_limit: Some(MeshLimit { vertices: 4096, triangles: 8192 }),
     sound: SoundFormat::new::<Tables, i8, Nearest>(Hertz::from_clock(2_457_600, 304)),
     fast_sound: None,
+    runs_from_ram: true,
     has_window: true,
     build_tools: &[],
     headless_tools: &[Tool { apt: "hatari", evidence: Evidence::Program("hatari") }],
@@ -113,6 +117,7 @@ const DREAMCAST: Target = Target {
     sound: SoundFormat::new::<Wide, [i16; 2], Linear>(Hertz::new(44_100)),
     fast_sound: None,
     mesh_limit: Some(MeshLimit { vertices: 45_000, triangles: 45_000 }),
+    runs_from_ram: true,
     has_window: true,
     build_tools: &[],
     headless_tools: &[Tool { apt: "mame", evidence: Evidence::Program("mame") }],
@@ -130,6 +135,7 @@ const CORTEX_M0: Target = Target {
     sound: SoundFormat::new::<Wide, [i16; 2], Nearest>(Hertz::new(16_000)),
     fast_sound: None,
     mesh_limit: None,
+    runs_from_ram: false,
     has_window: false,
     build_tools: &[],
     headless_tools: &[Tool {
@@ -157,6 +163,7 @@ const SYMBIAN: Target = Target {
     format: ImageFormat { extension: "elf", from_elf: |elf, _| Ok(elf.to_vec()) },
     sound: SoundFormat::new::<Wide, [i16; 2], Linear>(Hertz::new(16_000)),
     mesh_limit: Some(MeshLimit { vertices: 16_384, triangles: 32_768 }),
+    runs_from_ram: true,
     has_window: true,
     window_tools: &[Tool { apt: "qemu-system-gui", evidence: Evidence::Module("qemu/ui-sdl.so") }],
     ..CORTEX_M0

@@ -36,7 +36,7 @@ fn build(project: &Project, target: &Target) -> Result<()> {
         image.file = file;
     }
     images.iter().try_for_each(|image| {
-        let Size { stored, ram } = image.size()?;
+        let Size { stored, ram } = image.size(target)?;
         crate::print(format_args!(
             "image  {}\nROM    {stored} bytes\nRAM    {ram} bytes, and the stack",
             image.file.display()

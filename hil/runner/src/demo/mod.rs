@@ -76,7 +76,7 @@ impl<'a> Demo<'a> {
         };
         let screen = run.captured.screen.as_ref();
         let sound = run.captured.sound.as_deref().context("sound: none was captured")?;
-        let size = self.image.size()?;
+        let size = self.image.size(&self.target)?;
         let showcase = Showcase {
             screenshot_png: screen.map(|screen| keep("png", media::png(screen)?)).transpose()?,
             sound_wav: Some(keep("wav", media::wav(&self.target.sound, sound)?)?),

@@ -56,10 +56,10 @@ impl Image {
     }
 
     /// Measures the image.
-    pub fn size(&self) -> Result<Size> {
+    pub fn size(&self, target: &Target) -> Result<Size> {
         let bytes = files::read(&self.elf)?;
         let elf = Elf::parse(&bytes)?;
         let stored = elf.segments()?.iter().map(|segment| segment.data.len() as u64).sum();
-        Ok(Size { stored, ram: elf.ram_bytes() })
+        Ok(Size { stored, ram: elf.ram_bytes(target.runs_from_ram) })
     }
 }
