@@ -24,6 +24,8 @@ pub enum Evidence {
     Program(&'static str),
     /// A shared library of this name.
     Library(&'static str),
+    /// A library to link against. Its package leaves the loader's list as it was.
+    Linkable(&'static str),
     /// A program's plug-in, at this path in a folder of libraries. Only Linux packages them apart.
     Module(&'static str),
 }
@@ -36,6 +38,11 @@ impl Tool {
                 let ldconfig = process::find("ldconfig").map(Command::new);
                 let known = ldconfig.and_then(|mut list| process::output(list.arg("-p")).ok());
                 known.is_some_and(|known| known.split_whitespace().any(|word| word == name))
+            }
+            Evidence::Linkable(name) => {
+                let found =
+                    process::output(Command::new("cc").arg(format!("-print-file-name={name}")));
+                found.is_ok_and(|path| Path::new(path.trim_end()).is_absolute())
             }
             Evidence::Module(path) => {
                 let own = format!("/usr/lib/{}-linux-gnu", std::env::consts::ARCH);
@@ -53,8 +60,10 @@ fn missing(tools: &[Tool]) -> Vec<&Tool> {
 
 fn describe(tools: &[&Tool]) -> String {
     let describe = |tool: &&Tool| {
-        let (Evidence::Program(name) | Evidence::Library(name) | Evidence::Module(name)) =
-            tool.evidence;
+        let (Evidence::Program(name)
+        | Evidence::Library(name)
+        | Evidence::Linkable(name)
+        | Evidence::Module(name)) = tool.evidence;
         format!("{name} (Debian package {})", tool.apt)
     };
     tools.iter().map(describe).collect::<Vec<_>>().join(", ")
@@ -132,5 +141,14 @@ mod tests {
             describe(&missing(&tools)),
             "tinpan-phantom (Debian package phantom), libphantom.so.1 (Debian package libphantom1)"
         );
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_library_to_link_against_is_found_though_the_loader_does_not_list_it() {
+        let is_present = |evidence| Tool { apt: "libc6-dev", evidence }.is_present();
+        assert!(!is_present(Evidence::Library("libc.so")));
+        assert!(is_present(Evidence::Linkable("libc.so")));
+        assert!(!is_present(Evidence::Linkable("libphantom.so")));
     }
 }

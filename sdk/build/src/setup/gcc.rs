@@ -22,7 +22,7 @@ const fn program(apt: &'static str, name: &'static str) -> Tool {
 }
 
 const fn library(apt: &'static str, name: &'static str) -> Tool {
-    Tool { apt, evidence: Evidence::Library(name) }
+    Tool { apt, evidence: Evidence::Linkable(name) }
 }
 
 const TO_BUILD_GCC: &[Tool] = &[
