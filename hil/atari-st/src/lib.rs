@@ -3,6 +3,7 @@
 #![no_std]
 #![feature(asm_experimental_arch)]
 
+pub mod load;
 pub mod song;
 
 mod arena;

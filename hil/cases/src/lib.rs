@@ -66,6 +66,8 @@ pub enum Job {
     Commands,
     /// Plays a song, leaves out some buffers, and checks that they are counted.
     MissedFrames,
+    /// Plays a song, and checks its reported load against the time that an idle loop loses.
+    LoadMeter,
     /// Times loops of known length, to check the cycle count.
     CountedLoops,
     /// Converts pictures for a planar screen.
@@ -152,7 +154,7 @@ impl Case {
             Job::CountedLoops => return None,
             Job::Stream(_) => return None,
             Job::Dreamcast(_) => return None,
-            Job::Kernel(_) | Job::MissedFrames | Job::Broken(_) => return None,
+            Job::Kernel(_) | Job::MissedFrames | Job::LoadMeter | Job::Broken(_) => return None,
         };
         Some(hash.0)
     }

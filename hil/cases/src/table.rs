@@ -146,6 +146,8 @@ pub const CASES: &[Case] = &[
     case("check/kernel/mono", ATARI_ST, "sound", Job::Kernel(Mono)),
     case("check/kernel/stereo", ATARI_STE, "sound", Job::Kernel(Stereo)),
     case("check/missed-frames", ATARI, "sound", Job::MissedFrames),
+    case("check/load", ATARI, "sound", Job::LoadMeter),
+    case("check/load/fast", ATARI_STE, "fast", Job::LoadMeter),
     screen("c2p/byte", ATARI, whole(Method::InCode)),
     screen("c2p/byte/movem", ATARI_STE, doubled(Doubling::Movem)),
     screen("c2p/byte/blitter", ATARI_STE, doubled(Doubling::Blitter)),

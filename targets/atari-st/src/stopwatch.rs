@@ -3,13 +3,13 @@
 //! Timers C and D run from the same instant. C is slow, and its laps are counted; D is 50 times
 //! faster, and says where within C's step the time is.
 
-use core::sync::atomic::{AtomicU32, Ordering, compiler_fence};
+use core::sync::atomic::{AtomicU16, Ordering, compiler_fence};
 
 use crate::FRAME_CYCLES;
 use crate::interrupts::Source;
 use crate::registers::{TCDCR, TCDR, TDDR};
 
-static LAPS: AtomicU32 = AtomicU32::new(0);
+static LAPS: AtomicU16 = AtomicU16::new(0);
 
 #[cfg(target_arch = "m68k")]
 core::arch::global_asm!(".END",

@@ -2,23 +2,23 @@
 	.balign	2
 	.globl	tinpan_st_on_lap, tinpan_st_read_clock, tinpan_st_spin
 
-| Timer C's handler, 48 times a second: 120 cycles with entry and exit.
+| Timer C's handler, 48 times a second: 110 cycles with entry and exit.
 tinpan_st_on_lap:
 	move.w	#0x2500,sr		| the raster and a sample timer cannot wait
-	addq.l	#1,{laps}
+	addq.w	#1,{laps}
 	rte
 
 | u32 tinpan_st_read_clock(void): laps << 16 | C's steps << 8 | D's steps. It masks nothing, and
 | starts again if the time moved on meanwhile. Clobbers d1 and a0. About 150 cycles.
 tinpan_st_read_clock:
-1:	move.w	{laps}+2,a0
+1:	move.w	{laps},a0
 	move.b	{TCDR}.w,d1
 	move.b	{TDDR}.w,d0
 	swap	d0
 	move.b	{IPRB}.w,d0
 	cmp.b	{TCDR}.w,d1
 	bne.s	1b
-	cmp.w	{laps}+2,a0
+	cmp.w	{laps},a0
 	bne.s	1b
 	neg.b	d1			| the timers count down
 	bmi.s	2f

@@ -11,13 +11,19 @@ use tinpan_atari_st::sound::{Audio, Device, Fast, Hz12517, Hz25033, Hz50066};
 use tinpan_cases::paired::{self, PERIOD_BLOCKS, PairedJob, ROUND_BLOCKS};
 use tinpan_cases::{Hash, Job, Tune, Workload, image};
 use tinpan_hil_atari_st::song::VOICES;
-use tinpan_hil_atari_st::{Arena, chosen_case, finish, song};
+use tinpan_hil_atari_st::{Arena, chosen_case, finish, load, song};
 
 static ARENA: Arena<50_000> = Arena::empty();
 
 #[entry]
 fn main(atari: Atari) -> ! {
-    let Job::Paired(job) = chosen_case().job else { panic!("the case is not in this image") };
+    let job = match chosen_case().job {
+        Job::Paired(job) => job,
+        Job::LoadMeter => load::check(atari, paired::song(Tune::FourChannels), |sound| {
+            Audio::<Fast<Hz25033>, _>::new(sound, ARENA.allocate(), ARENA.allocate())
+        }),
+        _ => panic!("the case is not in this image"),
+    };
     let mut hash = Hash::default();
     match job {
         PairedJob::Calls => benchmark::<Fast<Hz12517>, 8>(atari, Tune::Chip, meddle),

@@ -136,9 +136,22 @@ pub struct AudioMemory<D: Device, const VOICES: usize> {
 }
 
 impl<D: Device, const VOICES: usize> AudioMemory<D, VOICES> {
-    #[inline(never)]
+    #[inline(always)]
     fn refill(&mut self) {
-        let start = self.busy_cycles.map(|_| Instant::now());
+        if self.busy_cycles.is_some() { self.mix_metered() } else { self.mix() }
+    }
+
+    /// The reading of the clock that is counted stands for the way to the hook, which is not.
+    #[inline(never)]
+    fn mix_metered(&mut self) {
+        let start = Instant::now();
+        self.mix();
+        let cycles = Instant::now().cycles_since(start);
+        self.busy_cycles = self.busy_cycles.map(|busy| busy.wrapping_add(cycles));
+    }
+
+    #[inline(never)]
+    fn mix(&mut self) {
         let Self { events, engine, ring, .. } = self;
         ring.refill(engine, |event, _| {
             if events.is_full() {
@@ -146,9 +159,6 @@ impl<D: Device, const VOICES: usize> AudioMemory<D, VOICES> {
             }
             _ = events.push_back(event);
         });
-        if let Some((start, busy)) = start.zip(self.busy_cycles.as_mut()) {
-            *busy = busy.wrapping_add(Instant::now().cycles_since(start));
-        }
     }
 
     extern "C" fn on_vblank() {
@@ -211,8 +221,8 @@ impl<D: Device, const VOICES: usize> Audio<D, VOICES> {
         self.with_memory(|memory| memory.ring.underruns())
     }
 
-    /// A count of the cycles spent on mixing since its first call, which wraps. With [`Audio::frame_cycles`] it gives the
-    /// CPU load.
+    /// A count of the cycles spent on mixing since its first call, which wraps. With
+    /// [`Audio::frame_cycles`] it gives the CPU load.
     pub fn mixing_cycles(&mut self) -> u32 {
         self.with_memory(|memory| *memory.busy_cycles.get_or_insert(0))
     }

@@ -41,6 +41,8 @@ fn main(mut atari: Atari) -> ! {
             to_memory::<Stereo>(&mut atari.stopwatch, &ATARI_STE, workload)
         }
         Job::MissedFrames => song::hold_off_mixing(atari),
+        Job::LoadMeter if atari.hardware.is_ste => song::check_load::<Hz12517>(atari),
+        Job::LoadMeter => song::check_load::<Hz8084>(atari),
         _ => panic!("the case is not in this image"),
     }
     finish(atari.vblank)

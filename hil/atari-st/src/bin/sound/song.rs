@@ -6,8 +6,8 @@ use tinpan_atari_st::prelude::*;
 use tinpan_atari_st::sound::{Audio, Device, Hz8084, Hz12517};
 use tinpan_atari_st::{Display, FRAME_CYCLES, Instant};
 use tinpan_cases::{Machine, Tune, Workload};
-use tinpan_hil_atari_st::finish;
 use tinpan_hil_atari_st::song::{Even, VOICES, benchmark, digest_frames};
+use tinpan_hil_atari_st::{finish, load};
 
 use crate::allocate;
 
@@ -34,6 +34,11 @@ pub fn exact<D: Device>(atari: Atari, machine: &Machine, tune: Tune) -> ! {
             })
         },
     )
+}
+
+pub fn check_load<D: Device>(atari: Atari) -> ! {
+    let start = |sound| Audio::<D, VOICES>::new(sound, allocate(), allocate());
+    load::check(atari, Tune::FourChannels.song(), start)
 }
 
 pub fn hold_off_mixing(atari: Atari) -> ! {

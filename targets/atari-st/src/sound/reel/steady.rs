@@ -73,8 +73,13 @@ impl<const BLOCK: usize> Reel<BLOCK> {
         engine: &mut Engine<BLOCK, VOICES>,
         on_event: &mut impl FnMut(Event, usize),
     ) -> bool {
+        let mut stop = self.mix_tick(engine);
+        // Most ticks do not stop, and are spared the setting up of the loop.
+        if matches!(stop, Stop::Done) {
+            return true;
+        }
         loop {
-            match self.mix_tick(engine) {
+            match stop {
                 Stop::Done => return true,
                 Stop::Note => start_note(engine, &self.steady),
                 Stop::Swap => swap_sample(engine, &mut self.steady),
@@ -90,6 +95,7 @@ impl<const BLOCK: usize> Reel<BLOCK> {
                     return false;
                 }
             }
+            stop = self.mix_tick(engine);
         }
     }
 
