@@ -57,7 +57,9 @@ pub fn perform<K: Kernel<Arithmetic = Paired<BLOCK>>, const BLOCK: usize>(
     audio.play_song(song(if let Workload::Song(tune) = workload { tune } else { Tune::Chip }));
     let mut performance = Performance::new(workload);
     for _ in 0..machine.periods(workload) {
-        performance.act(&mut audio);
+        if let Some(plan) = performance.plan(machine.rate) {
+            performance.act(&plan, &mut audio);
+        }
         audio.render(out);
         take(out);
     }

@@ -11,8 +11,11 @@ pub trait Rig<const VOICES: usize> {
     /// The kernel under test.
     type Kernel: Kernel;
 
-    /// Where the workload's calls go.
+    /// Where the workload is started.
     fn audio(&mut self) -> &mut Audio<'static, Self::Kernel, VOICES>;
+
+    /// Makes `calls` between two periods, and gives the cycles that took.
+    fn time(&mut self, calls: impl FnMut(&mut Audio<'static, Self::Kernel, VOICES>)) -> u32;
 
     /// Mixes the next period as a program would. Gives the cycles that took, and the output.
     fn period(&mut self) -> (u32, &<Self::Kernel as Kernel>::Output);
@@ -36,6 +39,10 @@ where
 
     fn audio(&mut self) -> &mut Audio<'static, K, VOICES> {
         &mut self.audio
+    }
+
+    fn time(&mut self, mut calls: impl FnMut(&mut Audio<'static, K, VOICES>)) -> u32 {
+        (self.time)(&mut || calls(&mut self.audio))
     }
 
     fn period(&mut self) -> (u32, &K::Output) {
@@ -69,8 +76,10 @@ pub fn measure<const VOICES: usize>(
     let mut measurement = Measurement { periods, ..Measurement::default() };
     let mut performance = Performance::start(workload, machine.depth, rig.audio());
     for _ in 0..periods {
-        performance.act(rig.audio());
-        let (cycles, out) = rig.period();
+        let plan = performance.plan(machine.rate);
+        let calls = plan.map_or(0, |plan| rig.time(|audio| performance.act(&plan, audio)));
+        let (mixing, out) = rig.period();
+        let cycles = calls + mixing;
         measurement.cycles += cycles;
         measurement.peak = measurement.peak.max(cycles);
         measurement.hash.add_output(out);

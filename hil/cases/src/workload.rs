@@ -121,46 +121,88 @@ impl Performance {
         Self { workload, random: Random::new(7), handles: [None; _], buffers: 0 }
     }
 
-    /// Makes the calls that a game would between two buffers.
-    pub(crate) fn act<K: Kernel, const VOICES: usize>(
-        &mut self,
-        audio: &mut Audio<'static, K, VOICES>,
-    ) {
+    /// Decides what a game would ask for before the next buffer. That is the game's own work.
+    pub(crate) fn plan(&mut self, rate: Hertz) -> Option<Plan> {
         self.buffers += 1;
         match self.workload {
             Workload::Vibrato { step } => {
-                for (voice, &handle) in self.handles.iter().flatten().enumerate() {
-                    let pitch = detuned(audio.rate(), step, voice + self.buffers);
-                    audio.set_pitch(handle, pitch);
-                }
+                let bend = |voice: usize| {
+                    let handle = self.handles[voice].expect("every voice was started");
+                    (handle, detuned(rate, step, voice + self.buffers))
+                };
+                Some(Plan::Pitches(core::array::from_fn(bend)))
             }
-            Workload::Effects => self.steer_effects(audio),
-            Workload::Mix { .. } | Workload::Song(_) => {}
+            Workload::Effects => Some(Plan::Steer(Steering::new(&mut self.random))),
+            Workload::Mix { .. } | Workload::Song(_) => None,
         }
     }
 
-    fn steer_effects<K: Kernel, const VOICES: usize>(
+    /// Makes the calls of `plan`.
+    #[inline(never)]
+    pub(crate) fn act<K: Kernel, const VOICES: usize>(
         &mut self,
+        plan: &Plan,
         audio: &mut Audio<'static, K, VOICES>,
     ) {
-        let random = &mut self.random;
-        let slot = &mut self.handles[random.below(6)];
-        let volume = Volume::new(random.below(320) as u16);
-        let pan = Pan::new(random.below(400) as i16 - 200);
-        let pitch = Ratio::semitones(random.below(85) as i8 - 48);
-        match (random.below(16), *slot) {
+        match plan {
+            Plan::Pitches(pitches) => {
+                for &(handle, pitch) in pitches {
+                    audio.set_pitch(handle, pitch);
+                }
+            }
+            Plan::Steer(steering) => steering.apply(audio, &mut self.handles[steering.slot]),
+        }
+    }
+}
+
+/// The calls between two buffers.
+pub(crate) enum Plan {
+    /// One for each voice.
+    Pitches([(Handle, Ratio); VIBRATO_VOICES]),
+    Steer(Steering),
+}
+
+/// A seeded call, and all that any call may need.
+pub(crate) struct Steering {
+    choice: usize,
+    slot: usize,
+    sound: &'static Sound<'static>,
+    volume: Volume,
+    pan: Pan,
+    pitch: Ratio,
+}
+
+impl Steering {
+    fn new(random: &mut Random) -> Self {
+        Self {
+            choice: random.below(16),
+            slot: random.below(6),
+            sound: &sounds::SHORT[random.below(sounds::SHORT.len())],
+            volume: Volume::new(random.below(320) as u16),
+            pan: Pan::new(random.below(400) as i16 - 200),
+            pitch: Ratio::semitones(random.below(85) as i8 - 48),
+        }
+    }
+
+    #[inline(never)]
+    fn apply<K: Kernel, const VOICES: usize>(
+        &self,
+        audio: &mut Audio<'static, K, VOICES>,
+        slot: &mut Option<Handle>,
+    ) {
+        let Self { choice, sound, volume, pan, pitch, .. } = *self;
+        match (choice, *slot) {
             (0, Some(handle)) => audio.stop(handle),
             (1, Some(handle)) => audio.set_volume(handle, volume),
             (2, Some(handle)) => audio.set_pan(handle, pan),
             (3, Some(handle)) => audio.set_pitch(handle, pitch),
-            (4..=6, Some(handle)) => audio.set_looping(handle, random.below(3) == 0),
+            (4..=6, Some(handle)) => audio.set_looping(handle, choice == 4),
             (7, _) => audio.pause_song(),
             (8 | 9, _) => audio.resume_song(),
             (10, _) => audio.stop_effects(),
-            (choice, _) => {
+            _ => {
                 let effect = Effect::new().volume(volume).pan(pan).pitch(pitch);
                 let effect = if choice % 2 == 0 { effect } else { effect.looping() };
-                let sound = &sounds::SHORT[random.below(sounds::SHORT.len())];
                 *slot = Some(audio.play_with(sound, effect));
             }
         }

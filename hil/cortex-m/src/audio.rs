@@ -14,6 +14,7 @@ const FRAMES: usize = MACHINE.period_frames;
 struct Paced<'t, S, I> {
     audio: Audio<VOICES, S, I>,
     stream: Stream<'t, S, FRAMES>,
+    timer: &'t Timer,
 }
 
 impl<S: Speakers, I: Interpolation> Rig<VOICES> for Paced<'_, S, I> {
@@ -21,6 +22,10 @@ impl<S: Speakers, I: Interpolation> Rig<VOICES> for Paced<'_, S, I> {
 
     fn audio(&mut self) -> &mut Audio<VOICES, S, I> {
         &mut self.audio
+    }
+
+    fn time(&mut self, mut calls: impl FnMut(&mut Audio<VOICES, S, I>)) -> u32 {
+        self.timer.time(&mut || calls(&mut self.audio))
     }
 
     fn period(&mut self) -> (u32, &[S]) {
@@ -43,7 +48,7 @@ pub fn benchmark<S: Speakers, I: Interpolation, const IS_MIX: bool>(
     workload: Workload,
 ) {
     let portable = measure_portable::<S, I, IS_MIX>(timer, workload);
-    let mut rig = Paced::<S, I> { audio: audio(MACHINE.rate), stream: Stream::new(timer) };
+    let mut rig = Paced::<S, I> { audio: audio(MACHINE.rate), stream: Stream::new(timer), timer };
     let measurement = measure_kind::<IS_MIX>(&mut rig, workload);
     image::report(&board::machine(), workload, &measurement, INTERRUPT_CYCLES);
     image::report_portable(&portable, &measurement);

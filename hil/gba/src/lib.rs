@@ -34,6 +34,10 @@ where
         &mut self.audio
     }
 
+    fn time(&mut self, mut calls: impl FnMut(&mut tinpan::Audio<'static, K, VOICES>)) -> u32 {
+        self.stopwatch.time(|| calls(&mut self.audio))
+    }
+
     fn period(&mut self) -> (u32, &Planes<S>) {
         self.vblank.wait();
         (self.stopwatch.time(|| self.audio.update()), self.audio.last_mixed())

@@ -64,6 +64,10 @@ impl<K: Kernel<Output = [[i16; 2]]>, const VOICES: usize> Rig<VOICES> for Consol
         &mut self.audio
     }
 
+    fn time(&mut self, mut calls: impl FnMut(&mut tinpan::Audio<'static, K, VOICES>)) -> u32 {
+        self.stopwatch.time(|| calls(&mut self.audio))
+    }
+
     /// A block is a little longer than a video frame, so now and then a frame has none.
     fn period(&mut self) -> (u32, &[[i16; 2]]) {
         let (mut cycles, mut frames) = (0, 0);

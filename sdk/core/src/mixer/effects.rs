@@ -3,8 +3,9 @@
 use core::ops::Range;
 
 use super::source::Source;
-use super::{Kernel, Lane, MAX_STEP, Mixer, Owner, UNITY_GAIN};
-use crate::{Pan, Ratio, Sound, Volume};
+use super::tuning::{pitched_step, recorded_step, small_pitched_step};
+use super::{Kernel, Lane, MAX_VOICES, Mixer, Owner, UNITY_GAIN};
+use crate::{Hertz, Pan, Ratio, Sound, Volume};
 
 /// How to play a sound.
 ///
@@ -73,6 +74,14 @@ impl Default for Effect {
 pub struct Handle(pub(crate) u32);
 
 impl Handle {
+    /// The low bits name the voice that the effect started on, and the others count effects.
+    const VOICE_MASK: u32 = MAX_VOICES.next_power_of_two() as u32 - 1;
+
+    /// A song may have moved the effect since.
+    const fn first_voice(self) -> usize {
+        (self.0 & Self::VOICE_MASK) as usize
+    }
+
     /// The handle as a number, for other languages.
     pub const fn to_bits(self) -> u32 {
         self.0
@@ -89,6 +98,8 @@ impl Handle {
 pub(super) struct Playing<'a> {
     pub(super) source: Source<'a>,
     handle: Handle,
+    /// The step at the recorded pitch.
+    step: u32,
     volume: Volume,
     pan: Pan,
     priority: u8,
@@ -106,23 +117,30 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     /// oldest. If all of them outrank it, or a song has all the voices, it does not play.
     pub fn play_with(&mut self, sound: &'a Sound<'a>, effect: Effect) -> Handle {
         let source = (sound.frames() != 0).then_some(Source::Body(sound));
-        self.start(source, effect)
+        self.start(source, sound.rate(), effect)
     }
 
-    /// Gives `source` a voice if there is one to be had.
-    pub(super) fn start(&mut self, source: Option<Source<'a>>, effect: Effect) -> Handle {
+    /// Gives `source`, which was recorded at `rate`, a voice if there is one to be had.
+    pub(super) fn start(
+        &mut self,
+        source: Option<Source<'a>>,
+        rate: Hertz,
+        effect: Effect,
+    ) -> Handle {
         self.settle();
-        self.effects_started = self.effects_started.wrapping_add(1);
-        let handle = Handle(self.effects_started);
+        self.effects_started = self.effects_started.wrapping_add(Handle::VOICE_MASK + 1);
+        let mut handle = Handle(self.effects_started);
+        let step = recorded_step(rate, self.rate);
         let Effect { volume, pan, pitch, looping, priority } = effect;
         if let Some(mut source) = source
             && let Some(voice) = self.free_voice(&(0..0)).or_else(|| self.steal_voice(priority))
             && let Some((lane, owner)) = self.voice(voice)
         {
+            handle.0 |= voice as u32;
             source.start(lane, looping);
-            *owner = Owner::Effect(Playing { source, handle, volume, pan, priority });
+            *owner = Owner::Effect(Playing { source, handle, step, volume, pan, priority });
             self.lanes_in_use = self.lanes_in_use.max(voice + 1);
-            self.set_pitch(handle, pitch);
+            self.set_any_pitch(handle, pitch);
         }
         handle
     }
@@ -159,13 +177,23 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     }
 
     /// Sets the effect's pitch, as a multiple of the recorded one.
+    // Games bend engines and sirens in every frame, so the usual case makes no call.
+    #[inline]
     pub fn set_pitch(&mut self, handle: Handle, pitch: Ratio) {
-        let rate = u64::from(self.rate.to_bits());
-        self.steer(handle, |playing, lane| {
-            let scaled = u64::from(playing.source.rate().to_bits()) * u64::from(pitch.to_bits());
-            let step = (scaled + rate / 2).checked_div(rate).unwrap_or_default();
-            lane.step = step.min(MAX_STEP.into()) as u32;
-        });
+        if let Some((lane, Owner::Effect(playing))) = self.voice(handle.first_voice())
+            && playing.handle == handle
+            && let Some(step) = small_pitched_step(playing.step, pitch)
+            && step < Self::STEEP_STEP
+        {
+            lane.step = step;
+        } else {
+            self.set_any_pitch(handle, pitch);
+        }
+    }
+
+    #[inline(never)]
+    fn set_any_pitch(&mut self, handle: Handle, pitch: Ratio) {
+        self.steer(handle, |playing, lane| lane.step = pitched_step(playing.step, pitch));
     }
 
     /// Makes the effect repeat, or play on to its end. Past the end of its loop it cannot go back.
@@ -223,6 +251,13 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     }
 
     pub(super) fn voice_of(&self, handle: Handle) -> Option<usize> {
+        let first = handle.first_voice();
+        if let Some((lane, Owner::Effect(playing))) =
+            self.lanes.voices.get(first).zip(self.owners.get(first))
+            && playing.handle == handle
+        {
+            return (!lane.is_idle()).then_some(first);
+        }
         self.effects().find(|(_, playing)| playing.handle == handle).map(|(voice, _)| voice)
     }
 
@@ -237,7 +272,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
             .effects()
             .filter(|(_, playing)| !playing.source.is_stream())
             .min_by_key(|(_, playing)| {
-                let age = self.effects_started.wrapping_sub(playing.handle.0);
+                let age = self.effects_started.wrapping_sub(playing.handle.0 & !Handle::VOICE_MASK);
                 (playing.priority, !age)
             })?;
         (weakest.priority <= priority).then(|| {

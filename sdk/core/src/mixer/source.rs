@@ -2,7 +2,7 @@
 
 use super::Lane;
 use super::stream::Stream;
-use crate::{Hertz, Sound};
+use crate::Sound;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Source<'a> {
@@ -16,13 +16,6 @@ pub(super) enum Source<'a> {
 impl<'a> Source<'a> {
     pub(super) fn is_stream(&self) -> bool {
         matches!(self, Self::Stream(_))
-    }
-
-    pub(super) fn rate(&self) -> Hertz {
-        match self {
-            Self::Body(sound) | Self::Release(sound) => sound.rate(),
-            Self::Stream(stream) => stream.rate,
-        }
     }
 
     pub(super) fn start(&mut self, lane: &mut Lane, looping: bool) {

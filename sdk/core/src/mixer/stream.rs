@@ -18,7 +18,6 @@ pub const fn stream_bytes(frames: usize, depth: Depth) -> usize {
 pub(super) struct Stream {
     start: *mut u8,
     bytes: usize,
-    pub(super) rate: Hertz,
     depth: Depth,
 }
 
@@ -103,10 +102,11 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         effect: Effect,
     ) -> Result<Handle, &'a mut Aligned<[u8]>> {
         let (start, bytes) = (buffer.0.as_mut_ptr(), buffer.0.len());
-        let stream = Stream { start, bytes, rate, depth };
+        let stream = Stream { start, bytes, depth };
         // SAFETY: these are the buffer's bytes.
         unsafe { start.write_bytes(stream.silence(), bytes) };
-        let handle = self.start((stream.capacity() != 0).then_some(Source::Stream(stream)), effect);
+        let source = (stream.capacity() != 0).then_some(Source::Stream(stream));
+        let handle = self.start(source, rate, effect);
         if self.is_playing(handle) { Ok(handle) } else { Err(buffer) }
     }
 

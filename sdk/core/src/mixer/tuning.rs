@@ -1,6 +1,6 @@
-//! From a pitch in hertz to a lane's step, without a division.
+//! From a pitch to a lane's step. No change of pitch divides.
 
-use super::MAX_STEP;
+use super::{MAX_STEP, UNIT_STEP};
 use crate::{Hertz, Ratio};
 
 /// Converts pitches for one output rate and pitch ratio.
@@ -33,9 +33,40 @@ impl Tuning {
     }
 }
 
+/// The step at which frames of the rate `recorded` keep their pitch.
+pub(super) fn recorded_step(recorded: Hertz, output: Hertz) -> u32 {
+    let output = u64::from(output.to_bits());
+    let scaled = u64::from(recorded.to_bits()) * u64::from(UNIT_STEP);
+    (scaled + output / 2).checked_div(output).unwrap_or_default() as u32
+}
+
+/// `step` at `pitch`, held to `MAX_STEP`.
+pub(super) fn pitched_step(step: u32, pitch: Ratio) -> u32 {
+    ((u64::from(step) * u64::from(pitch.to_bits())) >> 16).min(MAX_STEP.into()) as u32
+}
+
+/// The same product by 32-bit ones, if both factors are below 16. It is not held.
+#[inline(always)]
+pub(super) fn small_pitched_step(step: u32, pitch: Ratio) -> Option<u32> {
+    let pitch = pitch.to_bits();
+    ((step | pitch) >> 20 == 0).then(|| (step * (pitch >> 8) + ((step * (pitch & 0xFF)) >> 8)) >> 8)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn both_ways_of_pitching_a_step_agree() {
+        const LIMIT: u32 = 16 * UNIT_STEP;
+        let factors = || (0..LIMIT).step_by(1999).chain([LIMIT - 1, LIMIT, u32::MAX]);
+        for (step, pitch) in factors().flat_map(|step| factors().map(move |pitch| (step, pitch))) {
+            let exact = pitched_step(step, Ratio::from_bits(pitch));
+            let small = small_pitched_step(step, Ratio::from_bits(pitch));
+            let expected = (step < LIMIT && pitch < LIMIT).then_some(exact);
+            assert_eq!(small.map(|step| step.min(MAX_STEP)), expected, "{step} at {pitch}");
+        }
+    }
 
     #[test]
     fn steps_are_right_to_a_cent_and_never_pass_the_limit() {

@@ -115,6 +115,19 @@ fn a_song_keeps_its_voices_and_effects_make_way_for_it() {
 }
 
 #[test]
+fn a_handle_follows_an_effect_that_made_way_for_a_song() {
+    let mut audio = stereo::<5>();
+    let ramp: Vec<i16> = (0..100).map(|frame| 8 * frame).collect();
+    let handle = audio.play_with(sound(&ramp), Effect::new().pan(Pan::RIGHT));
+    audio.play_song(&song(&steady_module(4, 1).to_bytes()));
+    audio.set_pitch(handle, Ratio::new(3, 1));
+    let right: Vec<_> = render(&mut audio, 3).iter().map(|frame| frame[1]).collect();
+    assert_eq!(right, [0, 24, 48]);
+    audio.stop(handle);
+    assert!(!audio.is_playing(handle));
+}
+
+#[test]
 fn music_and_effects_have_their_own_volumes() {
     let mut audio = stereo::<5>();
     audio.play_song(&song(&steady_module(4, 1).to_bytes()));

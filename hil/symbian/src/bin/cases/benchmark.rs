@@ -28,6 +28,10 @@ impl<S: Speakers, I: Interpolation> Rig<VOICES> for Streamed<'_, S, I> {
         self.player.source()
     }
 
+    fn time(&mut self, mut calls: impl FnMut(&mut Audio<'static, Self::Kernel, VOICES>)) -> u32 {
+        self.stopwatch.time_alone(|| calls(self.player.source()))
+    }
+
     fn period(&mut self) -> (u32, &[S]) {
         let Self { player, stream, stopwatch, last } = self;
         while stream.queued().count() != 0 && !stream.device().with(|it| it.has_notice()) {
