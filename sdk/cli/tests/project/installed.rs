@@ -65,17 +65,18 @@ fn it_works_when_installed_from_git() {
     let (home, url) = (tempfile::tempdir().unwrap(), format!("file://{}", repository.display()));
     let mut install = cargo_install(home.path());
     // Cargo never sees a file in its home change, so it would reuse its builds of an earlier commit.
-    // A setting of this commit's own, for the crates under all the others, keeps them apart.
+    // A setting of this commit's own keeps them apart. It goes to the crates under all the others,
+    // and to the one whose build script notes the commit.
     let commit = output(Command::new("git").current_dir(&repository).args(["rev-parse", "HEAD"]));
     let units = 256 + u32::from_str_radix(&commit[..6], 16).unwrap();
-    for package in ["tinpan", "tinpan-bridge", "tinpan-sh4-model"] {
+    for package in ["tinpan", "tinpan-bridge", "tinpan-sh4-model", "tinpan-build"] {
         install.arg(format!("--config=profile.dev.package.{package}.codegen-units={units}"));
     }
     output(install.args(["--locked", "--git", &url, "tinpan-cli"]));
     try_a_project(
         User::new(home.path().join("bin/tinpan"), home),
         "from-git",
-        "tinpan.git\", rev = ",
+        &format!("tinpan.git\", rev = \"{}", &commit[..7]),
     );
 }
 
