@@ -130,7 +130,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         self.settle();
         self.effects_started = self.effects_started.wrapping_add(Handle::VOICE_MASK + 1);
         let mut handle = Handle(self.effects_started);
-        let step = recorded_step(rate, self.rate);
+        let output = self.rate;
         let Effect { volume, pan, pitch, looping, priority } = effect;
         if let Some(mut source) = source
             && let Some(voice) = self.free_voice(&(0..0)).or_else(|| self.steal_voice(priority))
@@ -138,6 +138,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         {
             handle.0 |= voice as u32;
             source.start(lane, looping);
+            let step = recorded_step(rate, output);
             *owner = Owner::Effect(Playing { source, handle, step, volume, pan, priority });
             self.lanes_in_use = self.lanes_in_use.max(voice + 1);
             self.set_any_pitch(handle, pitch);
