@@ -27,7 +27,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/tinpan
-          key: tools-${{ matrix.target }}-${{ hashFiles('sdk/build/src/setup/**') }}
+          key: tools-${{ matrix.target }}-${{ hashFiles('tools/build/src/setup/**') }}
       - run: cargo xtask hil --target "$TARGET"
       - run: cargo xtask gate
       - if: ${{ !cancelled() }}

@@ -8,7 +8,7 @@ use tinpan_boards::Boards;
 use tinpan_boards::probe::Program;
 use tinpan_boards::probe::protocol::{Attached, Request};
 use tinpan_build::files;
-use tinpan_hil::table::{self, Align::Left};
+use tinpan_emulators::table::{self, Align::Left};
 
 #[derive(Args, Default)]
 pub struct BoardsFile {

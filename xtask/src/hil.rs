@@ -9,7 +9,7 @@ use tinpan_boards::Board;
 use tinpan_build::Target;
 use tinpan_build::atari::Fittings;
 use tinpan_hil::results::{CaseResult, Results};
-use tinpan_hil::{demo, suite, table};
+use tinpan_hil::{demo, suite};
 
 use crate::Targets;
 use crate::boards::BoardsFile;
@@ -49,7 +49,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut results = Vec::new();
     for ((target, board), cases) in options.plan()? {
         results.extend(match board {
-            Some(board) => tinpan_boards::run(&board, target, &cases, &folder),
+            Some(board) => tinpan_hil::board::run(&board, target, &cases, &folder),
             None => {
                 suite::run(target, &cases, options.runs_demo(target), &folder, options.profile)?
             }
@@ -57,7 +57,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
     let results = Results::new(results);
     options.output.publish(&results)?;
-    print!("{}", table::load(&results));
+    print!("{}", results.table());
     let failures: Vec<_> = results.failures().collect();
     // A board that is out of reach fails all its cases alike.
     let alike = |a: &&CaseResult, b: &&CaseResult| {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use tinpan_build::{Build, Programs, Target, files, setup};
-use tinpan_hil::table::{self, Align};
+use tinpan_emulators::table::{self, Align};
 
 /// Programs for one board, which bring their own start-up: target, package and features.
 const BOARD_EXAMPLES: [(&str, &str, &[&str]); 3] = [

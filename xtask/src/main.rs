@@ -71,6 +71,6 @@ fn run(command: Command) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    tinpan_hil::runners::serve_if_worker();
+    tinpan_emulators::runners::serve_if_worker();
     tinpan_build::process::exit_code(run(Command::parse()))
 }

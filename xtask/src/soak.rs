@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tinpan_build::{Target, files, progress, setup};
+use tinpan_emulators::runners;
 use tinpan_hil::demo::Demo;
-use tinpan_hil::runners;
 
 /// A tick of a song at its usual tempo.
 const MOST_DRIFT_MS: f64 = 20.0;

@@ -5,8 +5,8 @@ use std::process::Command;
 use tinpan::c2p::{Layout, Planar};
 use tinpan_build::{Image, Target};
 use tinpan_cases::{CASES, Job, screen};
-use tinpan_hil::runners::{self, Capture};
-use tinpan_hil::transcript::Ending;
+use tinpan_emulators::runners::{self, Capture};
+use tinpan_emulators::transcript::Ending;
 
 fn hil(folder: &std::path::Path) -> Command {
     let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use tinpan_build::bridge::{self, Cpu};
 use tinpan_build::{Build, Image, ImageFormat, Programs, TARGETS, Target, files, prg, setup};
-use tinpan_hil::runners::{hatari, mame};
-use tinpan_hil::transcript::{Ending, Transcript};
+use tinpan_emulators::runners::{hatari, mame};
+use tinpan_emulators::transcript::{Ending, Transcript};
 use tinpan_hil_bridge::{Probe, probes, report};
 
 const PACKAGE: &str = "tinpan-hil-bridge";

@@ -2,8 +2,8 @@
 
 use html_escape::encode_quoted_attribute;
 use serde_json::{Map, Value, json};
+use tinpan_emulators::table::Align;
 use tinpan_hil::results::{COLUMNS, CaseResult, Results, Status};
-use tinpan_hil::table::Align;
 
 use crate::metric;
 

@@ -1,4 +1,4 @@
-//! The calls as C makes them, on the portable kernels. `sdk/cli/tests/c_library` has the machines.
+//! The calls as C makes them, on the portable kernels. `tools/cli/tests/c_library` has the machines.
 
 extern crate std;
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use serialport::{SerialPort, TTYPort};
-use tinpan_hil::runners::gba_link_port;
+use tinpan_emulators::runners::gba_link_port;
 
 use crate::{Lab, SPAWNING};
 

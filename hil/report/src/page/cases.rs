@@ -1,7 +1,7 @@
 //! The cases, one by one.
 
+use tinpan_emulators::table::Align;
 use tinpan_hil::results::{COLUMNS, CaseResult, Results, Status};
-use tinpan_hil::table::Align;
 
 use super::{badge, escape};
 

@@ -7,8 +7,8 @@ mod plots;
 mod rivals;
 
 use html_escape::encode_quoted_attribute as escape;
+use tinpan_emulators::runners::Clock;
 use tinpan_hil::results::{Results, Status};
-use tinpan_hil::runners::Clock;
 
 use crate::history::Run;
 use crate::manual::METHOD;

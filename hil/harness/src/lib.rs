@@ -1,0 +1,8 @@
+//! Runs the cases on emulators and boards, and judges what they report.
+
+pub mod board;
+pub mod demo;
+pub mod results;
+pub mod suite;
+
+mod judge;

@@ -1,0 +1,186 @@
+//! Builds the images of a list of cases, and runs each case in a boot of its own.
+
+use std::path::Path;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result, ensure};
+use tinpan_build::elf::Elf;
+use tinpan_build::{Build, Image, Programs, Target, files, progress, setup};
+
+use crate::demo::{self, Demo};
+use crate::judge::judge;
+use crate::results::{CaseResult, Figures, Status};
+use tinpan_emulators::runners::{self, Capture, Job, Runner};
+
+/// The static that tells an image which of its cases to run.
+const CASE_SYMBOL: &str = "TINPAN_CASE";
+const CASES_AT_ONCE: usize = 2;
+const LOG_LINES_KEPT: usize = 50;
+
+/// A case as one target runs it.
+pub struct Case<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// The binary of the target's hil crate that holds it.
+    pub image: &'a str,
+    /// The machine's seconds within which it must end.
+    pub seconds: u32,
+    /// Computes the checksum that it must report, if there is one.
+    pub expected_hash: Box<dyn Fn() -> Option<u32> + Sync + 'a>,
+    /// Tells whether the sound hardware played the right thing. A board cannot be listened to.
+    pub sound_check: Option<fn(&[i16]) -> bool>,
+}
+
+/// Sets up, builds and runs cases, and the demo if `with_demo`, keeping their images under
+/// `folder`. With `profile`, prints where each one's cycles went.
+pub fn run(
+    target: &Target,
+    cases: &[Case],
+    with_demo: bool,
+    folder: &Path,
+    profile: bool,
+) -> Result<Vec<CaseResult>> {
+    setup::headless(target)?;
+    let runner = runners::for_target(target)?;
+    let names = image_names(cases);
+    let folder = folder.join(target.name);
+    let build =
+        Build::in_workspace(target, target.hil_package, Programs::Named(&names), &["image"]);
+    let images = if cases.is_empty() { Vec::new() } else { build.run(&folder)? };
+    let demo = with_demo.then(|| Demo::build(target, &*runner, &folder)).transpose()?;
+    let suite = Suite { target, runner: &*runner, images, folder: &folder.join("cases"), profile };
+    Ok(suite.run_with(demo.as_ref(), cases))
+}
+
+/// The binaries that hold these cases, each once.
+pub fn image_names<'a>(cases: &[Case<'a>]) -> Vec<&'a str> {
+    let mut names: Vec<_> = cases.iter().map(|case| case.image).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+/// What gives one result.
+enum Task<'a> {
+    Demo(&'a Demo<'a>),
+    Case(&'a Case<'a>),
+}
+
+impl Task<'_> {
+    fn name(&self) -> &str {
+        match self {
+            Self::Demo(_) => demo::CASE,
+            Self::Case(case) => case.name,
+        }
+    }
+}
+
+/// Images that are built, and what is to run them.
+pub struct Suite<'a> {
+    /// What they are built for.
+    pub target: &'a Target,
+    /// The emulator or board.
+    pub runner: &'a dyn Runner,
+    /// Those of [`image_names`].
+    pub images: Vec<Image>,
+    /// Where each case's own image and log go.
+    pub folder: &'a Path,
+    /// Whether to print where each case's cycles went.
+    pub profile: bool,
+}
+
+impl Suite<'_> {
+    /// Runs and judges each case.
+    pub fn run_all(&self, cases: &[Case]) -> Vec<CaseResult> {
+        self.run_with(None, cases)
+    }
+
+    /// The demo takes longest, so it goes first.
+    fn run_with(&self, demo: Option<&Demo>, cases: &[Case]) -> Vec<CaseResult> {
+        let tasks: Vec<_> =
+            demo.map(Task::Demo).into_iter().chain(cases.iter().map(Task::Case)).collect();
+        let place = self.runner.board().unwrap_or(self.target.name);
+        let at_once = if self.runner.board().is_some() { 1 } else { CASES_AT_ONCE };
+        let next = AtomicUsize::new(0);
+        let finished = Mutex::new(Vec::new());
+        let work = || {
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(task) = tasks.get(index) else { break };
+                let label = format!("{place} {}", task.name());
+                let result = progress::remind(&format!("Running {label}"), || self.result(task));
+                let mut finished = finished.lock().expect("no other case panicked");
+                eprintln!("[{}/{}] {label}: {}", finished.len() + 1, tasks.len(), result.status);
+                finished.push((index, result));
+            }
+        };
+        std::thread::scope(|scope| (0..at_once).for_each(|_| _ = scope.spawn(work)));
+        let mut finished = finished.into_inner().expect("no case panicked");
+        finished.sort_by_key(|(index, _)| *index);
+        finished.into_iter().map(|(_, result)| result).collect()
+    }
+
+    fn result(&self, task: &Task) -> CaseResult {
+        let mut log = Vec::new();
+        let measured = match task {
+            Task::Case(case) => self.measure(case, &mut log).map(|figures| (figures, None)),
+            Task::Demo(demo) => {
+                demo.show(self.profile, &mut log).map(|(figures, shown)| (figures, Some(shown)))
+            }
+        };
+        let (status, (figures, showcase), reason) = match measured {
+            Ok(measured) => (Status::Pass, measured, None),
+            Err(error) => (Status::Fail, Default::default(), Some(format!("{error:#}"))),
+        };
+        let kept = if status == Status::Pass { 0 } else { LOG_LINES_KEPT };
+        CaseResult {
+            target: self.target.name.to_owned(),
+            board: self.runner.board().map(str::to_owned),
+            case: task.name().to_owned(),
+            status,
+            reason,
+            runner: self.runner.name(),
+            clock: self.runner.clock(),
+            figures,
+            showcase,
+            log: log.split_off(log.len().saturating_sub(kept)),
+        }
+    }
+
+    fn measure(&self, case: &Case, log: &mut Vec<String>) -> Result<Figures> {
+        let sound_check = case.sound_check.filter(|_| self.runner.board().is_none());
+        let job = Job {
+            image: self.image_of(case)?,
+            limit_seconds: case.seconds.into(),
+            stop_seconds: None,
+            capture: Capture {
+                profile: self.profile,
+                sound: sound_check.is_some(),
+                ..Capture::default()
+            },
+        };
+        let run = self.runner.run(&job)?;
+        log.clone_from(&run.transcript.lines);
+        files::write(&job.image.elf.with_extension("log"), log.join("\n") + "\n")?;
+        if let Some(profile) = &run.captured.profile {
+            println!("{} {}\n{}", self.target.name, case.name, profile.report(&job.image)?);
+        }
+        let figures = judge(&run.transcript, (case.expected_hash)())?;
+        let sound = run.captured.sound.as_deref().unwrap_or_default();
+        ensure!(
+            sound_check.is_none_or(|check| check(sound)),
+            "sound: the hardware played something else"
+        );
+        Ok(if self.runner.counts_cycles() { figures } else { figures.untimed() })
+    }
+
+    /// A copy of the case's image that runs that case.
+    fn image_of(&self, case: &Case) -> Result<Image> {
+        let shared = (self.images.iter().find(|image| image.name == case.image))
+            .with_context(|| format!("{} has no image {}", self.target.hil_package, case.image))?;
+        let elf = files::read(&shared.elf)?;
+        let elf = Elf::parse(&elf)?.with_static(CASE_SYMBOL, case.name.as_bytes())?;
+        Image::write(self.target, &elf, self.folder, &case.name.replace('/', "_"))
+    }
+}

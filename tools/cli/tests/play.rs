@@ -1,0 +1,80 @@
+//! `tinpan play` on each machine's emulator.
+
+#[expect(dead_code, reason = "no command here is meant to fail")]
+mod common;
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use common::Sandbox;
+use tinpan_build::TARGETS;
+use tinpan_emulators::media::likeness;
+
+/// Plays and renders with the same arguments, compares the two, and returns the figures.
+fn play_as_rendered(sandbox: &Sandbox, shared: &str, more: &str) -> serde_json::Value {
+    let figures = sandbox.json(&format!("play {shared} --headless --json --wav played.wav{more}"));
+    sandbox.succeeds(&format!("render {shared} -o rendered.wav"));
+    let (rate, channels, played) = sandbox.wav("played.wav");
+    let (rendered_rate, rendered_channels, rendered) = sandbox.wav("rendered.wav");
+    assert_eq!((rate, channels), (rendered_rate, rendered_channels), "{shared}");
+    assert_eq!(figures["rate_hz"], rate, "{shared}");
+    assert!(rendered.iter().any(|&sample| sample > 4096), "{shared}: nothing to hear");
+    assert_eq!(played.len(), rendered.len(), "{shared}");
+    if shared.contains("atari") {
+        let likeness = likeness(&played, &rendered, rate as usize / 1000 * usize::from(channels));
+        assert!(likeness > 0.9, "{shared}: the correlation is {likeness}");
+    } else {
+        assert_eq!(played.iter().zip(&rendered).position(|(a, b)| a != b), None, "{shared}");
+    }
+    figures
+}
+
+#[test]
+#[ignore = "needs the emulators; `cargo xtask test` runs it"]
+fn each_machine_plays_what_render_predicts() {
+    let sandbox = Sandbox::new();
+    fs::rename(sandbox.path("4ch.mod"), sandbox.path("é \"$x\".MOD")).unwrap();
+    for target in TARGETS {
+        let shared = format!("é~\"$x\".MOD --target {} --seconds 3", target.name);
+        let figures = play_as_rendered(&sandbox, &shared, "");
+        assert!(Path::new(figures["image"].as_str().unwrap()).is_file());
+        assert_eq!(figures["underruns"], 0);
+        let [mean, peak] = ["load_mean_pct", "load_peak_pct"].map(|key| figures[key].as_f64());
+        assert!(Some(0.0) < mean && mean <= peak && peak < Some(100.0), "{figures}");
+    }
+}
+
+#[test]
+#[ignore = "needs mGBA; `cargo xtask test` runs it"]
+fn the_gba_plays_what_render_predicts_of_its_fast_mixer() {
+    let sandbox = Sandbox::new();
+    play_as_rendered(&sandbox, "4ch.mod --target gba --fast --seconds 3", "");
+    sandbox.succeeds("render 4ch.mod --target gba --seconds 3 -o exact.wav");
+    assert!(sandbox.wav("exact.wav") != sandbox.wav("played.wav"));
+}
+
+#[test]
+#[ignore = "needs Hatari; `cargo xtask test` runs it"]
+fn the_ste_plays_what_render_predicts_of_its_fast_mixer() {
+    let sandbox = Sandbox::new();
+    let figures = play_as_rendered(&sandbox, "4ch.mod --target atari-ste --fast --seconds 3", "");
+    assert_eq!((&figures["rate_hz"], &figures["underruns"]), (&50_066.into(), &0.into()));
+    // Were the volume chip left alone, it would be twice as loud at least.
+    let power = |name| sandbox.wav(name).2.iter().map(|&it| f64::from(it).powi(2)).sum::<f64>();
+    let decibels = 10.0 * (power("played.wav") / power("rendered.wav")).log10();
+    assert!(decibels.abs() < 0.5, "{decibels} dB");
+}
+
+#[test]
+#[ignore = "needs mGBA; `cargo xtask test` runs it"]
+fn the_gba_plays_a_song_to_its_end_and_shows_it() {
+    let sandbox = Sandbox::new();
+    let figures = play_as_rendered(&sandbox, "chip.mod --target gba", " --screenshot end.png");
+    assert_eq!(figures["clock"], "emulated");
+    let file = File::open(sandbox.path("end.png")).unwrap();
+    let mut png = png::Decoder::new(file).read_info().unwrap();
+    assert_eq!(png.info().size(), (240, 160));
+    let mut rgb = vec![0; png.output_buffer_size()];
+    png.next_frame(&mut rgb).unwrap();
+    assert!(rgb.chunks(3).any(|pixel| pixel != &rgb[..3]), "the screen is blank");
+}

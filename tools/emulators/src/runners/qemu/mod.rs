@@ -1,0 +1,183 @@
+//! Arm machines in QEMU, timed by the plugin in `tools/cycles`. A new one is one more [`Board`].
+//!
+//! QEMU runs in a folder of its own, where the image uses semihosting to append its defmt stream to
+//! `log` and its 16-bit sound to `sound`, to keep its last picture in `screen`, and to read
+//! `cycles`. After each message it prints an
+//! empty line, and after its last it exits. The static `TINPAN_HOSTED` tells it that it may.
+
+pub(super) mod cortex_m;
+mod plugin;
+pub(super) mod versatile;
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tinpan_build::elf::Elf;
+use tinpan_build::{Image, files, process};
+
+use super::child::{Output, Supervised};
+use super::{Capture, Captured, Clock, Job, Picture, Run, Runner};
+use crate::decoder::Strings;
+use crate::transcript::{Ending, Transcript, fields, report};
+
+const PROGRAM: &str = "qemu-system-arm";
+const HOSTED_SYMBOL: &str = "TINPAN_HOSTED";
+
+/// Longer than any song, for a run that has no limit of its own.
+const DAY_SECONDS: f64 = 86_400.0;
+
+/// One of QEMU's machines, and the CPU that it stands in for.
+pub(super) struct Board {
+    /// What `-machine` takes.
+    machine: &'static str,
+    /// QEMU's other arguments.
+    arguments: &'static [&'static str],
+    /// The plugin's timing model.
+    model: &'static str,
+    /// The modelled cycles in one of the machine's seconds.
+    clock_hz: f64,
+}
+
+pub(super) struct Qemu {
+    board: Board,
+    program: PathBuf,
+    version: String,
+    plugin: PathBuf,
+}
+
+impl Qemu {
+    pub(super) fn new(board: Board) -> Result<Self> {
+        let program = process::find(PROGRAM).with_context(|| format!("{PROGRAM} is missing"))?;
+        let banner = process::output(Command::new(&program).arg("--version"))?;
+        let version = banner.split_whitespace().nth(3).unwrap_or_default().to_owned();
+        Ok(Self { board, program, plugin: plugin::build(&version)?, version })
+    }
+
+    /// Puts what the run needs in `folder`, where no name needs quoting for QEMU.
+    fn command(&self, job: &Job, folder: &Path) -> Result<Command> {
+        let elf = files::read(&job.image.elf)?;
+        fs::write(folder.join("image"), Elf::parse(&elf)?.with_static(HOSTED_SYMBOL, &[1])?)?;
+        fs::write(folder.join("plugin"), files::read(&self.plugin)?)?;
+        let Board { machine, arguments, model, clock_hz } = self.board;
+        let limit = (job.limit_seconds * clock_hz) as u64;
+        let mut qemu = Command::new(&self.program);
+        qemu.current_dir(folder).args(["-machine", machine, "-kernel", "image"]).args(arguments);
+        qemu.args(["-display", "none", "-monitor", "none", "-serial", "none", "-no-reboot"]);
+        qemu.args(["-semihosting-config", "enable=on,target=native"]);
+        qemu.args(["-plugin", &format!("./plugin,model={model},limit={limit}")]);
+        Ok(qemu)
+    }
+
+    /// Reads the image's log until the run is over.
+    fn follow(&self, job: &Job, qemu: &mut Supervised, mut log: File) -> Result<Transcript> {
+        let strings = Strings::of(&job.image)?;
+        let (mut decoder, mut lines) = (strings.decoder(), Vec::new());
+        let mut cycles_left = job.stop_seconds.unwrap_or(f64::INFINITY) * self.board.clock_hz;
+        let ending = 'run: loop {
+            let output = qemu.next()?;
+            let mut bytes = Vec::new();
+            log.read_to_end(&mut bytes)?;
+            let Ok(new_lines) = decoder.lines(&bytes) else {
+                break Ending::Crash("the image's log is corrupt".into());
+            };
+            for line in new_lines {
+                if let Some(("frame", pairs)) = report(&line) {
+                    // A buffer has been played once the next one is reported.
+                    if cycles_left <= 0.0 {
+                        break 'run Ending::Stopped;
+                    }
+                    cycles_left -= fields(pairs)?.get("period_cycles").map_or(0.0, |&it| it as f64);
+                }
+                let ending = Ending::announced_by(&line);
+                lines.push(line);
+                if let Some(ending) = ending {
+                    break 'run ending;
+                }
+            }
+            match output {
+                Output::Line(line) if line == "limit" => {
+                    break Ending::Hang(format!("{} s of modelled time", job.limit_seconds));
+                }
+                Output::Line(_) => {}
+                Output::Exit(status) => {
+                    break Ending::Crash(format!("the emulator died ({status})"));
+                }
+                Output::Overdue => {
+                    break Ending::Hang(format!("{} s of real time", patience(job).as_secs()));
+                }
+            }
+        };
+        Ok(Transcript { lines, ending })
+    }
+}
+
+/// The plugin keeps to the modelled limit; this one is for a CPU that sleeps for ever.
+fn patience(job: &Job) -> Duration {
+    Duration::from_secs_f64(60.0 + 5.0 * job.limit_seconds)
+}
+
+/// Reads a `screen` file: the width and 256 ARGB colours as words, then a byte for each pixel.
+fn picture(file: &[u8]) -> Option<Picture> {
+    let (header, indices) = file.split_at_checked(4 * 257)?;
+    let (&width, palette) = header.as_chunks::<4>().0.split_first()?;
+    let width = u32::from_le_bytes(width);
+    let colors = indices.iter().map(|&index| palette[usize::from(index)]);
+    let rgb = colors.flat_map(|[blue, green, red, _]| [red, green, blue]).collect();
+    Some(Picture { width, height: (indices.len() as u32).checked_div(width)?, rgb })
+}
+
+impl Runner for Qemu {
+    fn name(&self) -> String {
+        format!("qemu {} {}", self.version, self.board.machine)
+    }
+
+    fn clock(&self) -> Clock {
+        Clock::Modelled
+    }
+
+    fn run(&self, job: &Job) -> Result<Run> {
+        let folder = tempfile::tempdir().context("cannot make a folder for QEMU")?;
+        let folder = folder.path();
+        let log = File::create_new(folder.join("log"))?;
+        let mut qemu = Supervised::start(&mut self.command(job, folder)?, patience(job))?;
+        let transcript = self.follow(job, &mut qemu, log)?;
+        let mut captured = Captured::default();
+        if transcript.ending.check().is_ok() {
+            if job.capture.profile || job.capture.screen {
+                File::create(folder.join("stop"))?;
+                while let Output::Line(_) = qemu.next()? {}
+            }
+            if job.capture.screen {
+                captured.screen = fs::read(folder.join("screen")).ok().and_then(|it| picture(&it));
+            }
+            if job.capture.profile {
+                captured.profile = Some(plugin::profile(folder)?);
+            }
+            if job.capture.sound {
+                let bytes = files::read(&folder.join("sound"))?;
+                let samples = bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair));
+                captured.sound = Some(samples.collect());
+            }
+        }
+        Ok(Run { transcript, captured })
+    }
+
+    fn show(&self, image: &Image, seconds: Option<f64>) -> Result<Transcript> {
+        eprintln!(
+            "This machine has no screen or speaker in QEMU; --wav and --screenshot save them"
+        );
+        let job = Job {
+            image: image.clone(),
+            limit_seconds: DAY_SECONDS,
+            stop_seconds: seconds,
+            capture: Capture::default(),
+        };
+        let transcript = self.run(&job)?.transcript;
+        transcript.logs().for_each(|line| eprintln!("{line}"));
+        Ok(transcript)
+    }
+}
