@@ -41,7 +41,8 @@ impl std::error::Error for ModuleError {}
 pub struct Limit(usize, &'static str);
 
 impl Limit {
-    pub const CHANNELS: Self = Self(tinpan::tracker::MAX_CHANNELS, "channels");
+    pub const CHANNELS: Self = Self(127, "channels");
+    pub const VOICES: Self = Self(tinpan::tracker::MAX_CHANNELS, "voices");
     pub const ORDERS: Self = Self(256, "orders");
     pub const ROWS: Self = Self(256, "rows in a pattern");
     pub const SPEED: Self = Self(255, "ticks in a row");
@@ -54,6 +55,10 @@ impl Limit {
     pub const CHANGES: Self = Self(4_000_000, "changes of note, pitch, volume and pan");
     /// What three bytes can address.
     pub const TRACK_BYTES: Self = Self(1 << 24, "bytes of tracks");
+
+    pub const fn most(self) -> usize {
+        self.0
+    }
 
     pub fn check(self, count: usize) -> Result<usize, ModuleError> {
         let Self(limit, what) = self;

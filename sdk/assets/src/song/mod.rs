@@ -1,19 +1,22 @@
 //! A song that owns its prepared data.
 //!
-//! The core crate prepares a MOD. An XM or S3M is read into a score, whose route is followed and
-//! performed by its tracker's rules; the recording is then packed into tracks.
+//! The core crate prepares a MOD. The other formats are read into a `module`, whose order list is
+//! followed (`traversal`) and played by its tracker's rules (`perform`). The notes are then given
+//! voices (`allocation`) and packed into tracks (`writer`).
 
+mod allocation;
 mod bank;
 mod error;
 mod fields;
+mod module;
+mod perform;
 mod playhead;
 mod record;
-mod route;
 mod s3m;
 mod sample;
-mod score;
 mod script;
 mod steps;
+mod traversal;
 mod wave;
 mod writer;
 mod xm;
@@ -126,7 +129,7 @@ impl SongFile {
         self.format
     }
 
-    /// The file's channels. The song needs fewer voices if the last of an XM's or S3M's are silent.
+    /// The file's channels. The song needs only as many voices as sound at once.
     pub fn channels(&self) -> usize {
         self.channels
     }

@@ -1,7 +1,7 @@
 //! Where a voice has got to in its sample. Some effects ask whether a note has run out.
 
+use super::module::{Trigger, VoiceParameters, VoiceTick};
 use super::sample::Sample;
-use super::score::Trigger;
 
 pub struct Playhead<'s> {
     samples: &'s [Sample<'s>],
@@ -43,9 +43,10 @@ impl<'s> Playhead<'s> {
         (self.sample, self.trigger) = (None, Some(Trigger::Stop));
     }
 
-    /// Ends a tick that plays so many frames, and gives what started it.
-    pub fn advance(&mut self, frames: f64) -> Option<Trigger> {
-        self.frame += frames;
+    /// Plays a tick that lasts `seconds`.
+    pub fn advance(&mut self, parameters: VoiceParameters, seconds: f64) -> VoiceTick {
+        let is_playing = self.sample.is_some();
+        self.frame += parameters.rate_hz * seconds;
         if let Some(sample) = self.sample.map(|index| &self.samples[index]) {
             let (start, end) = (sample.loop_range().start as f64, sample.stored_end() as f64);
             match self.frame >= end {
@@ -54,6 +55,6 @@ impl<'s> Playhead<'s> {
                 false => {}
             }
         }
-        self.trigger.take()
+        VoiceTick { trigger: self.trigger.take(), is_playing, parameters }
     }
 }

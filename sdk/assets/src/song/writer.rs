@@ -10,28 +10,23 @@ use tinpan::tracker::form::{
 use tinpan::tracker::track::{FIRST_RATE, LOWEST_HZ, OCTAVE, RATE_SPACING, STEP_BYTES};
 
 use super::error::{Limit, ModuleError};
+use super::module::{Module, SongEffect};
+use super::perform::Performance;
 use super::record::{Recorder, lowest_hz};
-use super::route::{self, Sequel, Tune, Visit};
 use super::sample::Sample;
-use super::score::{Direction, Performer, Score};
 use super::steps::{self, Parted};
+use super::traversal::{Sequel, Tune, Visit};
 
-/// Performs `score` with a `performer` for each channel. No sample is stored deeper than `depth`.
-pub fn prepare<P: Performer>(
-    score: &Score,
-    performer: impl Fn(usize) -> P,
-    depth: Depth,
-) -> Result<Vec<u8>, ModuleError> {
-    let tunes = route::tunes(score)?;
-    let mut recorder = Recorder::new(score);
+/// The prepared song. No sample is stored deeper than `depth`.
+pub fn prepare(performance: &Performance, depth: Depth) -> Result<Vec<u8>, ModuleError> {
+    let Performance { module, tunes, tracks, samples, .. } = performance;
+    let mut recorder = Recorder::default();
     let mut takes = Vec::<Vec<Vec<Parted>>>::new();
-    for tune in &tunes {
-        let take = recorder.record(tune, (0..score.channels).map(&performer).collect())?;
-        takes.push(take.iter().map(|notes| notes.iter().map(Parted::new).collect()).collect());
+    for tracks in tracks {
+        let mut parted = |note| Ok(Parted::new(&recorder.record(note)?));
+        let take = tracks.iter().map(|notes| notes.iter().map(&mut parted).collect());
+        takes.push(take.collect::<Result<_, ModuleError>>()?);
     }
-    // Channels at the end that never sound need no voices.
-    let sounding = takes.iter().filter_map(|take| take.iter().rposition(|it| !it.is_empty()));
-    let channels = sounding.max().unwrap_or(0) + 1;
 
     let run_count = tunes.iter().map(|tune| {
         let borrowed = usize::from(matches!(tune.sequel, Sequel::Order(_)));
@@ -41,19 +36,19 @@ pub fn prepare<P: Performer>(
         + run_count.sum::<usize>() * size_of::<Run>()
         + recorder.samples.len() * size_of::<Instrument>()
         + size_of::<Tuning>()
-        + score.orders.len() * size_of::<Le16>();
+        + module.orders.len() * size_of::<Le16>();
     let mut song =
-        Writer { score, bytes: vec![0; tables_end], places: HashMap::new(), runs: vec![] };
+        Writer { module, bytes: vec![0; tables_end], places: HashMap::new(), runs: vec![] };
     steps::write_gestures(takes.iter_mut().flatten().flatten(), &mut song.bytes);
     for (tune, take) in tunes.iter().zip(&takes) {
-        song.add_tune(tune, &take[..channels]);
+        song.add_tune(tune, take);
         Limit::TRACK_BYTES.check(song.bytes.len())?;
     }
     song.bytes.resize((song.bytes.len() + STEP_BYTES).next_multiple_of(4), 0);
-    let samples = recorder.samples.iter().map(|&sample| &score.samples[sample]);
+    let samples = recorder.samples.iter().map(|&sample| &samples[sample]);
     let instruments =
         samples.map(|it| song.add_sample(it, depth)).collect::<Result<Vec<_>, _>>()?;
-    Ok(song.finish(channels, &instruments, &tunes[0]))
+    Ok(song.finish(performance.voices(), &instruments, &tunes[0]))
 }
 
 fn runs_of(visits: &[Visit]) -> impl Iterator<Item = &[Visit]> {
@@ -61,7 +56,7 @@ fn runs_of(visits: &[Visit]) -> impl Iterator<Item = &[Visit]> {
 }
 
 struct Writer<'s> {
-    score: &'s Score<'s>,
+    module: &'s Module<'s>,
     bytes: Vec<u8>,
     /// Of each track and list of rows that has been written.
     places: HashMap<Vec<u8>, u32>,
@@ -79,7 +74,7 @@ impl Writer<'_> {
     /// The first run of `order`, or for a marker in the order list that of the order after it.
     fn entry(&self, order: usize) -> usize {
         let run = |order| self.runs.iter().position(|run| usize::from(run.order) == order);
-        (order..self.score.orders.len()).find_map(run).unwrap_or(0)
+        (order..self.module.orders.len()).find_map(run).unwrap_or(0)
     }
 
     fn add_tune(&mut self, tune: &Tune, take: &[Vec<Parted>]) {
@@ -112,16 +107,16 @@ impl Writer<'_> {
         for visit in visits {
             let timing = [
                 (effect::SPEED, visit.speed, speed),
-                (effect::TEMPO, visit.tempo, tempo),
+                (effect::TEMPO, visit.tempo as u8, tempo),
                 (effect::ROW_DELAY, visit.repeats, 0),
             ];
             for (code, value, _) in timing.into_iter().filter(|(_, value, before)| value != before)
             {
                 rows.extend([HAS_EFFECT, code, value]);
             }
-            (speed, tempo) = (visit.speed, visit.tempo);
-            for (_, direction) in self.score.directions(visit.order, visit.row) {
-                if let Direction::Marker(value) = direction {
+            (speed, tempo) = (visit.speed, visit.tempo as u8);
+            for (_, song_effect) in self.module.song_effects(visit.order, visit.row) {
+                if let SongEffect::Marker(value) = song_effect {
                     rows.extend([HAS_EFFECT, effect::MARKER, value]);
                 }
             }
@@ -136,7 +131,7 @@ impl Writer<'_> {
             first_row: row as u8,
             last_row: (row + visits.len() - 1) as u8,
             speed,
-            tempo,
+            tempo: tempo as u8,
             flags: 0,
         });
     }
@@ -160,14 +155,14 @@ impl Writer<'_> {
             runs: Le16::new(self.runs.len() as u16),
             instruments: Le16::new(instruments.len() as u16),
             tunings: Le16::new(1),
-            orders: Le16::new(self.score.orders.len() as u16),
-            ..Header::new(self.score.title, channels as u8, quirks)
+            orders: Le16::new(self.module.orders.len() as u16),
+            ..Header::new(self.module.title, channels as u8, quirks)
         };
         let mut tables = header.bytes().to_vec();
         tables.extend(self.runs.iter().flat_map(Run::bytes));
         tables.extend(instruments.iter().flat_map(Instrument::bytes));
         tables.extend(rates().bytes());
-        let entries = (0..self.score.orders.len()).map(|order| self.entry(order) as u16);
+        let entries = (0..self.module.orders.len()).map(|order| self.entry(order) as u16);
         tables.extend(entries.flat_map(u16::to_le_bytes));
         self.bytes[..tables.len()].copy_from_slice(&tables);
         self.bytes

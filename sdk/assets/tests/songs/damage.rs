@@ -10,7 +10,7 @@ use tinpan::{Audio, Hertz, Song};
 use tinpan_assets::SongFile;
 use tinpan_songs::xm::{Cell, Envelope, Instrument, Xm};
 
-use crate::bench::*;
+use crate::fixture::*;
 use crate::s3m;
 
 pub fn config(cases: u32) -> ProptestConfig {

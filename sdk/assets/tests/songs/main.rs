@@ -1,8 +1,8 @@
 //! XM and S3M files made here, through preparation and then the player.
 
-mod bench;
+mod compatibility;
 mod damage;
-mod habits;
+mod fixture;
 mod s3m;
 mod script;
 mod sequence;

@@ -1,6 +1,6 @@
 //! Scream Tracker 3's files and effects. A row is six ticks.
 
-use crate::bench::*;
+use crate::fixture::*;
 
 const FLAGS_AT: usize = 38;
 const VERSION_AT: usize = 40;

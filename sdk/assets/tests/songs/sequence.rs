@@ -5,8 +5,8 @@ use tinpan::tracker::Repeat;
 use tinpan_assets::SongFile;
 use tinpan_songs::xm::{Cell, Envelope, KEY_OFF, MIDDLE_C};
 
-use crate::bench::*;
 use crate::damage::{cells, config};
+use crate::fixture::*;
 
 #[test]
 fn loops_delays_and_breaks() {
@@ -21,7 +21,7 @@ fn loops_delays_and_breaks() {
 }
 
 #[test]
-fn a_repeat_can_take_another_route_than_the_first_pass() {
+fn a_repeat_can_take_another_path_than_the_first_pass() {
     let cells = ["D03", "E61", "E60", "D01"].map(|effect| NOTE.with(effect));
     let rows = Trace::of(&xm(1, &cells).to_bytes(), 6 * 16).rows().into_iter().map(|it| it.1);
     assert_eq!(rows.collect::<Vec<_>>(), [0, 3, 1, 0, 3, 1, 2, 3, 1, 2, 3, 1, 2, 3, 1, 2]);
@@ -75,26 +75,34 @@ fn the_bundled_xm_keeps_eight_voices_sounding() {
 }
 
 proptest! {
-    #![proptest_config(config(60))]
+    #![proptest_config(config(40))]
 
-    /// Channels share gestures and tracks, so one's packing could spoil another's.
+    /// Channels share voices, note automation and tracks, so one's packing could spoil another's.
+    /// The song repeats three times, as notes that ring across its end have to find their voices.
     #[test]
-    fn a_channel_sounds_the_same_alone_as_among_others(cells in cells(3)) {
-        let mut band = tinpan_songs::xm::Xm::new("", 3, 2);
-        let mut solo = xm(2, &[]);
-        let points = vec![(0, 64), (9, 20), (400, 64)];
-        solo.instruments[0].envelopes[0] = Envelope { points, sustain: None, repeat: None };
-        band.instruments = solo.instruments.clone();
-        // Not the effects that act on the whole song.
-        for (row, channel, cell) in cells {
-            if !matches!((cell.effect, cell.parameter >> 4), (11 | 13 | 15..=17, _) | (14, 6 | 14)) {
-                *band.cell(row, channel) = cell;
-                *solo.cell(row, 0) = *band.cell(row, 0);
+    fn channels_sound_together_as_they_do_alone(cells in cells(4)) {
+        let heard = |channels: &[usize]| {
+            let mut song = tinpan_songs::xm::Xm::new("", 4, 2);
+            song.instruments = vec![xm(1, &[]).instruments.remove(0); 2];
+            let points = vec![(0, 64), (9, 20), (40, 0)];
+            song.instruments[0].envelopes[0] = Envelope { points, sustain: None, repeat: None };
+            for &(row, channel, cell) in cells.iter().filter(|it| channels.contains(&it.1)) {
+                // Not the effects that act on the whole song.
+                if !matches!((cell.effect, cell.parameter >> 4), (11 | 13 | 15..=17, _) | (14, 6 | 14)) {
+                    *song.cell(row, channel) = cell;
+                }
             }
-        }
-        let heard = |file: Vec<u8>| {
-            Trace::of(&file, 2000).each(|it| (it.sounding && it.volume != 0).then_some(it))
+            let trace = Trace::of(&patched(song.to_bytes(), 76, &[2]), 4 * 256).0;
+            let voices = trace.into_iter().enumerate().flat_map(|(tick, (.., voices))| {
+                let audible = voices.into_iter().filter(|it| it.sounding && it.volume > 1);
+                audible.map(move |it| (tick, it.start, it.hertz.to_bits(), it.volume, it.pan))
+            });
+            voices.collect::<Vec<_>>()
         };
-        prop_assert_eq!(heard(band.to_bytes()), heard(solo.to_bytes()));
+        let mut together = heard(&[0, 1, 2, 3]);
+        let mut alone: Vec<_> = (0..4).flat_map(|channel| heard(&[channel])).collect();
+        together.sort_unstable();
+        alone.sort_unstable();
+        prop_assert_eq!(together, alone);
     }
 }

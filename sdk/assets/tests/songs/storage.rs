@@ -6,7 +6,7 @@ use tinpan::tracker::Repeat;
 use tinpan_assets::{SongBank, SongFile, SongOptions};
 use tinpan_songs::xm::{Cell, Instrument, Xm};
 
-use crate::bench::*;
+use crate::fixture::*;
 use crate::s3m;
 
 /// The first `count` frames of each sample that the song starts, on a 16-bit scale.
@@ -38,6 +38,7 @@ fn sixteen_bits_are_kept_or_rounded_and_ping_pong_loops_turn() {
         sixteen_bit: true,
         repeat: 1..4,
         ping_pong: true,
+        volume: 64,
         ..Default::default()
     };
     let kept = [100, 200, -32768, 32767, 32767, -32768, 200, 200, -32768];
@@ -110,7 +111,7 @@ fn errors_name_the_cause() {
         (patched(good(), 80, &[9]), "order list names no pattern"),
         (patched(good(), 64, &[1, 1]), "limit of 256 orders"),
         (patched(good(), 68, &[0]), "no channels"),
-        (patched(good(), 68, &[33]), "limit of 32 channels"),
+        (patched(good(), 68, &[128]), "limit of 127 channels"),
         (patched(good(), 78, &[0, 1]), "limit of 255 beats a minute"),
         (patched(good(), 341, &[1, 1]), "limit of 256 rows"),
         (patched(good(), sample_at + 4, b"OggS"), "Vorbis"),

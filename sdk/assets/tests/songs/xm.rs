@@ -2,7 +2,7 @@
 
 use tinpan_songs::xm::{Cell, Envelope, KEY_OFF, MIDDLE_C, Xm};
 
-use crate::bench::*;
+use crate::fixture::*;
 
 const OFF: Cell = Cell::note(KEY_OFF, 0);
 

@@ -3,9 +3,9 @@
 use tinpan::sample::Depth;
 
 use super::effects::{self, Memory};
-use super::{COLUMN_PANS, COLUMN_VOLUMES, Module, NOTE_CUT};
+use super::{COLUMN_PANS, COLUMN_VOLUMES, NOTE_CUT, S3m};
+use crate::song::module::{Cell, ChannelState, FULL_VOLUME, Tick, VoiceParameters, VoiceTick};
 use crate::song::playhead::Playhead;
-use crate::song::score::{Cell, FULL_VOLUME, Heard, Performer, Tick};
 use crate::song::wave::{Wave, remember};
 
 /// The periods of the octave from middle C, for a sample at `MIDDLE_HZ`.
@@ -16,7 +16,7 @@ const SHORT_LOOP_END: usize = 2048;
 const AMIGA_PERIODS: (i32, i32) = (4 * 113, 4 * 856);
 
 pub struct Channel<'m> {
-    pub module: &'m Module<'m>,
+    pub s3m: &'m S3m<'m>,
     /// What the next note plays.
     sample: Option<usize>,
     /// What the voice was last given, unless it has been cut since.
@@ -39,24 +39,24 @@ pub struct Channel<'m> {
     pub memory: Memory,
     /// The row's cell, with its parameter taken from memory if it had none.
     cell: Cell,
-    pub passing: Passing,
+    pub modulation: Modulation,
 }
 
 /// What effects do to one tick alone.
 #[derive(Default)]
-pub struct Passing {
+pub struct Modulation {
     pub period: i32,
     pub volume: i32,
     pub pan: i32,
 }
 
 impl<'m> Channel<'m> {
-    pub fn new(module: &'m Module<'m>, pan: i32) -> Self {
+    pub fn new(s3m: &'m S3m<'m>, pan: i32) -> Self {
         Self {
-            module,
+            s3m,
             sample: None,
             playing: None,
-            playhead: Playhead::new(&module.score.samples),
+            playhead: Playhead::new(&s3m.module.samples),
             rate_hz: MIDDLE_HZ as u32,
             note: 0,
             period: 0,
@@ -70,7 +70,7 @@ impl<'m> Channel<'m> {
             panbrello: Wave::default(),
             memory: Memory::default(),
             cell: Cell::default(),
-            passing: Passing::default(),
+            modulation: Modulation::default(),
         }
     }
 
@@ -92,10 +92,10 @@ impl<'m> Channel<'m> {
     }
 
     /// Goes on in another sample, from the same place.
-    fn swap(&mut self, old: usize, new: usize, glides: bool) {
-        let Module { score, habits, .. } = self.module;
+    fn swap(&mut self, old: usize, new: usize, is_portamento: bool) {
+        let S3m { module, compatibility, .. } = self.s3m;
         let is_short_loop = |index: usize| {
-            let sample = &score.samples[index];
+            let sample = &module.samples[index];
             let is_short = !sample.loop_range().is_empty() && sample.end() <= SHORT_LOOP_END;
             is_short && sample.depth == Depth::Eight
         };
@@ -105,32 +105,38 @@ impl<'m> Channel<'m> {
         } else {
             self.start(
                 new,
-                if glides && habits.impulse_tracker { 0 } else { self.playhead.frame() },
+                if is_portamento && compatibility.impulse_tracker {
+                    0
+                } else {
+                    self.playhead.frame()
+                },
             );
         }
     }
 
     fn play_note(&mut self, cell: Cell) {
-        let Module { score, tones, habits, .. } = self.module;
+        let S3m { module, sample_settings, compatibility, .. } = self.s3m;
         let is_note = !matches!(cell.note, 0 | NOTE_CUT);
-        let glides = matches!(cell.effect, effects::PORTAMENTO | effects::PORTAMENTO_SLIDE);
-        let sounding = if habits.impulse_tracker { self.playhead.sample() } else { self.playing };
-        let starts = is_note && !(glides && sounding.is_some());
+        let is_portamento = matches!(cell.effect, effects::PORTAMENTO | effects::PORTAMENTO_SLIDE);
+        let sounding =
+            if compatibility.impulse_tracker { self.playhead.sample() } else { self.playing };
+        let starts = is_note && !(is_portamento && sounding.is_some());
         let index = usize::from(cell.instrument).wrapping_sub(1);
         // An empty slot's number is ignored.
-        if score.samples.get(index).is_some_and(|it| it.end() != 0 || it.fault.is_some()) {
-            (self.sample, self.volume, self.offset) = (Some(index), tones[index].volume, 0);
+        if module.samples.get(index).is_some_and(|it| it.end() != 0 || it.fault.is_some()) {
+            (self.sample, self.volume, self.offset) =
+                (Some(index), sample_settings[index].volume, 0);
             match self.playhead.sample() {
                 _ if starts => {}
-                Some(old) if old != index && habits.sound_blaster => {
-                    self.swap(old, index, glides && is_note);
+                Some(old) if old != index && compatibility.sound_blaster => {
+                    self.swap(old, index, is_portamento && is_note);
                 }
                 // A sample that has run out starts again, and slides from where it was.
-                None if glides && is_note => self.start(index, 0),
+                None if is_portamento && is_note => self.start(index, 0),
                 _ => {}
             }
-            if glides && habits.scream_tracker || habits.sound_blaster {
-                self.rate_hz = tones[index].rate_hz;
+            if is_portamento && compatibility.scream_tracker || compatibility.sound_blaster {
+                self.rate_hz = sample_settings[index].rate_hz;
             }
         }
         if cell.note == NOTE_CUT {
@@ -150,26 +156,26 @@ impl<'m> Channel<'m> {
 
     fn start_note(&mut self, cell: Cell) {
         let Some(sample) = self.sample else { return };
-        self.rate_hz = self.module.tones[sample].rate_hz;
+        self.rate_hz = self.s3m.sample_settings[sample].rate_hz;
         (self.note, self.period) = (cell.note, self.period_of(cell.note));
         self.target = self.period;
         self.vibrato.restart();
         self.tremolo.restart();
         self.memory.arpeggio_note = None;
-        if !self.module.habits.impulse_tracker {
+        if !self.s3m.compatibility.impulse_tracker {
             (self.memory.retrigger_ticks, self.memory.tremor_ticks) = (0, 0);
         }
         if cell.effect == effects::OFFSET {
             let low = remember(&mut self.memory.offset, cell.parameter);
             self.offset = usize::from(self.memory.high_offset) << 16 | usize::from(low) << 8;
-        } else if !self.module.habits.scream_tracker {
+        } else if !self.s3m.compatibility.scream_tracker {
             self.offset = 0;
         }
-        self.start(sample, self.module.score.samples[sample].wrapped(self.offset));
+        self.start(sample, self.s3m.module.samples[sample].wrapped(self.offset));
     }
 }
 
-impl Performer for Channel<'_> {
+impl ChannelState for Channel<'_> {
     fn play(&mut self, cell: Cell, tick: Tick, global_volume: &mut i32) {
         if tick.number == 0 && !tick.repeated {
             if self.cell.effect != effects::ARPEGGIO {
@@ -189,28 +195,28 @@ impl Performer for Channel<'_> {
         self.run_effect(self.cell, tick, global_volume);
     }
 
-    fn sound(&mut self, global_volume: i32, seconds: f64) -> Heard {
-        let habits = self.module.habits;
-        let passing = std::mem::take(&mut self.passing);
-        let (min, max) = if habits.amiga_limits {
+    fn sound(&mut self, global_volume: i32, seconds: f64) -> impl Iterator<Item = VoiceTick> {
+        let compatibility = self.s3m.compatibility;
+        let modulation = std::mem::take(&mut self.modulation);
+        let (min, max) = if compatibility.amiga_limits {
             AMIGA_PERIODS
         } else {
-            (habits.min_period, habits.max_period)
+            (compatibility.min_period, compatibility.max_period)
         };
-        let period = (self.period + passing.period).clamp(min, max);
+        let period = (self.period + modulation.period).clamp(min, max);
         self.period = self.period.min(max);
-        if habits.amiga_limits {
+        if compatibility.amiga_limits {
             self.period = self.period.max(min);
         }
-        let volume = (self.volume + passing.volume).clamp(0, FULL_VOLUME);
+        let volume = (self.volume + modulation.volume).clamp(0, FULL_VOLUME);
         let gain = volume * self.channel_volume * global_volume;
         let rate_hz = (MIDDLE_HZ * PERIODS[0]) as f64 / f64::from(period);
-        Heard {
-            trigger: self.playhead.advance(rate_hz * seconds),
+        let parameters = VoiceParameters {
             rate_hz,
             gain: f64::from(gain) / f64::from(FULL_VOLUME.pow(3)),
             level: 1.0,
-            pan: f64::from((self.pan + passing.pan).clamp(0, 256)) / 256.0,
-        }
+            pan: f64::from((self.pan + modulation.pan).clamp(0, 256)) / 256.0,
+        };
+        std::iter::once(self.playhead.advance(parameters, seconds))
     }
 }

@@ -3,7 +3,7 @@
 use tinpan::tracker::form::MIN_TEMPO;
 
 use super::channel::Channel;
-use crate::song::score::{Cell, Direction, FULL_VOLUME, Tick};
+use crate::song::module::{Cell, FULL_VOLUME, SongEffect, Tick};
 use crate::song::wave::{RAMP, RANDOM, SQUARE, Wave, remember, retriggered_volume};
 
 /// The effect that the tracker shows as `letter`.
@@ -60,20 +60,20 @@ pub struct Memory {
     noise: u32,
 }
 
-pub fn direction(cell: Cell) -> Option<Direction> {
+pub fn song_effect(cell: Cell) -> Option<SongEffect> {
     let (high, low) = (cell.parameter >> 4, cell.parameter & 15);
     Some(match (cell.effect, high, low) {
-        (SPEED, ..) if cell.parameter != 0 => Direction::Speed(cell.parameter),
-        (JUMP, ..) => Direction::Jump(cell.parameter),
-        (BREAK, ..) if 10 * high + low < 64 => Direction::Break(10 * high + low),
-        (SPECIAL, 0x6, _) => Direction::TickDelay(low),
-        (SPECIAL, 0xB, 0) => Direction::LoopStart,
-        (SPECIAL, 0xB, _) => Direction::Loop(low),
-        (SPECIAL, 0xE, _) => Direction::RowDelay(low),
-        (SPECIAL, 0xF, _) => Direction::Marker(low),
-        (TEMPO, ..) if cell.parameter >= MIN_TEMPO => Direction::Tempo(cell.parameter),
-        (TEMPO, 0, _) => Direction::TempoSlide(-low.cast_signed()),
-        (TEMPO, ..) => Direction::TempoSlide(low.cast_signed()),
+        (SPEED, ..) if cell.parameter != 0 => SongEffect::Speed(cell.parameter),
+        (JUMP, ..) => SongEffect::Jump(cell.parameter),
+        (BREAK, ..) if 10 * high + low < 64 => SongEffect::Break(10 * high + low),
+        (SPECIAL, 0x6, _) => SongEffect::TickDelay(low),
+        (SPECIAL, 0xB, 0) => SongEffect::LoopStart,
+        (SPECIAL, 0xB, _) => SongEffect::Loop(low),
+        (SPECIAL, 0xE, _) => SongEffect::RowDelay(low),
+        (SPECIAL, 0xF, _) => SongEffect::Marker(low),
+        (TEMPO, ..) if cell.parameter >= MIN_TEMPO => SongEffect::Tempo(cell.parameter.into()),
+        (TEMPO, 0, _) => SongEffect::TempoSlide(-low.cast_signed()),
+        (TEMPO, ..) => SongEffect::TempoSlide(low.cast_signed()),
         _ => return None,
     })
 }
@@ -117,7 +117,7 @@ fn swing(wave: &mut Wave, first_tick: bool, noise: &mut u32) -> i32 {
 impl Channel<'_> {
     /// The cell, with the last parameter if it has none and its effect remembers one.
     pub fn recall(&mut self, cell: Cell) -> Cell {
-        let shares = self.module.habits.scream_tracker;
+        let shares = self.s3m.compatibility.scream_tracker;
         let memory = &mut self.memory.parameters;
         if shares && cell.effect != 0 {
             remember(&mut memory[0], cell.parameter);
@@ -135,24 +135,25 @@ impl Channel<'_> {
 
     pub fn run_effect(&mut self, cell: Cell, tick: Tick, global_volume: &mut i32) {
         let (parameter, first) = (cell.parameter, tick.number == 0);
-        let habits = self.module.habits;
+        let compatibility = self.s3m.compatibility;
         let slid =
             |volume: i32, fast| (volume + step(parameter, first, fast)).clamp(0, FULL_VOLUME);
         match cell.effect {
             SLIDE_DOWN => self.slide_period(parameter, first, 1),
             SLIDE_UP => self.slide_period(parameter, first, -1),
-            PORTAMENTO => self.glide(parameter, first),
-            PORTAMENTO_SLIDE => self.glide(0, first),
+            PORTAMENTO => self.tone_portamento(parameter, first),
+            PORTAMENTO_SLIDE => self.tone_portamento(0, first),
             VIBRATO => self.vibrate(parameter, first, 16),
             VIBRATO_SLIDE => self.vibrate(0, first, 16),
             FINE_VIBRATO => self.vibrate(parameter, first, 64),
             TREMOR => self.tremor(parameter),
             ARPEGGIO => {
                 let semitones = [0, parameter >> 4, parameter & 15][usize::from(tick.number % 3)];
-                if semitones != 0 || habits.scream_tracker {
-                    self.passing.period = self.period_of(self.note + semitones) - self.period;
+                if semitones != 0 || compatibility.scream_tracker {
+                    self.modulation.period = self.period_of(self.note + semitones) - self.period;
                 }
-                self.memory.arpeggio_note = habits.scream_tracker.then_some(self.note + semitones);
+                self.memory.arpeggio_note =
+                    compatibility.scream_tracker.then_some(self.note + semitones);
             }
             RETRIGGER => {
                 self.count_to_retrigger(parameter, cell.note != 0 && first && !tick.repeated)
@@ -160,14 +161,14 @@ impl Channel<'_> {
             TREMOLO => {
                 self.tremolo.set(parameter);
                 let swing = swing(&mut self.tremolo, first, &mut self.memory.noise);
-                self.passing.volume = if self.volume == 0 { 0 } else { swing / 64 };
+                self.modulation.volume = if self.volume == 0 { 0 } else { swing / 64 };
             }
             PANBRELLO => {
                 self.panbrello.set(parameter);
                 let Memory { panbrello_phase: phase, noise, .. } = &mut self.memory;
                 self.panbrello.phase = phase.wrapping_add(16) / 4;
                 *phase = phase.wrapping_add(self.panbrello.speed);
-                self.passing.pan = swing(&mut self.panbrello, true, noise) / 8;
+                self.modulation.pan = swing(&mut self.panbrello, true, noise) / 8;
             }
             CHANNEL_VOLUME if parameter <= 64 => self.channel_volume = parameter.into(),
             CHANNEL_SLIDE => self.channel_volume = slid(self.channel_volume, false),
@@ -181,8 +182,10 @@ impl Channel<'_> {
             _ => {}
         }
         let combined = matches!(cell.effect, VIBRATO_SLIDE | PORTAMENTO_SLIDE);
-        if cell.effect == VOLUME_SLIDE || combined && !(first && habits.plain_combined_slides) {
-            self.volume = slid(self.volume, habits.fast_slides);
+        if cell.effect == VOLUME_SLIDE
+            || combined && !(first && compatibility.plain_combined_slides)
+        {
+            self.volume = slid(self.volume, compatibility.fast_slides);
         }
     }
 
@@ -201,7 +204,7 @@ impl Channel<'_> {
             0x8 => self.pan = coarse_pan(parameter),
             // Surround.
             0x9 if parameter == 1 => self.pan = 128,
-            0xA if !self.module.habits.scream_tracker => self.memory.high_offset = parameter,
+            0xA if !self.s3m.compatibility.scream_tracker => self.memory.high_offset = parameter,
             _ => {}
         }
     }
@@ -223,35 +226,35 @@ impl Channel<'_> {
         }
     }
 
-    fn glide(&mut self, parameter: u8, first_tick: bool) {
+    fn tone_portamento(&mut self, parameter: u8, first_tick: bool) {
         let size = 4 * i32::from(remember(&mut self.memory.portamento, parameter));
         if !first_tick && self.target != 0 {
             self.period = self.target.clamp(self.period - size, self.period + size);
         }
         if self.memory.glissando {
             let sharp = (1..=120).map(|note| self.period_of(note)).find(|&it| it <= self.period);
-            self.passing.period = sharp.map_or(0, |period| period - self.period);
+            self.modulation.period = sharp.map_or(0, |period| period - self.period);
         }
     }
 
     fn vibrate(&mut self, parameter: u8, first_tick: bool, divisor: i32) {
         self.vibrato.set(parameter);
         let swing = swing(&mut self.vibrato, first_tick, &mut self.memory.noise);
-        self.passing.period = (swing << u8::from(self.module.habits.deep_vibrato)) / divisor;
+        self.modulation.period = (swing << u8::from(self.s3m.compatibility.deep_vibrato)) / divisor;
     }
 
     fn tremor(&mut self, parameter: u8) {
         let (on, off) = ((parameter >> 4) + 1, (parameter & 15) + 1);
         let ticks = if self.memory.tremor_ticks < on + off { self.memory.tremor_ticks } else { 0 };
-        self.passing.volume = if ticks < on { 0 } else { -FULL_VOLUME };
+        self.modulation.volume = if ticks < on { 0 } else { -FULL_VOLUME };
         self.memory.tremor_ticks = ticks + 1;
     }
 
     fn count_to_retrigger(&mut self, parameter: u8, with_note: bool) {
-        let (habits, interval) = (self.module.habits, (parameter & 15).max(1));
+        let (compatibility, interval) = (self.s3m.compatibility, (parameter & 15).max(1));
         let ticks = &mut self.memory.retrigger_ticks;
         // Impulse Tracker counts down, so with no note before it the first comes at once.
-        let is_due = if habits.impulse_tracker {
+        let is_due = if compatibility.impulse_tracker {
             let is_due = *ticks <= 1 && !with_note;
             *ticks = if is_due || with_note { interval } else { *ticks - 1 };
             is_due
@@ -260,7 +263,8 @@ impl Channel<'_> {
             *ticks = if is_due { 1 } else { *ticks + 1 };
             is_due
         };
-        let sample = if habits.sound_blaster { self.playhead.sample() } else { self.playing };
+        let sample =
+            if compatibility.sound_blaster { self.playhead.sample() } else { self.playing };
         if let Some(sample) = sample.filter(|_| is_due) {
             self.volume = retriggered_volume(self.volume, parameter >> 4).clamp(0, FULL_VOLUME);
             self.playhead.start(sample, 0);

@@ -3,11 +3,11 @@
 use tinpan::sample::Depth;
 use tinpan::tracker::form::MIN_TEMPO;
 
-use super::{COLUMN_PANS, COLUMN_VOLUMES, Habits, Module, NOTE_CUT, Tone, effects};
+use super::{COLUMN_PANS, COLUMN_VOLUMES, Compatibility, NOTE_CUT, S3m, SampleSettings, effects};
 use crate::song::error::{Limit, ModuleError};
 use crate::song::fields::Fields;
+use crate::song::module::{Cell, FULL_VOLUME, Module, Order, Pattern, Rules};
 use crate::song::sample::{Coding, Sample};
-use crate::song::score::{Cell, FULL_VOLUME, Order, Pattern, Rules, Score};
 
 const HEADER_BYTES: usize = 96;
 const SAMPLE_HEADER_BYTES: usize = 80;
@@ -24,7 +24,7 @@ const ST_3_20: usize = 0x1320;
 const OPENMPT: usize = 0x5000;
 const OPENMPT_1_30: usize = 0x5130;
 
-pub fn module(file: &[u8]) -> Result<Module<'_>, ModuleError> {
+pub fn s3m(file: &[u8]) -> Result<S3m<'_>, ModuleError> {
     let file = Fields(file);
     let mut tables = file.part(HEADER_BYTES, usize::MAX);
     let sizes = [file.word(32), 2 * Limit::INSTRUMENTS.check(file.word(34))?, 2 * file.word(36)];
@@ -43,18 +43,18 @@ pub fn module(file: &[u8]) -> Result<Module<'_>, ModuleError> {
     let settings = &settings[..channels];
     let sample_headers: Vec<_> =
         places(sample_places).map(|at| file.part(at, SAMPLE_HEADER_BYTES)).collect();
-    let habits = habits(file, &sample_headers);
+    let compatibility = compatibility(file, &sample_headers);
     // What the song never plays may be damaged.
     let patterns = (0..254)
         .zip(places(pattern_places))
         .map(|(number, at)| pattern(file, if list.0.contains(&number) { at } else { 0 }, settings));
-    let score = Score {
+    let module = Module {
         title: file.part(0, 28).0,
         rules: Rules::ScreamTracker,
         loop_row_carries: false,
         channels,
         speed: if matches!(file.byte(49), 0 | 255) { 6 } else { file.byte(49) },
-        tempo: if file.byte(50) > MIN_TEMPO { file.byte(50) } else { 125 },
+        tempo: if file.byte(50) > MIN_TEMPO { file.byte(50).into() } else { 125 },
         global_volume: match i32::from(file.byte(48)) {
             0 if file.word(40) < ST_3_20 => FULL_VOLUME,
             volume => volume.min(FULL_VOLUME),
@@ -63,9 +63,9 @@ pub fn module(file: &[u8]) -> Result<Module<'_>, ModuleError> {
         restart: 0,
         patterns: patterns.collect::<Result<_, _>>()?,
         samples: sample_headers.iter().map(|&header| sample(file, header)).collect(),
-        direction: effects::direction,
+        song_effect: effects::song_effect,
     };
-    let tones = sample_headers.iter().map(|header| Tone {
+    let sample_settings = sample_headers.iter().map(|header| SampleSettings {
         volume: i32::from(header.byte(28)).min(FULL_VOLUME),
         rate_hz: if header.long(32) == 0 { 8363 } else { header.long(32).max(1024) as u32 },
     });
@@ -76,7 +76,12 @@ pub fn module(file: &[u8]) -> Result<Module<'_>, ModuleError> {
         _ if is_stereo => effects::coarse_pan(if setting & 8 == 0 { 3 } else { 12 }),
         _ => 128,
     });
-    Ok(Module { score, tones: tones.collect(), pans: pans.collect(), habits })
+    Ok(S3m {
+        module,
+        sample_settings: sample_settings.collect(),
+        pans: pans.collect(),
+        compatibility,
+    })
 }
 
 fn places(table: Fields) -> impl Iterator<Item = usize> {
@@ -84,7 +89,7 @@ fn places(table: Fields) -> impl Iterator<Item = usize> {
 }
 
 /// By the signs that libopenmpt goes by.
-fn habits(file: Fields, sample_headers: &[Fields]) -> Habits {
+fn compatibility(file: Fields, sample_headers: &[Fields]) -> Compatibility {
     let (flags, version) = (file.word(38), file.word(40));
     let (tracker, has_pans) = (version >> 12, file.byte(53) == HAS_PANS);
     // ModPlug Tracker claims to be Scream Tracker 3.20.
@@ -97,7 +102,7 @@ fn habits(file: Fields, sample_headers: &[Fields]) -> Habits {
     let old_openmpt = (OPENMPT..OPENMPT_1_30).contains(&version);
     // Scream Tracker leaves each sample's address in the sound card's memory, or 1 if it has none.
     let addresses = sample_headers.iter().fold(0, |all, header| all | header.word(40));
-    Habits {
+    Compatibility {
         scream_tracker,
         plain_combined_slides: scream_tracker && tracker == 1,
         impulse_tracker: tracker == 3,

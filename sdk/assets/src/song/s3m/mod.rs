@@ -7,7 +7,8 @@ mod load;
 use tinpan::sample::Depth;
 
 use super::error::ModuleError;
-use super::score::Score;
+use super::module::Module;
+use super::perform::Performance;
 use super::writer;
 
 /// Other notes count from 1.
@@ -16,17 +17,17 @@ const NOTE_CUT: u8 = 255;
 const COLUMN_VOLUMES: std::ops::RangeInclusive<u8> = 1..=65;
 const COLUMN_PANS: std::ops::RangeInclusive<u8> = 129..=193;
 
-struct Module<'f> {
-    score: Score<'f>,
-    /// One for each of the score's samples.
-    tones: Vec<Tone>,
+struct S3m<'f> {
+    module: Module<'f>,
+    /// One for each of the module's samples.
+    sample_settings: Vec<SampleSettings>,
     /// From 0 (left) to 256 (right).
     pans: Vec<i32>,
-    habits: Habits,
+    compatibility: Compatibility,
 }
 
 #[derive(Clone, Copy)]
-struct Tone {
+struct SampleSettings {
     volume: i32,
     /// Of middle C.
     rate_hz: u32,
@@ -34,7 +35,7 @@ struct Tone {
 
 /// Where the trackers that write S3Ms differ.
 #[derive(Clone, Copy)]
-struct Habits {
+struct Compatibility {
     /// Scream Tracker's own rules, under which most effects share one memory.
     scream_tracker: bool,
     /// `Kxy` and `Lxy` do nothing on a row's first tick.
@@ -60,7 +61,7 @@ pub fn is_s3m(file: &[u8]) -> bool {
 
 /// The prepared song, and the file's channels.
 pub fn prepare(file: &[u8], depth: Depth) -> Result<(Vec<u8>, usize), ModuleError> {
-    let module = load::module(file)?;
-    let channel = |index: usize| channel::Channel::new(&module, module.pans[index]);
-    Ok((writer::prepare(&module.score, channel, depth)?, module.score.channels))
+    let s3m = load::s3m(file)?;
+    let channel = |index: usize| channel::Channel::new(&s3m, s3m.pans[index]);
+    Ok((writer::prepare(&Performance::of(&s3m.module, channel)?, depth)?, s3m.module.channels))
 }

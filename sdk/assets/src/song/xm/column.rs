@@ -1,7 +1,7 @@
 //! FastTracker 2's volume column.
 
 use super::channel::Channel;
-use crate::song::score::Cell;
+use crate::song::module::Cell;
 
 // Its high nibble.
 const DOWN: u8 = 0x6;
@@ -23,7 +23,7 @@ impl Channel<'_> {
             FINE_DOWN => self.slide_volume(-i32::from(amount)),
             FINE_UP => self.slide_volume(amount.into()),
             VIBRATO_SPEED => self.vibrato.set(amount << 4),
-            VIBRATO => self.bend(amount),
+            VIBRATO => self.apply_vibrato(amount),
             _ => {}
         }
     }
@@ -46,7 +46,7 @@ impl Channel<'_> {
             LEFT if amount == 0 => self.pan = 0,
             LEFT => self.slide_pan(-amount),
             RIGHT => self.slide_pan(amount),
-            PORTAMENTO => self.glide(),
+            PORTAMENTO => self.tone_portamento(),
             _ => {}
         }
     }

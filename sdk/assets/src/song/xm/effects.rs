@@ -5,8 +5,8 @@ use tinpan::tracker::form::MIN_TEMPO;
 use super::KEY_OFF;
 use super::channel::Channel;
 use super::column;
-use super::habits::Quirk;
-use crate::song::score::{Cell, Direction, FULL_VOLUME, Tick};
+use super::compatibility::Quirk;
+use crate::song::module::{Cell, FULL_VOLUME, SongEffect, Tick};
 use crate::song::wave::{RAMP, Wave, remember, retriggered_volume};
 
 /// The effect that the tracker shows as `letter`.
@@ -33,7 +33,7 @@ const SPEED: u8 = shown(b'F');
 const GLOBAL_VOLUME: u8 = shown(b'G');
 const GLOBAL_SLIDE: u8 = shown(b'H');
 pub const RELEASE: u8 = shown(b'K');
-const ENVELOPE_PLACE: u8 = shown(b'L');
+const ENVELOPE_POSITION: u8 = shown(b'L');
 const PAN_SLIDE: u8 = shown(b'P');
 const RETRIGGER: u8 = shown(b'R');
 pub const TREMOR: u8 = shown(b'T');
@@ -64,26 +64,26 @@ pub struct Memory {
     pub tremor_ticks: u8,
 }
 
-pub fn direction(cell: Cell) -> Option<Direction> {
+pub fn song_effect(cell: Cell) -> Option<SongEffect> {
     let (high, low) = (cell.parameter >> 4, cell.parameter & 15);
     Some(match (cell.effect, high, low) {
-        (JUMP, ..) => Direction::Jump(cell.parameter),
-        (BREAK, ..) => Direction::Break(10 * high + low),
-        (EXTENDED, 0x6, 0) => Direction::LoopStart,
-        (EXTENDED, 0x6, _) => Direction::Loop(low),
-        (EXTENDED, 0xE, _) => Direction::RowDelay(low),
-        (EXTENDED, 0x0 | 0xF, _) => Direction::Marker(low),
-        (SPEED, ..) if cell.parameter >= MIN_TEMPO => Direction::Tempo(cell.parameter),
-        (SPEED, ..) if cell.parameter != 0 => Direction::Speed(cell.parameter),
+        (JUMP, ..) => SongEffect::Jump(cell.parameter),
+        (BREAK, ..) => SongEffect::Break(10 * high + low),
+        (EXTENDED, 0x6, 0) => SongEffect::LoopStart,
+        (EXTENDED, 0x6, _) => SongEffect::Loop(low),
+        (EXTENDED, 0xE, _) => SongEffect::RowDelay(low),
+        (EXTENDED, 0x0 | 0xF, _) => SongEffect::Marker(low),
+        (SPEED, ..) if cell.parameter >= MIN_TEMPO => SongEffect::Tempo(cell.parameter.into()),
+        (SPEED, ..) if cell.parameter != 0 => SongEffect::Speed(cell.parameter),
         _ => return None,
     })
 }
 
 /// With ModPlug Tracker's `X6x`.
-pub fn extended_direction(cell: Cell) -> Option<Direction> {
+pub fn extended_song_effect(cell: Cell) -> Option<SongEffect> {
     match (cell.effect, cell.parameter) {
-        (EXTRA_FINE, 0x60..=0x6F) => Some(Direction::TickDelay(cell.parameter & 15)),
-        _ => direction(cell),
+        (EXTRA_FINE, 0x60..=0x6F) => Some(SongEffect::TickDelay(cell.parameter & 15)),
+        _ => song_effect(cell),
     }
 }
 
@@ -119,13 +119,13 @@ impl Channel<'_> {
         let (parameter, high, low) = (cell.parameter, cell.parameter >> 4, cell.parameter & 15);
         match (cell.effect, high) {
             // As in libopenmpt, the waves sound on this tick but do not move.
-            (VIBRATO, _) => self.bend(parameter),
-            (VIBRATO_SLIDE, _) => self.bend(0),
-            (TREMOLO, _) => self.tremble(parameter),
+            (VIBRATO, _) => self.apply_vibrato(parameter),
+            (VIBRATO_SLIDE, _) => self.apply_vibrato(0),
+            (TREMOLO, _) => self.apply_tremolo(parameter),
             (PAN, _) => self.pan = parameter.into(),
             (VOLUME, _) => self.set_volume(parameter.into()),
             (GLOBAL_VOLUME, _) => *global_volume = i32::from(parameter).min(FULL_VOLUME),
-            (ENVELOPE_PLACE, _) => self.place_envelopes(parameter.into()),
+            (ENVELOPE_POSITION, _) => self.set_envelope_position(parameter.into()),
             (RELEASE, _) if !self.has(Quirk::Release) => self.let_go(),
             (EXTRA_FINE, 0xA) if !self.has(Quirk::NoExtensions) => self.memory.high_offset = low,
             (RETRIGGER, _) => {
@@ -173,11 +173,11 @@ impl Channel<'_> {
                 let rise = paired(&mut self.memory.slide, cell.effect == SLIDE_UP, parameter);
                 self.slide_pitch(4 * rise);
             }
-            PORTAMENTO | PORTAMENTO_SLIDE => self.glide(),
+            PORTAMENTO | PORTAMENTO_SLIDE => self.tone_portamento(),
             VIBRATO => self.vibrate(parameter),
             VIBRATO_SLIDE => self.vibrate(0),
             TREMOLO => {
-                self.tremble(parameter);
+                self.apply_tremolo(parameter);
                 self.tremolo.advance();
             }
             GLOBAL_SLIDE => {
@@ -232,10 +232,10 @@ impl Channel<'_> {
     }
 
     fn slide_pitch(&mut self, rise: i32) {
-        self.set_period(self.module.scale.slid(self.period, rise));
+        self.set_period(self.xm.scale.slid(self.period, rise));
     }
 
-    pub fn glide(&mut self) {
+    pub fn tone_portamento(&mut self) {
         let Memory { target, mut heading, portamento, glissando, .. } = self.memory;
         if target != 0 && !self.has(Quirk::PortamentoHeading) {
             heading = (target - self.period).signum();
@@ -250,38 +250,38 @@ impl Channel<'_> {
             self.set_period(target);
         }
         if glissando {
-            self.heard_period = self.module.scale.above(self.period, self.finetune, 0);
+            self.output_period = self.xm.scale.above(self.period, self.finetune, 0);
         }
     }
 
-    fn tremble(&mut self, parameter: u8) {
+    fn apply_tremolo(&mut self, parameter: u8) {
         self.tremolo.set(parameter);
         let ramp_of = if self.has(Quirk::TremoloRamp) { &self.vibrato } else { &self.tremolo };
         let swing = if self.volume == 0 { 0 } else { swing(&self.tremolo, ramp_of, 6) };
-        self.heard_volume = (self.volume + swing).clamp(0, FULL_VOLUME);
+        self.output_volume = (self.volume + swing).clamp(0, FULL_VOLUME);
     }
 
-    pub fn bend(&mut self, parameter: u8) {
+    pub fn apply_vibrato(&mut self, parameter: u8) {
         self.vibrato.set(parameter);
-        self.heard_period = self.period + swing(&self.vibrato, &self.vibrato, 5);
+        self.output_period = self.period + swing(&self.vibrato, &self.vibrato, 5);
     }
 
     pub fn vibrate(&mut self, parameter: u8) {
-        self.bend(parameter);
+        self.apply_vibrato(parameter);
         self.vibrato.advance();
     }
 
     fn arpeggiate(&mut self, first: u8, second: u8, tick: Tick) {
         if !self.has(Quirk::Arpeggio) {
-            self.heard_period = match [0, first, second][usize::from(tick.number % 3)] {
+            self.output_period = match [0, first, second][usize::from(tick.number % 3)] {
                 0 => self.period,
-                up => self.module.scale.period(self.aimed_note + i32::from(up), self.finetune),
+                up => self.xm.scale.period(self.aimed_note + i32::from(up), self.finetune),
             };
             return;
         }
         // The ticks count down, into a table of only sixteen.
-        let above = |semitones| self.module.scale.above(self.period, self.finetune, semitones);
-        self.heard_period = match tick.speed - tick.number {
+        let above = |semitones| self.xm.scale.above(self.period, self.finetune, semitones);
+        self.output_period = match tick.speed - tick.number {
             16 => self.period,
             left @ ..16 if left % 3 == 0 => self.period,
             left @ ..16 if left % 3 == 1 => above(first),
@@ -306,14 +306,14 @@ impl Channel<'_> {
             memory.tremor_on = !memory.tremor_on;
             if memory.tremor_on { times >> 4 } else { times & 15 }
         });
-        self.heard_volume = if memory.tremor_on { self.volume } else { 0 };
+        self.output_volume = if memory.tremor_on { self.volume } else { 0 };
     }
 
-    fn place_envelopes(&mut self, place: u32) {
-        self.volume_place = place;
+    fn set_envelope_position(&mut self, place: u32) {
+        self.volume_position = place;
         let envelope = self.instrument.and_then(|instrument| instrument.volume.as_ref());
-        if envelope.is_some_and(|it| it.sustain.is_some()) || !self.has(Quirk::EnvelopePlace) {
-            (self.pan_place, self.pan_held) = (place, false);
+        if envelope.is_some_and(|it| it.sustain.is_some()) || !self.has(Quirk::EnvelopePosition) {
+            (self.pan_position, self.pan_held) = (place, false);
         }
     }
 }

@@ -52,7 +52,7 @@ pub struct AutoVibrato {
 
 /// How far a note's automatic vibrato has got.
 #[derive(Default)]
-pub struct Swing {
+pub struct AutoVibratoState {
     phase: u8,
     /// In 256ths.
     depth: i32,
@@ -64,15 +64,15 @@ impl AutoVibrato {
         i32::from(self.depth) << 8
     }
 
-    pub fn start(self) -> Swing {
+    pub fn start(self) -> AutoVibratoState {
         match self.full_depth().checked_div(self.sweep.into()) {
-            Some(growth) => Swing { phase: 0, depth: 0, growth },
-            None => Swing { phase: 0, depth: self.full_depth(), growth: 0 },
+            Some(growth) => AutoVibratoState { phase: 0, depth: 0, growth },
+            None => AutoVibratoState { phase: 0, depth: self.full_depth(), growth: 0 },
         }
     }
 
     /// Runs a tick, and gives what to add to the period.
-    pub fn advance(self, swing: &mut Swing, released: bool, aborts: bool) -> i32 {
+    pub fn advance(self, swing: &mut AutoVibratoState, released: bool, aborts: bool) -> i32 {
         if self.depth == 0 {
             return 0;
         }

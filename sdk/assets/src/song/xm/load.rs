@@ -4,13 +4,13 @@ use tinpan::sample::Depth;
 use tinpan::tracker::adpcm;
 use tinpan::tracker::form::MIN_TEMPO;
 
+use super::compatibility::{Compatibility, Quirk, Traces};
 use super::envelope::{AutoVibrato, Envelope};
-use super::habits::{Habits, Quirk, Traces};
-use super::{Instrument, KEY_OFF, Module, Scale, Tone, effects};
+use super::{Instrument, KEY_OFF, SampleSettings, Scale, Xm, effects};
 use crate::song::error::{Limit, ModuleError};
 use crate::song::fields::Fields;
+use crate::song::module::{Cell, FULL_VOLUME, Module, Order, Pattern, Rules};
 use crate::song::sample::{Coding, Sample};
-use crate::song::score::{Cell, FULL_VOLUME, Order, Pattern, Rules, Score};
 
 /// The header's size counts from here.
 const HEADER_SIZE_AT: usize = 60;
@@ -23,7 +23,7 @@ const SAMPLE_HEADER_BYTES: usize = 40;
 const ADPCM: u8 = 0xAD;
 const ENVELOPE_POINTS: u8 = 12;
 
-pub fn module(file: &[u8]) -> Result<Module<'_>, ModuleError> {
+pub fn xm(file: &[u8]) -> Result<Xm<'_>, ModuleError> {
     let header = Fields(file);
     let order_count = Limit::ORDERS.check(header.word(64))?;
     let body_at = HEADER_SIZE_AT + header.long(HEADER_SIZE_AT);
@@ -57,38 +57,38 @@ pub fn module(file: &[u8]) -> Result<Module<'_>, ModuleError> {
     if cells.any(|cell| missing.contains(&cell.instrument.into())) {
         return Err(ModuleError::Truncated("instruments"));
     }
-    let habits = Habits::of(header, body, traces);
+    let compatibility = Compatibility::of(header, body, traces);
     let or_else = |value, default| if value == 0 { default } else { value };
     // FastTracker 2 plays a song with no orders as if it had one.
     let list = if order_count == 0 { &[0] } else { header.part(ORDERS_AT, order_count).0 };
     let orders = list.iter().map(|&pattern| match pattern {
         _ if usize::from(pattern) < patterns.len() => Order::Pattern(pattern),
-        u8::MAX if habits.has_end_markers() => Order::End,
+        u8::MAX if compatibility.has_end_markers() => Order::End,
         _ => Order::Skip,
     });
-    let score = Score {
+    let module = Module {
         title: header.part(17, 20).0,
         rules: Rules::FastTracker,
-        loop_row_carries: habits.has(Quirk::LoopRowCarries),
+        loop_row_carries: compatibility.has(Quirk::LoopRowCarries),
         channels,
         speed: Limit::SPEED.check(or_else(header.word(76), 6))? as u8,
-        tempo: (Limit::TEMPO.check(or_else(header.word(78), 125))? as u8).max(MIN_TEMPO),
-        global_volume: habits.global_volume,
+        tempo: (Limit::TEMPO.check(or_else(header.word(78), 125))? as u16).max(MIN_TEMPO.into()),
+        global_volume: compatibility.global_volume,
         orders: orders.collect(),
         restart: if header.word(66) < order_count { header.word(66) } else { 0 },
         patterns,
         samples,
-        direction: match habits.has(Quirk::NoExtensions) {
-            true => effects::direction,
-            false => effects::extended_direction,
+        song_effect: match compatibility.has(Quirk::NoExtensions) {
+            true => effects::song_effect,
+            false => effects::extended_song_effect,
         },
     };
     let scale = Scale {
         linear: header.word(74) & 1 != 0,
-        coarse: habits.has(Quirk::CoarseFinetune),
-        fast_tracker: habits.has(Quirk::Periods),
+        coarse: compatibility.has(Quirk::CoarseFinetune),
+        fast_tracker: compatibility.has(Quirk::Periods),
     };
-    Ok(Module { score, scale, habits, instruments })
+    Ok(Xm { module, scale, compatibility, instruments })
 }
 
 /// What follows the header.
@@ -135,7 +135,7 @@ impl<'f> Parts<'f> {
         let header = body.take(if body.long(0) == 0 { INSTRUMENT_BYTES } else { body.long(0) });
         let mut instrument = Instrument {
             keyboard: (33..33 + 96).map(|at| header.byte(at)).collect(),
-            tones: Vec::new(),
+            sample_settings: Vec::new(),
             volume: envelope(header, 129, [225, 227, 233]),
             pan: envelope(header, 177, [226, 230, 234]),
             vibrato: AutoVibrato {
@@ -158,7 +158,7 @@ impl<'f> Parts<'f> {
                 return Err(ModuleError::Truncated("instruments"));
             }
             self.traces.not_modplug |= !matches!(header.byte(17), 0 | ADPCM);
-            instrument.tones.push(Tone {
+            instrument.sample_settings.push(SampleSettings {
                 sample: Some(self.samples.len()),
                 volume: i32::from(header.byte(12)).min(FULL_VOLUME),
                 finetune: header.byte(13).cast_signed().into(),

@@ -2,35 +2,36 @@
 
 mod channel;
 mod column;
+mod compatibility;
 mod effects;
 mod envelope;
-mod habits;
 mod load;
 mod scale;
 
 use tinpan::sample::Depth;
 
 use super::error::ModuleError;
-use super::score::Score;
+use super::module::Module;
+use super::perform::Performance;
 use super::writer;
+use compatibility::Compatibility;
 use envelope::{AutoVibrato, Envelope};
-use habits::Habits;
 use scale::Scale;
 
 const KEY_OFF: u8 = 97;
 
-struct Module<'f> {
-    score: Score<'f>,
+struct Xm<'f> {
+    module: Module<'f>,
     scale: Scale,
-    habits: Habits<'f>,
+    compatibility: Compatibility<'f>,
     instruments: Vec<Instrument>,
 }
 
 #[derive(Default)]
 struct Instrument {
-    /// For each note, an index into `tones`.
+    /// For each note, an index into `sample_settings`.
     keyboard: Vec<u8>,
-    tones: Vec<Tone>,
+    sample_settings: Vec<SampleSettings>,
     volume: Option<Envelope>,
     pan: Option<Envelope>,
     vibrato: AutoVibrato,
@@ -40,7 +41,7 @@ struct Instrument {
 
 /// A sample, and how an instrument plays it.
 #[derive(Clone, Copy)]
-struct Tone {
+struct SampleSettings {
     sample: Option<usize>,
     volume: i32,
     pan: i32,
@@ -49,7 +50,7 @@ struct Tone {
     finetune: i32,
 }
 
-impl Tone {
+impl SampleSettings {
     const SILENT: Self = Self { sample: None, volume: 0, pan: 128, transpose: 0, finetune: 0 };
 }
 
@@ -60,7 +61,8 @@ pub fn is_xm(file: &[u8]) -> bool {
 
 /// The prepared song, and the file's channels.
 pub fn prepare(file: &[u8], depth: Depth) -> Result<(Vec<u8>, usize), ModuleError> {
-    let module = load::module(file)?;
-    let song = writer::prepare(&module.score, |_| channel::Channel::new(&module), depth)?;
-    Ok((song, module.score.channels))
+    let xm = load::xm(file)?;
+    let performance = Performance::of(&xm.module, |_| channel::Channel::new(&xm))?;
+    let song = writer::prepare(&performance, depth)?;
+    Ok((song, xm.module.channels))
 }

@@ -1,6 +1,6 @@
 //! FastTracker 2's two kinds of period.
 
-use crate::song::score::MIDDLE_HZ;
+use crate::song::module::MIDDLE_HZ;
 
 /// The note, counting from 0, that plays a sample at `MIDDLE_HZ`.
 const MIDDLE_C: i32 = 48;

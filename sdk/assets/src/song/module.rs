@@ -1,4 +1,4 @@
-//! What XM and S3M have in common. Another format needs a [`Score`] and a [`Performer`].
+//! What XM, S3M and IT have in common. Each format gives a [`Module`] and a [`ChannelState`].
 
 use super::sample::Sample;
 
@@ -18,9 +18,9 @@ pub struct Cell {
 
 /// What an effect asks of the whole song.
 #[derive(Clone, Copy)]
-pub enum Direction {
+pub enum SongEffect {
     Speed(u8),
-    Tempo(u8),
+    Tempo(u16),
     /// On each tick but the first; zero keeps the last.
     TempoSlide(i8),
     Jump(u8),
@@ -41,7 +41,7 @@ pub struct Pattern {
 /// An entry of the order list.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Order {
-    /// One that the score has.
+    /// One that the module has.
     Pattern(u8),
     Skip,
     End,
@@ -54,24 +54,24 @@ pub enum Rules {
     ScreamTracker,
 }
 
-pub struct Score<'f> {
+pub struct Module<'f> {
     pub title: &'f [u8],
     pub rules: Rules,
     /// After a loop, the next pattern starts on the loop's first row.
     pub loop_row_carries: bool,
     pub channels: usize,
     pub speed: u8,
-    pub tempo: u8,
+    pub tempo: u16,
     pub global_volume: i32,
     pub orders: Vec<Order>,
     /// The order that follows the last.
     pub restart: usize,
     pub patterns: Vec<Pattern>,
     pub samples: Vec<Sample<'f>>,
-    pub direction: fn(Cell) -> Option<Direction>,
+    pub song_effect: fn(Cell) -> Option<SongEffect>,
 }
 
-impl Score<'_> {
+impl Module<'_> {
     fn pattern(&self, order: usize) -> Option<&Pattern> {
         match self.orders.get(order)? {
             Order::Pattern(pattern) => self.patterns.get(usize::from(*pattern)),
@@ -89,10 +89,14 @@ impl Score<'_> {
         rows.unwrap_or_default()
     }
 
-    /// The row's directions, with the channel of each.
-    pub fn directions(&self, order: usize, row: usize) -> impl Iterator<Item = (usize, Direction)> {
+    /// The row's song_effects, with the channel of each.
+    pub fn song_effects(
+        &self,
+        order: usize,
+        row: usize,
+    ) -> impl Iterator<Item = (usize, SongEffect)> {
         let cells = self.row(order, row).iter().enumerate();
-        cells.filter_map(|(channel, &cell)| Some((channel, (self.direction)(cell)?)))
+        cells.filter_map(|(channel, &cell)| Some((channel, (self.song_effect)(cell)?)))
     }
 }
 
@@ -106,17 +110,26 @@ pub struct Tick {
     pub repeated: bool,
 }
 
-/// A change of what a voice plays. Samples are indices into the score's.
-#[derive(Clone, Copy)]
+/// A change of what a voice plays. Samples are indices into the module's.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Trigger {
     Start { sample: usize, offset: usize },
     Swap(usize),
     Stop,
 }
 
-/// A voice on one tick.
-pub struct Heard {
-    pub trigger: Option<Trigger>,
+impl Trigger {
+    pub fn sample(self) -> Option<usize> {
+        match self {
+            Self::Start { sample, .. } | Self::Swap(sample) => Some(sample),
+            Self::Stop => None,
+        }
+    }
+}
+
+/// How a voice plays its sample.
+#[derive(Clone, Copy, PartialEq)]
+pub struct VoiceParameters {
     pub rate_hz: f64,
     /// The note's volume, from 0 to 1.
     pub gain: f64,
@@ -126,11 +139,29 @@ pub struct Heard {
     pub pan: f64,
 }
 
+impl VoiceParameters {
+    pub const SILENT: Self = Self { rate_hz: 0.0, gain: 0.0, level: 0.0, pan: 0.0 };
+
+    /// Whether the player would give it any volume. That is in 256ths, rounded.
+    pub fn is_audible(&self) -> bool {
+        self.gain * self.level >= 0.5 / 256.0
+    }
+}
+
+/// A voice on one tick.
+pub struct VoiceTick {
+    pub trigger: Option<Trigger>,
+    /// It has a sample that has not run out.
+    pub is_playing: bool,
+    pub parameters: VoiceParameters,
+}
+
 /// One channel, played by its tracker's rules.
-pub trait Performer {
+pub trait ChannelState {
     /// Runs one tick of `cell`.
     fn play(&mut self, cell: Cell, tick: Tick, global_volume: &mut i32);
 
-    /// Ends the tick, which lasts `seconds`, once every channel has played it.
-    fn sound(&mut self, global_volume: i32, seconds: f64) -> Heard;
+    /// Ends the tick, which lasts `seconds`, once every channel has played it. Gives each of the
+    /// channel's voices, which keep their order from tick to tick.
+    fn sound(&mut self, global_volume: i32, seconds: f64) -> impl Iterator<Item = VoiceTick>;
 }

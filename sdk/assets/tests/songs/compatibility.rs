@@ -3,7 +3,7 @@
 use tinpan_assets::SongFile;
 use tinpan_songs::xm::{Cell, Instrument, KEY_OFF, MIDDLE_C, Xm};
 
-use crate::bench::*;
+use crate::fixture::*;
 
 const TITLE_AT: usize = 17;
 const MODPLUG: &str = "FastTracker v 2.00";

@@ -3,7 +3,7 @@
 use std::f64::consts::SQRT_2;
 
 use crate::song::fields::Fields;
-use crate::song::score::FULL_VOLUME;
+use crate::song::module::FULL_VOLUME;
 
 /// Something that FastTracker 2 does and ModPlug Tracker does not. Its number is its bit in the
 /// settings that OpenMPT saves.
@@ -26,7 +26,7 @@ pub enum Quirk {
     /// `EDx` with no note plays the last again.
     DelayRetriggers = 59,
     /// `Lxx` moves the pan envelope only if the volume envelope has a sustain point.
-    EnvelopePlace = 60,
+    EnvelopePosition = 60,
     /// A portamento keeps the old instrument.
     PortamentoKeepsInstrument = 61,
     /// After a loop, the next pattern starts on the loop's first row.
@@ -65,7 +65,7 @@ impl Quirk {
             Arpeggio | Retrigger | SilentPortamento | Release | SlowPanSlide | OffsetStops => {
                 0x0117_0302
             }
-            NoExtensions | DelayRetriggers | EnvelopePlace => 0x0118_0000,
+            NoExtensions | DelayRetriggers | EnvelopePosition => 0x0118_0000,
             PortamentoKeepsInstrument => 0x0118_0001,
             LoopRowCarries => 0x0118_0201,
             RestoresPan => 0x0120_0036,
@@ -117,7 +117,7 @@ pub struct Traces {
 }
 
 #[derive(Clone, Copy)]
-pub struct Habits<'f> {
+pub struct Compatibility<'f> {
     /// Of ModPlug Tracker or OpenMPT, if one of them saved the file.
     version: Option<usize>,
     /// A bit for each quirk.
@@ -128,7 +128,7 @@ pub struct Habits<'f> {
     pub global_volume: i32,
 }
 
-impl<'f> Habits<'f> {
+impl<'f> Compatibility<'f> {
     /// `trailer` is what follows the last sample.
     pub fn of(header: Fields, trailer: Fields<'f>, traces: Traces) -> Self {
         const WIDE_FILTERS: usize = 0x1000;
@@ -155,7 +155,7 @@ impl<'f> Habits<'f> {
             || tracker == b"Fasttracker II clone"
             || tracker.starts_with(b"MilkyTracker ") && tracker.trim_ascii().len() > 12
             || named.is_some_and(|version| version >= FAST_TRACKER_PANS_SINCE);
-        let mut habits = Self {
+        let mut compatibility = Self {
             version: named.or(modplug.then_some(MODPLUG)),
             settings: None,
             lacks: match tracker.first_chunk() {
@@ -167,9 +167,9 @@ impl<'f> Habits<'f> {
             global_volume: FULL_VOLUME,
         };
         if let Some(properties) = song_properties(trailer, header.word(72)) {
-            habits.read_properties(properties);
+            compatibility.read_properties(properties);
         }
-        habits
+        compatibility
     }
 
     /// Each is a name that is stored backwards, two bytes of size, and a value.

@@ -1,12 +1,11 @@
-//! Follows a score's jumps, breaks, loops and changes of speed.
+//! Follows a module's jumps, breaks, loops and changes of speed.
 
 use std::collections::HashSet;
 
-use tinpan::tracker::MAX_CHANNELS;
 use tinpan::tracker::form::MIN_TEMPO;
 
 use super::error::{Limit, ModuleError};
-use super::score::{Direction, Order, Rules, Score};
+use super::module::{Module, Order, Rules, SongEffect};
 
 /// One playing of one row.
 #[derive(Clone, Copy)]
@@ -15,10 +14,10 @@ pub struct Visit {
     pub row: usize,
     /// It does not simply follow the row above.
     pub opens_run: bool,
-    /// The tune starts here, or starts over, with the score's own speed, tempo and global volume.
+    /// The tune starts here, or starts over, with the module's own speed, tempo and global volume.
     pub resets: bool,
     pub speed: u8,
-    pub tempo: u8,
+    pub tempo: u16,
     pub repeats: u8,
 }
 
@@ -40,6 +39,25 @@ pub struct Tune {
     pub sequel: Sequel,
 }
 
+impl Tune {
+    /// Of all its passes.
+    pub fn ticks(&self) -> u32 {
+        self.ticks_before(self.passes.len())
+    }
+
+    /// Where it goes back to, unless it leads into another tune.
+    pub fn repeat_tick(&self) -> Option<u32> {
+        match self.sequel {
+            Sequel::Pass(pass) => Some(self.ticks_before(pass)),
+            Sequel::Order(_) => None,
+        }
+    }
+
+    fn ticks_before(&self, pass: usize) -> u32 {
+        self.passes[..pass].iter().flatten().map(Visit::ticks).sum::<usize>() as u32
+    }
+}
+
 /// What follows a tune's last pass.
 #[derive(Clone, Copy)]
 pub enum Sequel {
@@ -53,17 +71,17 @@ pub enum Sequel {
 const MAX_PASSES: usize = 4;
 
 /// The song, then a tune from each order that none before has reached.
-pub fn tunes(score: &Score) -> Result<Vec<Tune>, ModuleError> {
-    let mut reached = vec![false; score.orders.len()];
+pub fn tunes(module: &Module) -> Result<Vec<Tune>, ModuleError> {
+    let mut reached = vec![false; module.orders.len()];
     let (mut tunes, mut spent) = (Vec::new(), [Spent::default(); MAX_PASSES]);
-    for start in 0..score.orders.len() {
-        if reached[start] || !matches!(score.orders[start], Order::Pattern(_)) {
+    for start in 0..module.orders.len() {
+        if reached[start] || !matches!(module.orders[start], Order::Pattern(_)) {
             continue;
         }
-        let (mut walk, mut passes, mut openings) = (Walk::new(score, start), vec![], vec![]);
+        let (mut walk, mut passes, mut openings) = (Walk::new(module, start), vec![], vec![]);
         let sequel = loop {
             passes.push(walk.pass(&reached, &mut spent[passes.len()])?);
-            let opening = (walk.order, walk.row, walk.resets, walk.pace, walk.loops);
+            let opening = (walk.order, walk.row, walk.resets, walk.timing, walk.loops.clone());
             match openings.iter().position(|earlier| *earlier == opening) {
                 _ if reached[walk.order] => break Sequel::Order(walk.order),
                 Some(repeat) => break Sequel::Pass(repeat + 1),
@@ -89,30 +107,32 @@ struct Spent {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Pace {
+struct Timing {
     speed: u8,
-    tempo: u8,
+    tempo: u16,
     tempo_slide: i8,
 }
 
-impl Pace {
-    fn time(&mut self, score: &Score, visit: &mut Visit) {
+impl Timing {
+    fn time(&mut self, module: &Module, visit: &mut Visit) {
         if visit.resets {
-            (self.speed, self.tempo) = (score.speed, score.tempo);
+            (self.speed, self.tempo) = (module.speed, module.tempo);
         }
         let (mut repeats, mut extra_ticks, mut slide) = (0, 0u8, 0);
-        for (_, direction) in score.directions(visit.order, visit.row) {
-            match direction {
-                Direction::Speed(speed) => self.speed = speed,
-                Direction::Tempo(tempo) => self.tempo = tempo,
-                Direction::TempoSlide(step) => {
+        for (_, song_effect) in module.song_effects(visit.order, visit.row) {
+            match song_effect {
+                SongEffect::Speed(speed) => self.speed = speed,
+                SongEffect::Tempo(tempo) => self.tempo = tempo,
+                SongEffect::TempoSlide(step) => {
                     self.tempo_slide = if step == 0 { self.tempo_slide } else { step };
                     slide = self.tempo_slide;
                 }
-                Direction::RowDelay(count) if repeats == 0 || score.rules == Rules::FastTracker => {
+                SongEffect::RowDelay(count)
+                    if repeats == 0 || module.rules == Rules::FastTracker =>
+                {
                     repeats = count;
                 }
-                Direction::TickDelay(ticks) => extra_ticks = extra_ticks.saturating_add(ticks),
+                SongEffect::TickDelay(ticks) => extra_ticks = extra_ticks.saturating_add(ticks),
                 _ => {}
             }
         }
@@ -122,11 +142,12 @@ impl Pace {
             // A row has one tempo: that at which it lasts as long.
             let lengths = (0..visit.ticks()).map(|tick| {
                 if tick % usize::from(visit.speed) != 0 {
-                    self.tempo = self.tempo.saturating_add_signed(slide).max(MIN_TEMPO);
+                    self.tempo =
+                        self.tempo.saturating_add_signed(slide.into()).clamp(MIN_TEMPO.into(), 255);
                 }
                 1.0 / f64::from(self.tempo)
             });
-            visit.tempo = (visit.ticks() as f64 / lengths.sum::<f64>()).round() as u8;
+            visit.tempo = (visit.ticks() as f64 / lengths.sum::<f64>()).round() as u16;
         }
     }
 }
@@ -138,29 +159,29 @@ struct PatternLoop {
 }
 
 struct Walk<'s> {
-    score: &'s Score<'s>,
+    module: &'s Module<'s>,
     start: usize,
     order: usize,
     row: usize,
     opens_run: bool,
     resets: bool,
-    pace: Pace,
-    loops: [PatternLoop; MAX_CHANNELS],
+    timing: Timing,
+    loops: Vec<PatternLoop>,
     /// Where the next pattern starts.
     next_first_row: usize,
 }
 
 impl<'s> Walk<'s> {
-    fn new(score: &'s Score<'s>, start: usize) -> Self {
+    fn new(module: &'s Module<'s>, start: usize) -> Self {
         Self {
-            score,
+            module,
             start,
             order: start,
             row: 0,
             opens_run: true,
             resets: true,
-            pace: Pace::default(),
-            loops: [PatternLoop::default(); _],
+            timing: Timing::default(),
+            loops: vec![PatternLoop::default(); module.channels],
             next_first_row: 0,
         }
     }
@@ -168,9 +189,7 @@ impl<'s> Walk<'s> {
     fn pass(&mut self, reached: &[bool], spent: &mut Spent) -> Result<Vec<Visit>, ModuleError> {
         let (mut visits, mut seen) = (Vec::new(), HashSet::new());
         self.opens_run = true;
-        while !reached[self.order]
-            && seen.insert((self.order, self.row, self.loops.map(|it| it.turns_left)))
-        {
+        while !reached[self.order] && seen.insert((self.order, self.row, self.turns_left())) {
             let visit = self.visit();
             spent.ticks = Limit::TICKS.check(spent.ticks + visit.ticks())?;
             spent.runs = Limit::RUNS.check(spent.runs + usize::from(visit.opens_run))?;
@@ -179,29 +198,33 @@ impl<'s> Walk<'s> {
         Ok(visits)
     }
 
+    fn turns_left(&self) -> Vec<u8> {
+        self.loops.iter().map(|it| it.turns_left).collect()
+    }
+
     fn visit(&mut self) -> Visit {
         let Self { order, row, opens_run, resets, .. } = *self;
         let mut visit = Visit { order, row, opens_run, resets, speed: 0, tempo: 0, repeats: 0 };
-        self.pace.time(self.score, &mut visit);
+        self.timing.time(self.module, &mut visit);
         (self.opens_run, self.resets) = (true, false);
         self.leave_row(visit.repeats != 0);
         visit
     }
 
     fn leave_row(&mut self, delayed: bool) {
-        let fast_tracker = self.score.rules == Rules::FastTracker;
+        let fast_tracker = self.module.rules == Rules::FastTracker;
         let (mut jump, mut break_row, mut loop_row) = (None, None, None);
-        for (channel, direction) in self.score.directions(self.order, self.row) {
+        for (channel, song_effect) in self.module.song_effects(self.order, self.row) {
             // Scream Tracker has one loop for all its channels.
             let pattern_loop = &mut self.loops[if fast_tracker { channel } else { 0 }];
-            match direction {
-                Direction::Jump(order) => {
+            match song_effect {
+                SongEffect::Jump(order) => {
                     jump = Some(usize::from(order));
                     break_row = if fast_tracker { Some(0) } else { break_row };
                 }
-                Direction::Break(row) => break_row = Some(usize::from(row)),
-                Direction::LoopStart => pattern_loop.start = self.row,
-                Direction::Loop(turns) => {
+                SongEffect::Break(row) => break_row = Some(usize::from(row)),
+                SongEffect::LoopStart => pattern_loop.start = self.row,
+                SongEffect::Loop(turns) => {
                     pattern_loop.turns_left =
                         pattern_loop.turns_left.checked_sub(1).unwrap_or(turns);
                     if pattern_loop.turns_left != 0 {
@@ -218,12 +241,12 @@ impl<'s> Walk<'s> {
             return self.enter_order(jump.unwrap_or(self.order + 1), break_row.unwrap_or(0));
         }
         if let Some(row) = loop_row {
-            self.next_first_row = if self.score.loop_row_carries { row } else { 0 };
+            self.next_first_row = if self.module.loop_row_carries { row } else { 0 };
             self.row = row + usize::from(fast_tracker && delayed);
         } else {
             (self.row, self.opens_run) = (self.row + 1, false);
         }
-        if self.row >= self.score.rows(self.order) {
+        if self.row >= self.module.rows(self.order) {
             let next = self.order + 1;
             self.enter_order(next, self.next_first_row);
             self.resets = self.order == self.start && self.order < next && self.row == 0;
@@ -231,20 +254,20 @@ impl<'s> Walk<'s> {
     }
 
     fn enter_order(&mut self, order: usize, row: usize) {
-        let score = self.score;
-        let restart = if score.rules == Rules::FastTracker { score.restart } else { self.start };
+        let module = self.module;
+        let restart = if module.rules == Rules::FastTracker { module.restart } else { self.start };
         let left = self.order;
-        self.order = score.playable(order).or(score.playable(restart)).unwrap_or(self.start);
-        self.row = if row < score.rows(self.order) { row } else { 0 };
+        self.order = module.playable(order).or(module.playable(restart)).unwrap_or(self.start);
+        self.row = if row < module.rows(self.order) { row } else { 0 };
         (self.opens_run, self.next_first_row) = (true, 0);
-        if score.rules == Rules::ScreamTracker {
+        if module.rules == Rules::ScreamTracker {
             let turns_left = if self.order == left { self.loops[0].turns_left } else { 0 };
             self.loops[0] = PatternLoop { start: 0, turns_left };
         }
     }
 }
 
-impl Score<'_> {
+impl Module<'_> {
     /// The first order from `order` on that has a pattern, unless an end comes first.
     fn playable(&self, order: usize) -> Option<usize> {
         let found = (order..self.orders.len()).find(|&order| self.orders[order] != Order::Skip)?;

@@ -1,0 +1,155 @@
+//! Plays a module tick by tick, and lists the notes that each voice has to play.
+
+use super::allocation::{self, Lane};
+use super::error::{Limit, ModuleError};
+use super::module::{ChannelState, Module, Tick, Trigger, VoiceParameters, VoiceTick};
+use super::sample::Sample;
+use super::traversal::{self, Sequel, Tune, Visit};
+
+/// All that a voice does from one trigger to the next.
+#[derive(Clone)]
+pub struct Note {
+    /// The tracker's channel.
+    pub channel: u8,
+    /// From the start of the tune.
+    pub tick: u32,
+    /// Until the voice's next note.
+    pub ticks: u32,
+    /// Until it is cut, has run out or has fallen silent for good.
+    pub audible_ticks: u32,
+    /// Its sample has frames.
+    pub trigger: Trigger,
+    /// Each with the tick, counted from the note's, on which it starts. Never empty.
+    pub changes: Vec<(u32, VoiceParameters)>,
+}
+
+impl Note {
+    /// The tick of the tune from which it is not heard.
+    pub fn end(&self) -> u32 {
+        self.tick + self.audible_ticks
+    }
+
+    /// `tick` counts from the note's.
+    pub fn parameters_at(&self, tick: u32) -> VoiceParameters {
+        self.changes[self.changes.partition_point(|(at, _)| *at <= tick) - 1].1
+    }
+}
+
+/// A module as it was played.
+pub struct Performance<'m> {
+    pub module: &'m Module<'m>,
+    pub tunes: Vec<Tune>,
+    /// For each tune and each voice, the notes in order. Every tune has all the voices.
+    pub tracks: Vec<Vec<Vec<Note>>>,
+    /// What the notes' triggers index.
+    pub samples: Vec<Sample<'m>>,
+}
+
+impl<'m> Performance<'m> {
+    /// Plays every tune of `module`, with a fresh `channel` for each of its channels.
+    pub fn of<C: ChannelState>(
+        module: &'m Module<'m>,
+        channel: impl Fn(usize) -> C,
+    ) -> Result<Self, ModuleError> {
+        let tunes = traversal::tunes(module)?;
+        let (mut lanes, mut changes) = (Vec::new(), 0);
+        for tune in &tunes {
+            let channels = (0..module.channels).map(&channel).collect();
+            lanes.push(play(module, tune, channels, &mut changes)?);
+        }
+        lanes.iter_mut().for_each(|lanes| _ = allocation::steal_voices(lanes));
+        let tracks = allocation::assign_voices(&tunes, lanes);
+        Ok(Self { module, tunes, tracks, samples: module.samples.clone() })
+    }
+
+    /// At least 1.
+    pub fn voices(&self) -> usize {
+        self.tracks[0].len()
+    }
+}
+
+/// Plays all the tune's passes, and follows the notes that then ring on into the next.
+fn play(
+    module: &Module,
+    tune: &Tune,
+    mut channels: Vec<impl ChannelState>,
+    changes: &mut usize,
+) -> Result<Vec<Lane>, ModuleError> {
+    let mut lanes = vec![Vec::<Lane>::new(); channels.len()];
+    let (mut now, mut global_volume, end) = (0, 0, tune.ticks());
+    let sequel: &[Visit] = match tune.sequel {
+        Sequel::Pass(pass) => &tune.passes[pass],
+        Sequel::Order(_) => &[],
+    };
+    for visit in tune.passes.iter().flatten().chain(sequel) {
+        let is_over = |lane: &Lane| lane.last().is_none_or(|note| note.tick >= end);
+        if now >= end && lanes.iter().flatten().all(is_over) {
+            break;
+        }
+        if visit.resets {
+            global_volume = module.global_volume;
+        }
+        let cells = module.row(visit.order, visit.row);
+        for count in 0..visit.ticks() {
+            let number = (count % usize::from(visit.speed)) as u8;
+            let tick = Tick { number, speed: visit.speed, repeated: count != number.into() };
+            for (index, channel) in channels.iter_mut().enumerate() {
+                channel.play(
+                    cells.get(index).copied().unwrap_or_default(),
+                    tick,
+                    &mut global_volume,
+                );
+            }
+            for (index, (channel, lanes)) in (0..).zip(channels.iter_mut().zip(&mut lanes)) {
+                for (lane, voice) in channel.sound(global_volume, visit.tick_seconds()).enumerate()
+                {
+                    if lane == lanes.len() {
+                        lanes.push(Lane::new());
+                    }
+                    *changes += usize::from(append(module, &mut lanes[lane], index, now, &voice)?);
+                }
+            }
+            Limit::CHANGES.check(*changes)?;
+            now += 1;
+        }
+    }
+    Ok(lanes.into_iter().flatten().collect())
+}
+
+/// Adds a tick to `lane`, and says whether anything changed.
+fn append(
+    module: &Module,
+    lane: &mut Lane,
+    channel: u8,
+    now: u32,
+    voice: &VoiceTick,
+) -> Result<bool, ModuleError> {
+    if let Some(mut trigger) = voice.trigger {
+        if let Some(sample) = trigger.sample().map(|index| &module.samples[index]) {
+            sample.fault.map_or(Ok(()), Err)?;
+            if sample.end() == 0 {
+                trigger = Trigger::Stop;
+            }
+        }
+        lane.push(Note {
+            channel,
+            tick: now,
+            ticks: 0,
+            audible_ticks: 0,
+            trigger,
+            changes: vec![],
+        });
+    }
+    let Some(note) = lane.last_mut() else { return Ok(false) };
+    let stops = note.trigger == Trigger::Stop;
+    let parameters = if stops { VoiceParameters::SILENT } else { voice.parameters };
+    let is_new = note.changes.last().is_none_or(|(_, last)| *last != parameters);
+    if is_new {
+        note.changes.push((note.ticks, parameters));
+    }
+    note.ticks += 1;
+    if voice.is_playing && parameters.is_audible() {
+        note.audible_ticks = note.ticks;
+    }
+    Ok(is_new)
+}
