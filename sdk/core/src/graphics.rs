@@ -36,6 +36,20 @@ pub trait Graphics {
 
     /// Finishes the frame, shows it, and starts an empty one.
     fn present(&mut self);
+
+    /// What has been left out for lack of room, if anything ever was.
+    fn shortage(&self) -> Option<Shortage> {
+        None
+    }
+}
+
+/// What a renderer had no room for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortage {
+    /// The faces and rectangles that were left out, in all frames together.
+    pub dropped: u32,
+    /// The room, as `graphics!` takes it, that would have held the fullest frame.
+    pub triangles: u32,
 }
 
 /// The most rectangles that [`Scenery`] draws in a frame. Any more are left out.
@@ -82,6 +96,19 @@ pub struct Scene<R> {
     pub shading: Shading,
     /// The colour where nothing is drawn.
     pub background: Color,
+    /// How distant faces fade into the background, if they do.
+    pub fog: Option<Fog<R>>,
+    /// A mesh in a higher layer is in front of one in a lower, however far away. It starts as 0.
+    pub layer: i8,
+}
+
+/// Fog of the background's colour, which thickens evenly with the distance ahead of the eye.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fog<R> {
+    /// What is nearer than this is clear.
+    pub start: R,
+    /// What is farther than this is not drawn.
+    pub end: R,
 }
 
 impl<R: Real> Scene<R> {
@@ -92,6 +119,8 @@ impl<R: Real> Scene<R> {
             lighting: Lighting::default(),
             shading: Shading::Gouraud,
             background: Color::BLACK,
+            fog: None,
+            layer: 0,
         }
     }
 }

@@ -21,7 +21,9 @@ mod sound;
 pub use audio::{Audio, Deck, Event, LockedAudio, SecondSongError};
 #[doc(hidden)]
 pub use audio::{Steady, SteadyChannel};
-pub use graphics::{Camera, Graphics, MAX_RECTANGLES, RealOf, Scene, Scenery, Shading};
+pub use graphics::{
+    Camera, Fog, Graphics, MAX_RECTANGLES, RealOf, Scene, Scenery, Shading, Shortage,
+};
 pub use mesh::Mesh;
 pub use mixer::{Effect, Handle};
 pub use sound::{Sound, SoundLayout};
