@@ -2,11 +2,12 @@
 
 use tinpan::fixed::Fixed;
 use tinpan::mixer::{
-    Arithmetic, Frame, Interpolation, Linear, Nearest, Packed, Patterned, Portable, Tables, Wide,
+    Arithmetic, Frame, Interpolation, Linear, Nearest, Packed, Portable, Tables, Wide,
 };
 use tinpan::sample::Depth;
 use tinpan::vertex::Short;
 use tinpan::{Audio, Hertz};
+use tinpan_gba_reference::Patterned;
 
 use crate::graphics::{self, Drawing};
 use crate::{Case, Hash, Layout, MemoryRig, Workload, measure};

@@ -1,11 +1,11 @@
 //! The cases of the STE's fast mode.
 
-use tinpan::mixer::paired::PAIR_READS;
 use tinpan::mixer::{
-    Kernel, Lane, MAX_STEP, Nearest, Output, Paired, Portable, REACH, UNIT_STEP, UNITY_GAIN,
+    Kernel, Lane, MAX_STEP, Nearest, Output, Portable, REACH, UNIT_STEP, UNITY_GAIN,
 };
 use tinpan::sample::{Depth, GUARD};
 use tinpan::{Audio, Hertz, Song};
+use tinpan_atari_st_reference::{PAIR_READS, Paired};
 
 use crate::workload::Performance;
 use crate::{Hash, Machine, Random, Tune, Workload};

@@ -20,7 +20,7 @@ mod sound;
 
 pub use audio::{Audio, Deck, Event, LockedAudio, SecondSongError};
 #[doc(hidden)]
-pub use audio::{Steady, SteadyChannel};
+pub use audio::{Takeover, TickLength};
 pub use graphics::{
     Camera, Fog, Graphics, MAX_RECTANGLES, RealOf, Scene, Scenery, Shading, Shortage,
 };

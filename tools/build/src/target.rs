@@ -2,8 +2,10 @@
 
 use anyhow::{Context, Result};
 use tinpan::Hertz;
-use tinpan::mixer::{Linear, Nearest, Packed, Paired, Patterned, Tables, Wide};
+use tinpan::mixer::{Linear, Nearest, Packed, Tables, Wide};
 use tinpan_assets::MeshLimit;
+use tinpan_atari_st_reference::Paired;
+use tinpan_gba_reference::Patterned;
 
 use crate::SoundFormat;
 use crate::image::{ImageFormat, gba, hex};

@@ -14,8 +14,8 @@ mod playhead;
 mod record;
 mod s3m;
 mod sample;
-mod script;
 mod steps;
+mod stream;
 mod traversal;
 mod wave;
 mod writer;
@@ -110,7 +110,7 @@ impl SongFile {
     /// If it was loaded with 16-bit samples.
     #[must_use]
     pub fn for_fast_mixer(mut self) -> Self {
-        if let Some(bytes) = script::add(&self.song()) {
+        if let Some(bytes) = stream::add(&self.song()) {
             self.prepared = to_words(&bytes);
         }
         self.with_seven_bits()

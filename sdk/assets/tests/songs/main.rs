@@ -4,7 +4,6 @@ mod compatibility;
 mod damage;
 mod fixture;
 mod s3m;
-mod script;
 mod sequence;
 mod storage;
 mod xm;

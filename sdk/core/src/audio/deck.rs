@@ -87,9 +87,7 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
         self.clock.restart();
         mixer.reserve_channels(self.voices());
         self.apply_level(mixer, false);
-        if K::Arithmetic::READS_SCRIPTS {
-            self.player.cue_script(mixer);
-        }
+        K::Arithmetic::cue_song(&mut self.player, mixer);
     }
 
     #[inline(never)]
@@ -117,15 +115,10 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
     }
 
     /// Runs the tick that is due, and gives the frames until the next.
-    #[cfg_attr(tinpan_cpu = "m68000", inline(always))]
-    #[cfg_attr(not(tinpan_cpu = "m68000"), inline(never))]
+    #[cfg_attr(tinpan_slow = "calls", inline(always))]
+    #[cfg_attr(not(tinpan_slow = "calls"), inline(never))]
     pub(super) fn tick<K: Kernel>(&mut self, mixer: &mut Mixer<'a, K, VOICES>) -> usize {
-        let bpm = if K::Arithmetic::READS_SCRIPTS {
-            self.player.tick_by_script(mixer)
-        } else {
-            self.player.tick(mixer)
-        };
-        let Some(bpm) = bpm else {
+        let Some(bpm) = K::Arithmetic::tick_song(&mut self.player, mixer) else {
             self.stop(mixer);
             return NO_TICK;
         };

@@ -5,7 +5,7 @@ mod glide;
 mod locked;
 mod meter;
 mod second;
-mod steady;
+mod takeover;
 mod tick_clock;
 
 use core::ops::{Deref, DerefMut};
@@ -13,7 +13,7 @@ use core::ops::{Deref, DerefMut};
 pub use deck::Deck;
 pub use locked::LockedAudio;
 pub use second::SecondSongError;
-pub use steady::{Steady, SteadyChannel};
+pub use takeover::{Takeover, TickLength};
 
 use crate::mixer::{Arithmetic, Kernel, Mixer, Output};
 use crate::tracker::{Position, Repeat, TooManyChannels};

@@ -1,5 +1,6 @@
 //! Counts song ticks in output frames.
 
+use super::TickLength;
 use crate::{Hertz, Ratio};
 
 /// Cuts the output into ticks. Ticks start on a grid; what that leaves over is carried, so the
@@ -44,17 +45,17 @@ impl TickClock {
         frames & !(grid - 1)
     }
 
-    /// A tick's whole frames and 65536ths at `bpm`, and the carry, for counting ticks elsewhere.
+    /// For counting ticks elsewhere.
     #[inline]
-    pub(super) fn lend(&mut self, bpm: u8) -> (u32, u16, u32) {
+    pub(super) fn length(&mut self, bpm: u8) -> TickLength {
         if bpm != self.bpm {
             self.measure(bpm);
         }
-        (self.length.0, self.length.1, self.carry)
+        TickLength { frames: self.length.0, fraction: self.length.1, carry: self.carry }
     }
 
     #[inline]
-    pub(super) fn take_back(&mut self, carry: u32) {
+    pub(super) fn set_carry(&mut self, carry: u32) {
         self.carry = carry;
     }
 

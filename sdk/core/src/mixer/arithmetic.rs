@@ -1,6 +1,7 @@
 //! The ways machines round while mixing, each named once.
 
 use super::{Frame, Lane, UNITY_GAIN};
+use crate::tracker::{Player, Voices};
 
 /// How a kernel reads between sample frames.
 pub trait Interpolation {
@@ -37,8 +38,18 @@ pub trait Arithmetic {
     /// [`Arithmetic::mix_together`], and is told of [`Lane::SEVEN_BIT_GAIN`] and [`Lane::ENDED`].
     const WEIGHS_LANES_TOGETHER: bool = false;
 
-    /// Whether songs that were prepared with their commands worked out are played from those.
-    const READS_SCRIPTS: bool = false;
+    /// Runs a song's tick, as [`Player::tick`] does. A machine may bring a sequencer of its own.
+    #[inline(always)]
+    fn tick_song<'a, const CHANNELS: usize>(
+        player: &mut Player<'a, CHANNELS>,
+        voices: &mut impl Voices<'a>,
+    ) -> Option<u8> {
+        player.tick(voices)
+    }
+
+    /// Tells that sequencer of a start or a seek.
+    #[inline(always)]
+    fn cue_song<'a, const CHANNELS: usize>(_: &mut Player<'a, CHANNELS>, _: &mut impl Voices<'a>) {}
 
     /// The whole of [`Kernel::mix`](super::Kernel::mix), where lanes are weighed together.
     ///

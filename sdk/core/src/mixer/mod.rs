@@ -7,8 +7,6 @@ mod frame;
 mod kernel;
 mod lane;
 mod music;
-pub mod paired;
-mod patterned;
 pub mod pcm16;
 mod portable;
 mod source;
@@ -22,8 +20,6 @@ pub use effects::{Effect, Handle};
 pub use frame::{Frame, Output};
 pub use kernel::{FADE_LANES, Kernel, MAX_VOICES, Reference};
 pub use lane::{Lane, MAX_STEP, UNIT_STEP, UNITY_GAIN};
-pub use paired::Paired;
-pub use patterned::Patterned;
 pub use portable::{Portable, advance_all};
 pub use stream::stream_bytes;
 

@@ -1,6 +1,6 @@
 //! The voices that a song has reserved, and how its commands reach them.
 
-mod lent;
+mod external;
 
 use core::ops::Range;
 
@@ -215,8 +215,8 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         let gain = (u32::from(channel.volume.level()) * u32::from(channel.gain ^ mark)) >> 8;
         let gains = match channel.pan {
             // The same as below, for a CPU that is slow to multiply.
-            Pan::LEFT if cfg!(tinpan_cpu = "m68000") => Self::gains(gain, 0),
-            Pan::RIGHT if cfg!(tinpan_cpu = "m68000") => Self::gains(0, gain),
+            Pan::LEFT if cfg!(tinpan_slow = "multiplies") => Self::gains(gain, 0),
+            Pan::RIGHT if cfg!(tinpan_slow = "multiplies") => Self::gains(0, gain),
             pan => {
                 let right = (gain * (pan.place() + 128) as u32) >> 8;
                 Self::gains(gain - right, right)

@@ -96,8 +96,8 @@ impl Quirks {
     pub const RECORDED: u8 = 4;
     /// Some samples have 16 bits, low byte first.
     pub const SIXTEEN_BIT: u8 = 8;
-    /// It has a [script](super::script).
-    pub const SCRIPTED: u8 = 64;
+    /// It has a [command stream](super::stream).
+    pub const STREAM: u8 = 64;
     /// All samples are halved.
     pub const SEVEN_BIT: u8 = 128;
 

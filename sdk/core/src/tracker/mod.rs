@@ -22,12 +22,14 @@ pub mod effect;
 #[doc(hidden)]
 pub mod form;
 #[doc(hidden)]
-pub mod script;
+pub mod stream;
 #[doc(hidden)]
 pub mod track;
 
 pub use command::{Command, Voices};
 pub use form::MAX_CHANNELS;
+#[doc(hidden)]
+pub use player::Cursor;
 pub use player::{Player, Position, Repeat, TooManyChannels};
 pub use prepare::{ModError, Timing};
 pub use song::{Song, SongError};

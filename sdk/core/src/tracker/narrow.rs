@@ -9,8 +9,8 @@ use crate::sample::{Aligned, SILENCE_8};
 impl<'a> Song<'a> {
     /// Halves the samples of the prepared song in `data`, as `bits = 7` does in `include_song!`.
     ///
-    /// Any mixer plays it as loud as before, less its lowest bit. The STE's fast mode adds two
-    /// such samples with no table, and so takes less time.
+    /// Any mixer plays it as loud as before, less its lowest bit. A mixer with 8-bit sums can
+    /// add two such samples with no table, and so take less time.
     ///
     /// # Errors
     /// As for [`Song::from_prepared`], and if it has 16-bit samples.

@@ -1,6 +1,6 @@
 //! The sequencer: which row and tick come next.
 
-mod scripted;
+mod external;
 
 use core::fmt;
 
@@ -12,6 +12,7 @@ use super::song::{Song, Tables};
 use super::tick::{Clock, Context};
 use super::{Voices, effect};
 use crate::Volume;
+pub use external::Cursor;
 
 /// What a song does when it reaches its end, or jumps back to rows that it has played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -196,8 +197,8 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
 
     /// Runs one tick and gives its tempo in beats a minute, from 32 up: the tick lasts
     /// 2.5 / tempo seconds. Gives `None` if no song is playing, and leaves its voices sounding.
-    #[cfg_attr(tinpan_cpu = "m68000", inline(always))]
-    #[cfg_attr(not(tinpan_cpu = "m68000"), inline)]
+    #[cfg_attr(tinpan_slow = "calls", inline(always))]
+    #[cfg_attr(not(tinpan_slow = "calls"), inline)]
     pub fn tick(&mut self, voices: &mut impl Voices<'a>) -> Option<u8> {
         let clock = &mut self.context.clock;
         if u32::from(clock.tick) + 1 < u32::from(clock.speed) {

@@ -8,9 +8,9 @@ use super::{Voices, effect};
 
 impl Channel {
     /// Plays a packed cell. Returns whether its effect has work on the row's later ticks.
-    // Out of line, this has Thumb's few registers to itself. A call costs the 68000 250 cycles.
-    #[cfg_attr(tinpan_cpu = "m68000", inline(always))]
-    #[cfg_attr(not(tinpan_cpu = "m68000"), inline(never))]
+    // Out of line, this has Thumb's few registers to itself. Elsewhere a call can cost 250 cycles.
+    #[cfg_attr(tinpan_slow = "calls", inline(always))]
+    #[cfg_attr(not(tinpan_slow = "calls"), inline(never))]
     pub(super) fn play_cell<'a>(
         &mut self,
         cell: &Cell,

@@ -36,9 +36,9 @@ pub struct Context<'a> {
 
 impl Channel {
     /// Runs one tick of the row's effect. Tick 0 comes here only when a row delay repeats it.
-    // Out of line, this has Thumb's few registers to itself. A call costs the 68000 250 cycles.
-    #[cfg_attr(tinpan_cpu = "m68000", inline(always))]
-    #[cfg_attr(not(tinpan_cpu = "m68000"), inline(never))]
+    // Out of line, this has Thumb's few registers to itself. Elsewhere a call can cost 250 cycles.
+    #[cfg_attr(tinpan_slow = "calls", inline(always))]
+    #[cfg_attr(not(tinpan_slow = "calls"), inline(never))]
     pub(super) fn continue_effect<'a>(
         &mut self,
         context: &Context<'a>,

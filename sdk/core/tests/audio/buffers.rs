@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use tinpan::mixer::{
-    Arithmetic, Frame, Linear, Packed, Paired, Patterned, Portable, Wide, stream_bytes,
-};
+use tinpan::mixer::{Arithmetic, Frame, Linear, Packed, Portable, Wide, stream_bytes};
 use tinpan::sample::Depth;
 use tinpan::tracker::Repeat;
 use tinpan::{Audio, Effect, Pan, Ratio, Song, Sound, Volume};
+use tinpan_atari_st_reference::Paired;
+use tinpan_gba_reference::Patterned;
 use tinpan_songs::module::{Cell, Module, Sample};
 
 use crate::support::*;

@@ -3,8 +3,6 @@
 mod buffers;
 mod clicks;
 mod effects;
-mod pairs;
-mod patterns;
 mod precision;
 mod songs;
 mod support;

@@ -6,8 +6,8 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
-pub(crate) use pairs::{OPEN, RUNS, Run};
-pub use pairs::{PairMemory, Pairs, Tape, code_words};
+pub(crate) use pairs::{OPEN, SEGMENTS, Segment};
+pub use pairs::{PairMemory, Pairs, RingBuffer, code_words};
 use tinpan::mixer::{Arithmetic, FADE_LANES, Frame, Kernel, Lane, MAX_VOICES, Nearest, Tables};
 
 #[cfg(target_arch = "m68k")]

@@ -6,7 +6,7 @@ use core::mem::MaybeUninit;
 use tinpan::Hertz;
 
 use super::dma::SOUND_CLOCK_HZ;
-use super::reel::Reel;
+use super::fast_driver::FastDriver;
 use super::{Device, Hz12517, Hz25033, sealed};
 use crate::mixer::{PairMemory, Pairs, Stereo, code_words};
 
@@ -35,7 +35,7 @@ macro_rules! fast_device {
         }
 
         impl sealed::Driver for $name {
-            type Queue = Reel<$block>;
+            type Queue = FastDriver<$block>;
         }
     };
 }

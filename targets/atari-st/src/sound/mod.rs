@@ -1,11 +1,11 @@
 //! Sound. The vertical blank's hook mixes into a ring that the hardware plays round and round, so
 //! the music goes on however long a game's frame takes.
 
-mod cuts;
 mod dma;
 mod fast;
-mod reel;
+mod fast_driver;
 mod ring;
+mod volume_schedule;
 mod ym;
 
 use core::mem::MaybeUninit;

@@ -30,8 +30,8 @@ core::arch::global_asm!(
     rewind = const offset_of!(Lane, rewind),
     sixteen_bit = const Lane::SIXTEEN_BIT,
     gain_shift = const Packed::GAIN_SHIFT,
-    pattern_shift = const tinpan::mixer::Patterned::PATTERN_STEP.ilog2(),
-    patterns = const tinpan::mixer::Patterned::PATTERNS,
+    pattern_shift = const tinpan_gba_reference::Patterned::PATTERN_STEP.ilog2(),
+    patterns = const tinpan_gba_reference::Patterned::PATTERNS,
 );
 
 // The asm loads these fields with one `ldm`.

@@ -59,12 +59,21 @@ pub(crate) fn configure(
 
     let own =
         [format!("-Clinker={}", linker.display()), format!("--cfg=tinpan_cpu=\"{}\"", cpu.name())];
-    let flags = RUSTFLAGS.iter().chain(rustflags).copied().chain(own.iter().map(String::as_str));
+    let flags = RUSTFLAGS.iter().chain(rustflags).chain(slow_operations(cpu)).copied();
+    let flags = flags.chain(own.iter().map(String::as_str));
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.collect::<Vec<_>>().join("\x1f"));
     // Line tables would not survive the translation.
     cargo.env("CARGO_PROFILE_RELEASE_DEBUG", "false");
     cargo.arg("-Zjson-target-spec").arg("--target").arg(spec);
     Ok(())
+}
+
+/// What portable code should avoid on this CPU.
+fn slow_operations(cpu: Cpu) -> &'static [&'static str] {
+    match cpu {
+        Cpu::M68000 => &["--cfg=tinpan_slow=\"calls\"", "--cfg=tinpan_slow=\"multiplies\""],
+        Cpu::Sh4 => &[],
+    }
 }
 
 /// Turns the programs that cargo reported into ELF files, several at a time.

@@ -5,7 +5,7 @@
 use tinpan::tracker::Position;
 use tinpan_atari_st::VBlank;
 use tinpan_atari_st::interrupts::{self, Level};
-use tinpan_atari_st::mixer::{PairMemory, Pairs, Tape, code_words};
+use tinpan_atari_st::mixer::{PairMemory, Pairs, RingBuffer, code_words};
 use tinpan_atari_st::prelude::*;
 use tinpan_atari_st::sound::{Audio, Device, Fast, Hz12517, Hz25033, Hz50066};
 use tinpan_cases::paired::{self, PERIOD_BLOCKS, PairedJob, ROUND_BLOCKS};
@@ -30,8 +30,8 @@ fn main(atari: Atari) -> ! {
         PairedJob::Song(16, tune) => benchmark::<Fast<Hz25033>, 16>(atari, tune, |_| {}),
         PairedJob::Song(_, tune) => benchmark::<Hz50066, 32>(atari, tune, |_| {}),
         PairedJob::Effects => {
-            let (kernel, tape) = in_memory::<8>(PERIOD_BLOCKS);
-            paired::perform(kernel, tape, Workload::Effects, |out| hash.add_output(out));
+            let (kernel, ring) = in_memory::<8>(PERIOD_BLOCKS);
+            paired::perform(kernel, ring, Workload::Effects, |out| hash.add_output(out));
         }
         PairedJob::Crowded => panic!("the case is not in this image"),
         PairedJob::Kernel => {
@@ -46,25 +46,25 @@ fn main(atari: Atari) -> ! {
 
 /// A kernel and so many blocks of output, in place of all that was allocated.
 #[inline(never)]
-fn in_memory<const BLOCK: usize>(blocks: u16) -> (Pairs<BLOCK>, &'static mut Tape<BLOCK>) {
+fn in_memory<const BLOCK: usize>(blocks: u16) -> (Pairs<BLOCK>, &'static mut RingBuffer<BLOCK>) {
     // SAFETY: every caller is done with what it allocated.
     unsafe { ARENA.release_all() };
-    let tape = Tape::new(ARENA.allocate());
+    let ring = RingBuffer::new(ARENA.allocate());
     // Across the ring's end.
-    tape.choose(u16::MAX, blocks);
-    (Pairs::new(ARENA.allocate::<PairMemory<{ code_words(32) }>>()), tape)
+    ring.choose(u16::MAX, blocks);
+    (Pairs::new(ARENA.allocate::<PairMemory<{ code_words(32) }>>()), ring)
 }
 
 fn check<const BLOCK: usize>(hash: &mut Hash) {
-    let (kernel, tape) = in_memory::<BLOCK>(ROUND_BLOCKS);
-    paired::add_rounds(kernel, tape, hash);
+    let (kernel, ring) = in_memory::<BLOCK>(ROUND_BLOCKS);
+    paired::add_rounds(kernel, ring, hash);
     let is_written = |frame: &&[i8; 2]| **frame != [0; 2];
     let [all, own] =
-        [tape.stored().iter().filter(is_written).count(), tape.chosen().filter(is_written).count()];
+        [ring.stored().iter().filter(is_written).count(), ring.chosen().filter(is_written).count()];
     assert!(all == own, "the kernel wrote past its output");
 }
 
-/// Makes calls that change nothing, so long as the engine has taken back all that it lent.
+/// Makes calls that change nothing, so long as the engine has been handed back all that the fast path changed.
 fn meddle<D: Device>(audio: &mut Audio<D, VOICES>) {
     if !VBlank::count().is_multiple_of(7) {
         return;
@@ -97,8 +97,8 @@ fn benchmark<D: Device, const BLOCK: usize>(
         paired::song(tune),
         each_frame,
         |hash| {
-            let ((kernel, tape), mut mixed) = (in_memory::<BLOCK>(PERIOD_BLOCKS), 0);
-            paired::perform(kernel, tape, Workload::Song(tune), |out| {
+            let ((kernel, ring), mut mixed) = (in_memory::<BLOCK>(PERIOD_BLOCKS), 0);
+            paired::perform(kernel, ring, Workload::Song(tune), |out| {
                 mixed = out.chosen().fold(mixed, |sum, frame| {
                     song::digest(sum, u16::from_ne_bytes(frame.map(i8::cast_unsigned)))
                 });

@@ -1,5 +1,5 @@
 | The short way for four lanes of seven bits that are panned left, right, right, left. It mixes and
-| advances each side that it can, as `Side` says, and sets its command in the run.
+| advances each side that it can, as `Side` says, and sets its command in the segment.
 | In the outcome, bits 0 and 1 are the sides that it left alone; the next byte counts lanes that ended.
 
 | The frame of `tinpan_st_mix_sides`.
@@ -147,7 +147,7 @@
 	not.w	d4
 	bra	.Lmixed\side
 
-| The last d0 blocks go to the tape's start.
+| The last d0 blocks go to the ring's start.
 .Lwrap\side:
 	sub.w	d0,d2
 	movem.l	(a2),a3-a4
@@ -155,7 +155,7 @@
 	bsr	.Lrun_blocks
 	sub.w	d5,d4
 	movea.l	8+AMIGA_TABLES(sp),a2
-	move.l	TABLES_TAPE_BYTES(a2),d0
+	move.l	TABLES_RING_BYTES(a2),d0
 	move.l	usp,a2
 	suba.l	d0,a2
 	move.l	a2,usp
@@ -205,7 +205,7 @@
 	.section .text.tinpan_st_pairs,"ax"
 	.globl	tinpan_st_mix_amiga, tinpan_st_mix_sides
 
-| u32 tinpan_st_mix_amiga(Lane lanes[4], i8 *out, const PairTables *, Run *, u32 blocks, u32 wrapped):
+| u32 tinpan_st_mix_amiga(Lane lanes[4], i8 *out, const PairTables *, Segment *, u32 blocks, u32 wrapped):
 | the outcome, for lanes that are panned in any way. Keeps d2-d7 and a2-a6.
 tinpan_st_mix_amiga:
 	movea.l	4(sp),a0
@@ -227,8 +227,8 @@ tinpan_st_mix_amiga:
 
 	st_amiga_rare 0
 
-| Takes a0 the lanes, a1 the output, a2 the tables, a3 the run, d1 the blocks, and d2 how many of
-| those wrap to the tape's start. Gives the outcome in d0.w, with its flags. Keeps only USP.
+| Takes a0 the lanes, a1 the output, a2 the tables, a3 the segment, d1 the blocks, and d2 how many of
+| those wrap to the ring's start. Gives the outcome in d0.w, with its flags. Keeps only USP.
 | About 850 cycles a side, and the blocks.
 tinpan_st_mix_sides:
 	move.l	usp,a4

@@ -1,20 +1,21 @@
 //! The STE's fast kernel: generated code for each pair of pitches, and the LMC1992 for volume.
 
 mod passes;
+mod ring_buffer;
 mod routines;
 mod tables;
-mod tape;
 
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
+pub use ring_buffer::RingBuffer;
+use ring_buffer::Stretch;
+pub(crate) use ring_buffer::{OPEN, SEGMENTS, Segment};
 pub use routines::code_words;
 pub use tables::PairMemory;
 use tables::PairTables;
-use tape::Stretch;
-pub use tape::Tape;
-pub(crate) use tape::{OPEN, RUNS, Run};
-use tinpan::mixer::{Kernel, Lane, Nearest, Paired};
+use tinpan::mixer::{Kernel, Lane, Nearest};
+use tinpan_atari_st_reference::Paired;
 
 use crate::system;
 
@@ -24,7 +25,7 @@ unsafe extern "C" {
         lanes: *mut Lane,
         out: *mut i8,
         tables: *mut PairTables,
-        run: *mut Run,
+        segment: *mut Segment,
         blocks: u32,
         wrapped: u32,
     ) -> u32;
@@ -62,15 +63,15 @@ impl<const BLOCK: usize> Pairs<BLOCK> {
         stretch: Stretch,
         blocks: u16,
     ) -> bool {
-        let (Stretch { run, out, wrapped }, sides) = (stretch, (outcome & BOTH_SIDES) as u8);
+        let (Stretch { segment, out, wrapped }, sides) = (stretch, (outcome & BOTH_SIDES) as u8);
         let (early, mut ended) = (blocks - wrapped, outcome > BOTH_SIDES);
         let start = out
             .wrapping_add(2 * BLOCK * usize::from(early))
-            .wrapping_sub(Tape::<BLOCK>::BYTES.into());
+            .wrapping_sub(RingBuffer::<BLOCK>::BYTES.into());
         for (out, blocks) in [(out, early), (start, wrapped)] {
             if sides != 0 && blocks != 0 {
                 // SAFETY: the caller's promises hold for the two parts together.
-                ended |= unsafe { self.mix_in_passes(lanes, sides, out, &mut *run, blocks) };
+                ended |= unsafe { self.mix_in_passes(lanes, sides, out, &mut *segment, blocks) };
             }
         }
         ended
@@ -81,19 +82,19 @@ impl<const BLOCK: usize> Kernel for Pairs<BLOCK> {
     type Arithmetic = Paired<BLOCK>;
     type Frame = [i16; 2];
     type Interpolation = Nearest;
-    type Output = Tape<BLOCK>;
+    type Output = RingBuffer<BLOCK>;
 
     #[inline(always)]
     unsafe fn mix(
         &mut self,
         lanes: &mut [Lane],
-        out: &mut Tape<BLOCK>,
+        out: &mut RingBuffer<BLOCK>,
         frames: Range<usize>,
     ) -> bool {
         let count = (frames.end - frames.start) as u16;
-        let Stretch { run, out, wrapped } = out.add_stretch(frames.start as u16, count);
+        let Stretch { segment, out, wrapped } = out.add_stretch(frames.start as u16, count);
         let blocks = count / BLOCK as u16;
-        // SAFETY: a tape's stretches are whole blocks, so the frames are too. The caller's other
+        // SAFETY: a ring's stretches are whole blocks, so the frames are too. The caller's other
         // promises are the routines' needs.
         unsafe {
             let outcome = match lanes {
@@ -101,13 +102,13 @@ impl<const BLOCK: usize> Kernel for Pairs<BLOCK> {
                     lanes.as_mut_ptr(),
                     out,
                     self.tables,
-                    run,
+                    segment,
                     blocks.into(),
                     wrapped.into(),
                 ),
                 _ => BOTH_SIDES,
             };
-            outcome != 0 && self.finish(lanes, outcome, Stretch { run, out, wrapped }, blocks)
+            outcome != 0 && self.finish(lanes, outcome, Stretch { segment, out, wrapped }, blocks)
         }
     }
 }

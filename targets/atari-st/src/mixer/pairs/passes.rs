@@ -1,11 +1,11 @@
 //! The fast kernel's way for any lanes: a pass for a side's pair, and one for each further lane.
 
-use tinpan::mixer::paired::Side;
-use tinpan::mixer::{Lane, Paired, UNIT_STEP};
+use tinpan::mixer::{Lane, UNIT_STEP};
 use tinpan::sample::{Depth, SILENCE_8};
+use tinpan_atari_st_reference::{Paired, Side};
 
 use super::routines::ADD_READS;
-use super::{OPEN, PairTables, Pairs, Run};
+use super::{OPEN, PairTables, Pairs, Segment};
 
 unsafe extern "C" {
     fn tinpan_st_mix_side(
@@ -30,7 +30,7 @@ impl<const BLOCK: usize> Pairs<BLOCK> {
         lanes: &mut [Lane],
         sides: u8,
         out: *mut i8,
-        run: &mut Run,
+        segment: &mut Segment,
         blocks: u16,
     ) -> bool {
         for side in (0..2).filter(|side| sides >> side & 1 != 0) {
@@ -39,7 +39,7 @@ impl<const BLOCK: usize> Pairs<BLOCK> {
             unsafe {
                 let result =
                     tinpan_st_mix_side(all.start, all.end, self.tables, out, blocks.into(), side);
-                run.commands[side] = result as u16 - (OPEN[0] - OPEN[side]);
+                segment.commands[side] = result as u16 - (OPEN[0] - OPEN[side]);
                 if result < 0 {
                     self.add_the_rest(lanes, side, out, blocks);
                 }

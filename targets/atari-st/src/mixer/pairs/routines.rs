@@ -1,6 +1,6 @@
 //! Writes the routines that mix one block of one side. [`blocks.s`](super) has their registers.
 
-use tinpan::mixer::paired::{PAIR_READS, Pattern};
+use tinpan_atari_st_reference::{PAIR_READS, Pattern};
 
 /// The most sample frames that an adding routine reads in a block: 75 kHz.
 pub(super) const ADD_READS: usize = 48;

@@ -2,12 +2,12 @@
 
 use core::mem::{MaybeUninit, offset_of};
 
-use tinpan::mixer::paired::{PAIR_READS, Side, WHOLE};
-use tinpan::mixer::{Arithmetic, Lane, Paired, REACH, UNITY_GAIN};
+use tinpan::mixer::{Arithmetic, Lane, REACH, UNITY_GAIN};
 use tinpan::sample::SILENCE_8;
+use tinpan_atari_st_reference::{PAIR_READS, Paired, Side, WHOLE};
 
+use super::ring_buffer::{OPEN, RingBuffer};
 use super::routines::{ROW, Routines, code_words};
-use super::tape::{OPEN, Tape};
 
 const VOLUMES: usize = WHOLE as usize + 1;
 
@@ -24,7 +24,7 @@ pub struct PairMemory<const WORDS: usize> {
 #[repr(C)]
 pub struct PairTables {
     block_bits: u16,
-    tape_bytes: u32,
+    ring_bytes: u32,
     /// Stands in for a lane that is not heard.
     silent_lane: Lane,
     /// Entries have the bias that samples have, so the two cancel in a sum.
@@ -60,7 +60,7 @@ impl PairTables {
             }
         }
         tables.volumes = volumes.as_ptr().cast();
-        tables.tape_bytes = Tape::<BLOCK>::BYTES.into();
+        tables.ring_bytes = RingBuffer::<BLOCK>::BYTES.into();
         tables.pair_step = Paired::<BLOCK>::PAIR_STEP;
         tables.full[..Side::FULL.len()].copy_from_slice(&Side::FULL);
         tables.block_bits = BLOCK.ilog2() as u16;
@@ -100,7 +100,7 @@ core::arch::global_asm!(
     ".equ ROW_BITS,{row_bits}",
     ".equ LEFT_LESS_RIGHT,{left_less_right}",
     ".equ TABLES_BLOCK_BITS,{block_bits}",
-    ".equ TABLES_TAPE_BYTES,{tape_bytes}",
+    ".equ TABLES_RING_BYTES,{ring_bytes}",
     ".equ TABLES_SILENT_LANE,{silent_lane}",
     ".equ TABLES_VOLUMES,{volumes}",
     ".equ TABLES_LOUDER,{louder}",
@@ -133,7 +133,7 @@ core::arch::global_asm!(
     row_bits = const ROW.ilog2(),
     left_less_right = const OPEN[0] - OPEN[1],
     block_bits = const offset_of!(PairTables, block_bits),
-    tape_bytes = const offset_of!(PairTables, tape_bytes),
+    ring_bytes = const offset_of!(PairTables, ring_bytes),
     silent_lane = const offset_of!(PairTables, silent_lane),
     volumes = const offset_of!(PairTables, volumes),
     louder = const offset_of!(PairTables, louder),

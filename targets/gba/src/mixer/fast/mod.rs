@@ -6,7 +6,8 @@ mod routines;
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
-use tinpan::mixer::{FADE_LANES, Kernel, Lane, Nearest, Patterned};
+use tinpan::mixer::{FADE_LANES, Kernel, Lane, Nearest};
+use tinpan_gba_reference::Patterned;
 
 use super::{AsmKernel, Planes, Routine, Speakers, call};
 use routines::{ROUTINES, Routines};

@@ -6,7 +6,8 @@
 //! A routine is entered as `driver.s` says, and clobbers r8, r9, r11 and sp. It takes 18 cycles
 //! with its entry, 4 for each word from ROM and 4 for each `ldm`, and 4 to 6 for every two frames.
 
-use tinpan::mixer::{Arithmetic, Patterned};
+use tinpan::mixer::Arithmetic;
+use tinpan_gba_reference::Patterned;
 
 use super::assembler::Operand::{Byte, Lsl, Lsr, Ror};
 use super::assembler::{Assembler, Condition, LR, Operand, PC, Register, SP};

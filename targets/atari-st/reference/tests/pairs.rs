@@ -1,10 +1,15 @@
 //! The STE's fast arithmetic: its pitch, its levels and its noise.
 
+#[expect(dead_code, reason = "the core's tests use the rest")]
+#[path = "../../../../sdk/core/tests/audio/support.rs"]
+mod support;
+
 use std::f64::consts::TAU;
 
-use tinpan::mixer::{Arithmetic, Frame, Nearest, Paired, Portable, Tables};
+use tinpan::mixer::{Arithmetic, Frame, Nearest, Portable, Tables};
 use tinpan::sample::Depth;
 use tinpan::{Audio, Hertz, Song};
+use tinpan_atari_st_reference::Paired;
 use tinpan_songs::module::{Cell, Module, PERIODS, Sample};
 
 use crate::support::*;

@@ -1,24 +1,24 @@
-	.section .text.tinpan_st_on_run,"ax"
+	.section .text.tinpan_st_on_segment,"ax"
 	.balign	2
-	.globl	tinpan_st_on_run
+	.globl	tinpan_st_on_segment
 
-| Timer A's handler, as a run of the tape starts to play: gives the LMC1992 its two commands, and
-| sets the timer for the run's end from where the DMA is. About 500 cycles with entry and exit.
-| a1 goes through the fields of `Cuts` in turn.
-tinpan_st_on_run:
+| Timer A's handler, as a segment of the ring starts to play: gives the LMC1992 its two commands, and
+| sets the timer for the segment's end from where the DMA is. About 500 cycles with entry and exit.
+| a1 goes through the fields of `Schedule` in turn.
+tinpan_st_on_segment:
 	movem.l	d0-d1/a0-a1,-(sp)
 	lea	{SND_COUNT}+2.w,a0
 1:	movep.w	0(a0),d0
 	movep.w	0(a0),d1
 	cmp.w	d0,d1				| the counter may move between its bytes
 	bne.s	1b
-	lea	{cuts},a1
+	lea	{schedule},a1
 	movea.l	(a1)+,a0
 	move.w	(a1),d0
 	adda.w	d0,a0
 	move.w	(a0)+,{MW_DATA}.w		| sending takes 128 cycles, which what follows covers
-	addq.w	#{RUN_BYTES},d0
-	andi.w	#{RUNS}*{RUN_BYTES}-1,d0
+	addq.w	#{SEGMENT_BYTES},d0
+	andi.w	#{SEGMENTS}*{SEGMENT_BYTES}-1,d0
 	move.w	d0,(a1)+
 	move.w	2(a0),d0
 	add.w	(a1)+,d0
@@ -27,7 +27,7 @@ tinpan_st_on_run:
 	mulu.w	(a1),d0
 	swap	d0
 	cmpi.w	#255,d0
-	bcc.s	3f				| the run is over already
+	bcc.s	3f				| the segment is over already
 	addq.w	#1,d0
 2:	sf	{TACR}.w
 	move.b	d0,{TADR}.w

@@ -1,13 +1,14 @@
-//! Keeps the fast mixer's tape filled, a whole tick at a time if it can.
+//! Keeps the fast mixer's ring filled, a whole tick at a time if it can.
 
-mod steady;
+mod fast_path;
+mod state;
 
 use core::mem::MaybeUninit;
 
-use tinpan::{Event, Steady};
+use tinpan::Event;
 
-use super::{cuts, dma, sealed};
-use crate::mixer::{Pairs, RUNS, Stereo, Tape};
+use super::{dma, sealed, volume_schedule};
+use crate::mixer::{Pairs, RingBuffer, SEGMENTS, Stereo};
 
 type Engine<const BLOCK: usize, const VOICES: usize> = tinpan::Audio<'static, Pairs<BLOCK>, VOICES>;
 
@@ -21,32 +22,32 @@ const AMPLE: u16 = LEAD + 3;
 /// Mixing starts so many ahead: about five thirds of a video frame, as with the exact mixer.
 const FRESH: u16 = 50;
 
-/// A tape, and how far it is mixed.
+/// A ring, and how far it is mixed.
 #[repr(C)]
-pub struct Reel<const BLOCK: usize> {
-    steady: Steady,
-    /// The engine has lent `steady`.
-    is_lent: bool,
-    sizes: steady::Sizes,
-    /// The low half of the tape's address.
+pub struct FastDriver<const BLOCK: usize> {
+    state: state::State,
+    /// The asm runs the ticks, and `state` is ahead of the engine.
+    is_on_fast_path: bool,
+    sizes: fast_path::Sizes,
+    /// The low half of the ring's address.
     origin: u16,
-    /// The place on the tape of the next frame to be mixed.
+    /// The place on the ring of the next frame to be mixed.
     next: u16,
-    /// What `tinpan_st_mix_sides` left to do of a lent tick.
+    /// What `tinpan_st_mix_sides` left to do of its tick.
     outcome: u16,
-    /// Frames mixed so far, apart from those in a `steady` that is lent.
+    /// Frames mixed so far, apart from those that `state` counts.
     mixed: usize,
     underruns: u32,
     /// Mixing cannot keep up, so it leaves the next turn to the program, which would never run.
     is_overloaded: bool,
-    /// The timer may have come to a run that was not mixed yet.
+    /// The timer may have come to a segment that was not mixed yet.
     is_lost: bool,
-    tape: Tape<BLOCK>,
+    ring: RingBuffer<BLOCK>,
 }
 
-impl<const BLOCK: usize> Reel<BLOCK> {
+impl<const BLOCK: usize> FastDriver<BLOCK> {
     const fn bytes(blocks: u16) -> u16 {
-        blocks * Tape::<BLOCK>::BLOCK_BYTES
+        blocks * RingBuffer::<BLOCK>::BLOCK_BYTES
     }
 
     #[inline(always)]
@@ -57,22 +58,22 @@ impl<const BLOCK: usize> Reel<BLOCK> {
     /// The bytes that play before `place`.
     #[inline(always)]
     fn ahead_of(&self, place: u16) -> u16 {
-        place.wrapping_sub(self.playing()) % Tape::<BLOCK>::BYTES
+        place.wrapping_sub(self.playing()) % RingBuffer::<BLOCK>::BYTES
     }
 
-    /// Plays so many silent runs from now, each of so many blocks, and then what is mixed next.
+    /// Plays so many silent segments from now, each of so many blocks, and then what is mixed next.
     #[cold]
-    fn restart(&mut self, runs: u16, blocks: u16) {
-        cuts::stop();
+    fn restart(&mut self, segments: u16, blocks: u16) {
+        volume_schedule::stop();
         let playing = self.playing() & !(Self::bytes(1) - 1);
         self.next = playing + Self::bytes(blocks);
-        let first = self.tape.add_silence(self.next);
-        for _ in 1..runs {
+        let first = self.ring.add_silence(self.next);
+        for _ in 1..segments {
             self.next = self.next.wrapping_add(Self::bytes(blocks));
-            self.tape.add_silence(self.next);
+            self.ring.add_silence(self.next);
         }
-        cuts::follow(first);
-        self.tape.clear(playing, FRESH);
+        volume_schedule::follow(first);
+        self.ring.clear(playing, FRESH);
     }
 
     #[inline(never)]
@@ -93,8 +94,8 @@ impl<const BLOCK: usize> Reel<BLOCK> {
         if least > most {
             most = least.next_multiple_of(Self::bytes(1));
         }
-        self.tape.choose_bytes(first, most);
-        let frames = engine.render_to_tick(&mut self.tape, (least / 2).into(), on_event);
+        self.ring.choose_bytes(first, most);
+        let frames = engine.render_to_tick(&mut self.ring, (least / 2).into(), on_event);
         self.mixed = self.mixed.wrapping_add(frames);
         self.next = first.wrapping_add(2 * frames as u16);
         self.check_in_time(first);
@@ -112,28 +113,28 @@ impl<const BLOCK: usize> Reel<BLOCK> {
     #[cold]
     fn recover(&mut self) -> bool {
         self.underruns += u32::from(!self.is_lost);
-        // The timer cannot span it in one run.
+        // The timer cannot span it in one segment.
         self.restart(2, FRESH / 2);
         self.is_lost = self.is_overloaded;
         !core::mem::take(&mut self.is_overloaded)
     }
 }
 
-impl<const BLOCK: usize> sealed::Queue<Pairs<BLOCK>, Stereo> for Reel<BLOCK> {
+impl<const BLOCK: usize> sealed::Queue<Pairs<BLOCK>, Stereo> for FastDriver<BLOCK> {
     fn start(memory: &mut MaybeUninit<Self>) -> &mut Self {
         // SAFETY: zeros are valid for every field.
-        let reel = unsafe {
+        let driver = unsafe {
             memory.as_mut_ptr().write_bytes(0, 1);
             memory.assume_init_mut()
         };
         let (address, mode) =
-            (reel.tape.stored().as_ptr().expose_provenance(), BLOCK.ilog2() as u8 - 2);
-        (reel.origin, reel.sizes) = (address as u16, Self::SIZES);
-        dma::start(address, Tape::<BLOCK>::BYTES.into(), mode);
-        cuts::start(&reel.tape);
-        // A run for each video frame, as in a song, while the timer's share of the CPU is measured.
-        reel.restart(RUNS as u16, PORTION - 1);
-        reel
+            (driver.ring.stored().as_ptr().expose_provenance(), BLOCK.ilog2() as u8 - 2);
+        (driver.origin, driver.sizes) = (address as u16, Self::SIZES);
+        dma::start(address, RingBuffer::<BLOCK>::BYTES.into(), mode);
+        volume_schedule::start(&driver.ring);
+        // A segment for each video frame, as in a song, while the timer's share of the CPU is measured.
+        driver.restart(SEGMENTS as u16, PORTION - 1);
+        driver
     }
 
     fn begin(&mut self) {
@@ -146,16 +147,16 @@ impl<const BLOCK: usize> sealed::Queue<Pairs<BLOCK>, Stereo> for Reel<BLOCK> {
         engine: &mut Engine<BLOCK, VOICES>,
         mut on_event: impl FnMut(Event, usize),
     ) {
-        let is_lent = self.is_lent || !self.is_lost && self.borrow(engine);
-        if !(is_lent && self.mix_steadily(engine, &mut on_event)) {
+        let is_on_fast_path = self.is_on_fast_path || !self.is_lost && self.enter_fast_path(engine);
+        if !(is_on_fast_path && self.mix_on_fast_path(engine, &mut on_event)) {
             self.mix_by_engine(engine, on_event);
         }
     }
 
     #[inline]
     fn release<const VOICES: usize>(&mut self, engine: &mut Engine<BLOCK, VOICES>) {
-        if self.is_lent {
-            self.give_back(engine);
+        if self.is_on_fast_path {
+            self.leave_fast_path(engine);
         }
     }
 
@@ -164,11 +165,11 @@ impl<const BLOCK: usize> sealed::Queue<Pairs<BLOCK>, Stereo> for Reel<BLOCK> {
     }
 
     fn mixed(&self) -> usize {
-        self.mixed.wrapping_add(if self.is_lent { self.steady.mixed } else { 0 })
+        self.mixed.wrapping_add(if self.is_on_fast_path { self.state.mixed } else { 0 })
     }
 
     fn read(&self, first: usize, frames: &mut [Stereo]) {
         let slot = usize::from(self.next / 2).wrapping_add(first.wrapping_sub(self.mixed()));
-        super::ring::read(self.tape.stored(), slot % self.tape.stored().len(), frames);
+        super::ring::read(self.ring.stored(), slot % self.ring.stored().len(), frames);
     }
 }

@@ -52,7 +52,7 @@ impl<const BLOCK: usize> Pattern<BLOCK> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::mixer::paired::PAIR_READS;
+    use crate::PAIR_READS;
 
     fn check<const BLOCK: usize>() {
         for (reads, partner) in (0..=PAIR_READS).flat_map(|a| (0..=PAIR_READS).map(move |b| (a, b)))

@@ -1,7 +1,8 @@
 //! How one speaker's gains are shared between the tables and the volume chip.
 
-use super::{Paired, WHOLE};
-use crate::mixer::Lane;
+use tinpan::mixer::Lane;
+
+use crate::{Paired, WHOLE};
 
 /// The settings of one speaker for one kernel call.
 ///

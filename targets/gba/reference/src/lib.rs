@@ -1,7 +1,9 @@
-//! The arithmetic of kernels that do not step a position for each frame.
+//! The specification of the Game Boy Advance's fast mixer, in portable Rust. Its asm equals this bit
+//! for bit, and `tinpan render` plays it on the host.
+#![no_std]
 
-use super::{Arithmetic, Lane, Packed, UNIT_STEP};
-use crate::sample::Depth;
+use tinpan::mixer::{Arithmetic, Lane, Packed, UNIT_STEP};
+use tinpan::sample::Depth;
 
 /// [`Packed`], but each block of 16 frames reads a fixed pattern of sample frames.
 ///
@@ -11,7 +13,7 @@ use crate::sample::Depth;
 /// 16-bit ones, are read as there.
 ///
 /// Blocks count from the start of a kernel call, so buffers must be multiples of 16 frames for
-/// their length to make no difference. It is meant for [`Nearest`](super::Nearest).
+/// their length to make no difference. It is meant for [`Nearest`](tinpan::mixer::Nearest).
 #[derive(Clone, Copy, Debug)]
 pub struct Patterned;
 

@@ -1,11 +1,16 @@
 //! What fixed step patterns keep, and what they cost.
 
+#[expect(dead_code, reason = "the core's tests use the rest")]
+#[path = "../../../../sdk/core/tests/audio/support.rs"]
+mod support;
+
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use tinpan::mixer::{Arithmetic, Nearest, Packed, Patterned, Portable, UNIT_STEP};
+use tinpan::mixer::{Arithmetic, Nearest, Packed, Portable, UNIT_STEP};
 use tinpan::sample::Depth;
 use tinpan::{Audio, Effect, Ratio};
+use tinpan_gba_reference::Patterned;
 
 use crate::support::*;
 

@@ -1,8 +1,8 @@
-//! A MOD's *script*: the commands that its rows lead to, worked out when it is prepared.
+//! A MOD's *command stream*: the commands that its rows lead to, worked out when it is prepared.
 //!
 //! It lies between the song's orders and its rows, and a player that does not read it plays the
 //! rows. It opens with the place of each run's ticks, in four bytes from its own start. Numbers are
-//! big-endian and on even addresses, for the 68000.
+//! big-endian and on even addresses.
 //!
 //! A tick is a list of entries, each of two bytes and then its operands. The first byte has the
 //! channel in its low five bits, and flags for a note's commands above them.
@@ -33,21 +33,3 @@ pub const NEXT_RUN: u8 = 2;
 
 /// So many bytes can be read from the start of any entry.
 pub const ENTRY_BYTES: usize = 10;
-
-/// A place in a script, for a driver that reads it by itself.
-#[repr(C)]
-pub struct Reader {
-    /// The next entry.
-    pub cursor: *const u8,
-    /// No entry starts after this.
-    pub last: *const u8,
-    /// The operands of the last [`END`]. The first is made 0 once the reader has acted on it.
-    pub next: [u8; 2],
-    pub row: u8,
-    pub tick: u8,
-    pub tempo: u8,
-    /// The channel of the note that is to be started or swapped in.
-    pub channel: u8,
-    /// That note's operands.
-    pub note: [u8; 4],
-}

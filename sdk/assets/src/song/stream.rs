@@ -1,16 +1,16 @@
-//! Plays a prepared MOD through, and stores its commands as a [script](tinpan::tracker::script).
+//! Plays a prepared MOD through, and stores its commands as a [command stream](tinpan::tracker::stream).
 
 use std::collections::HashMap;
 use std::mem::{offset_of, take};
 
 use tinpan::tracker::form::{Header, Instrument, Le16, Quirks, Run, Tuning, split_records};
-use tinpan::tracker::script::*;
+use tinpan::tracker::stream::*;
 use tinpan::tracker::{Command, MAX_CHANNELS, Player, Voices};
 use tinpan::{Pan, Song, Volume, sample::Sample};
 
 use super::fields::Fields;
 
-/// A longer script would cost a small machine more than it saves, and is left out.
+/// A longer stream would cost a small machine more than it saves, and is left out.
 const MAX_BYTES: usize = 192 * 1024;
 
 /// What a voice was last sent.
@@ -114,9 +114,9 @@ impl Voices<'_> for Recorder<'_> {
     }
 }
 
-/// The script of `song`, in whole words, if it is not too long.
+/// The stream of `song`, in whole words, if it is not too long.
 fn record(song: &Song, runs: usize, samples: &[Option<Sample>]) -> Option<Vec<u8>> {
-    let mut script = vec![0; 4 * runs];
+    let mut stream = vec![0; 4 * runs];
     let (mut places, mut is_recorded) = (HashMap::new(), vec![false; runs]);
     for order in song.subsongs() {
         let mut player = Player::<MAX_CHANNELS>::new();
@@ -140,31 +140,31 @@ fn record(song: &Song, runs: usize, samples: &[Option<Sample>]) -> Option<Vec<u8
                 recorder.end_tick(step, tick);
             }
             let place = *places.entry(take(&mut recorder.bytes)).or_insert_with_key(|ticks| {
-                script.extend(ticks);
-                script.len() - ticks.len()
+                stream.extend(ticks);
+                stream.len() - ticks.len()
             });
-            script[4 * run..][..4].copy_from_slice(&(place as u32).to_be_bytes());
-            if script.len() > MAX_BYTES {
+            stream[4 * run..][..4].copy_from_slice(&(place as u32).to_be_bytes());
+            if stream.len() > MAX_BYTES {
                 return None;
             }
         }
     }
-    script.resize((script.len() + ENTRY_BYTES).next_multiple_of(4), 0);
-    Some(script)
+    stream.resize((stream.len() + ENTRY_BYTES).next_multiple_of(4), 0);
+    Some(stream)
 }
 
-/// The bytes of `song` with a script. `None` for a song that is worked out already, or too long.
+/// The bytes of `song` with a stream. `None` for a song that is worked out already, or too long.
 pub fn add(song: &Song) -> Option<Vec<u8>> {
     let bytes = song.as_bytes();
     let count = |field| Fields(bytes).word(field);
     let quirks = Quirks(bytes[offset_of!(Header, quirks)]);
-    if quirks.has(Quirks::RECORDED | Quirks::SCRIPTED) {
+    if quirks.has(Quirks::RECORDED | Quirks::STREAM) {
         return None;
     }
     let (runs, instruments) =
         (count(offset_of!(Header, runs)), count(offset_of!(Header, instruments)));
     let instruments_at = size_of::<Header>() + runs * size_of::<Run>();
-    let script_at = instruments_at
+    let stream_at = instruments_at
         + instruments * size_of::<Instrument>()
         + count(offset_of!(Header, tunings)) * size_of::<Tuning>()
         + song.orders() * size_of::<Le16>();
@@ -172,10 +172,10 @@ pub fn add(song: &Song) -> Option<Vec<u8>> {
     let table =
         split_records::<Instrument>(&bytes[instruments_at..], Le16::new(instruments as u16)).0;
     let data = tinpan::sample::Aligned::from_bytes(bytes)?;
-    let script = record(song, runs, &table.iter().map(|it| it.sample(data)).collect::<Vec<_>>())?;
+    let stream = record(song, runs, &table.iter().map(|it| it.sample(data)).collect::<Vec<_>>())?;
 
-    let mut scripted = [&bytes[..script_at], &script, &bytes[script_at..]].concat();
-    scripted[offset_of!(Header, quirks)] |= Quirks::SCRIPTED;
+    let mut longer = [&bytes[..stream_at], &stream, &bytes[stream_at..]].concat();
+    longer[offset_of!(Header, quirks)] |= Quirks::STREAM;
     let rows =
         (0..runs).map(|run| size_of::<Header>() + run * size_of::<Run>() + offset_of!(Run, offset));
     let frames = (0..instruments).map(|index| {
@@ -183,8 +183,8 @@ pub fn add(song: &Song) -> Option<Vec<u8>> {
     });
     for field in rows.chain(frames).chain([offset_of!(Header, size)]) {
         // `Instrument::EMPTY` stays as it is.
-        let moved = (Fields(bytes).long(field) as u32).saturating_add(script.len() as u32);
-        scripted[field..][..4].copy_from_slice(&moved.to_le_bytes());
+        let moved = (Fields(bytes).long(field) as u32).saturating_add(stream.len() as u32);
+        longer[field..][..4].copy_from_slice(&moved.to_le_bytes());
     }
-    Some(scripted)
+    Some(longer)
 }

@@ -1,10 +1,11 @@
-//! A MOD's script against its rows.
+//! A MOD's command stream against its rows.
 
-use tinpan::mixer::{Nearest, Paired, Portable, Wide};
+use tinpan::mixer::{Nearest, Portable, Wide};
 use tinpan::sample::Aligned;
 use tinpan::tracker::Repeat;
 use tinpan::{Audio, Event, Hertz, Song};
 use tinpan_assets::{SongBank, SongFile};
+use tinpan_atari_st_reference::Paired;
 use tinpan_songs::module::{Cell, Module, PERIODS, ROWS, Sample};
 
 const RATE: Hertz = Hertz::new(8000);
@@ -51,22 +52,22 @@ fn started<'a>(song: &Song<'a>, repeat: Repeat) -> Fast<'a> {
 }
 
 #[test]
-fn a_script_plays_what_the_rows_do() {
+fn a_stream_plays_what_the_rows_do() {
     for file in (0..8).map(jumble) {
-        let (rows, script) = (file.clone().with_seven_bits(), file.for_fast_mixer());
-        assert!(script.song().as_bytes().len() > rows.song().as_bytes().len());
+        let (rows, stream) = (file.clone().with_seven_bits(), file.for_fast_mixer());
+        assert!(stream.song().as_bytes().len() > rows.song().as_bytes().len());
         let tenths = rows.song().duration_ms().min(30_000) as usize / 100 + 2;
-        let [from_rows, from_script] =
-            [&rows, &script].map(|file| play(&mut started(&file.song(), Repeat::Once), tenths));
-        assert_eq!(from_rows.1, from_script.1);
-        assert!(from_rows.0 == from_script.0);
+        let [from_rows, from_stream] =
+            [&rows, &stream].map(|file| play(&mut started(&file.song(), Repeat::Once), tenths));
+        assert_eq!(from_rows.1, from_stream.1);
+        assert!(from_rows.0 == from_stream.0);
     }
 }
 
 #[test]
-fn a_script_loops_seeks_and_jumps_to_the_same_rows() {
+fn a_stream_loops_seeks_and_jumps_to_the_same_rows() {
     let file = SongFile::load(tinpan_songs::assets_dir().join("chip.mod")).unwrap();
-    let [from_rows, from_script] =
+    let [from_rows, from_stream] =
         [file.clone().with_seven_bits(), file.for_fast_mixer()].map(|file| {
             let song = file.song();
             let mut audio = started(&song, Repeat::Loop);
@@ -77,7 +78,7 @@ fn a_script_loops_seeks_and_jumps_to_the_same_rows() {
             assert!(sound[70_000..].iter().any(|frame| frame[0] > 1000));
             (looped, jumped)
         });
-    assert_eq!(from_rows, from_script);
+    assert_eq!(from_rows, from_stream);
 }
 
 #[test]
@@ -100,7 +101,7 @@ fn any_other_mixer_plays_the_rows_as_loud_as_with_eight_bits() {
 }
 
 #[test]
-fn a_damaged_script_is_safe_to_play() {
+fn a_damaged_stream_is_safe_to_play() {
     let file = jumble(2).for_fast_mixer();
     let bytes = file.song().as_bytes();
     for seed in 1..60 {

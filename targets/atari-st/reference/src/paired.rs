@@ -1,13 +1,10 @@
 //! The arithmetic of the STE's fast mode: fixed patterns of reads, and a volume chip behind 8 bits.
 
-mod pattern;
-mod side;
+use tinpan::mixer::{Arithmetic, Frame, Lane, Packed, UNIT_STEP};
+use tinpan::sample::Depth;
+use tinpan::tracker::{Player, Voices};
 
-pub use pattern::Pattern;
-pub use side::Side;
-
-use super::{Arithmetic, Frame, Lane, Packed, UNIT_STEP};
-use crate::sample::Depth;
+use crate::{Pattern, Side, sequencer};
 
 /// 8-bit sums that a volume chip turns down, mixed `BLOCK` frames at a time.
 ///
@@ -68,7 +65,7 @@ impl<const BLOCK: usize> Paired<BLOCK> {
         }
     }
 
-    fn can_pair(lane: &Lane) -> bool {
+    pub(crate) fn can_pair(lane: &Lane) -> bool {
         lane.depth() == Depth::Eight && lane.step < Self::PAIR_STEP
     }
 }
@@ -78,7 +75,21 @@ impl<const BLOCK: usize> Arithmetic for Paired<BLOCK> {
     /// A tick at the usual tempo.
     const RUN: usize = 32 * BLOCK;
     const WEIGHS_LANES_TOGETHER: bool = true;
-    const READS_SCRIPTS: bool = true;
+
+    #[inline(always)]
+    fn tick_song<'a, const CHANNELS: usize>(
+        player: &mut Player<'a, CHANNELS>,
+        voices: &mut impl Voices<'a>,
+    ) -> Option<u8> {
+        sequencer::tick(player, voices)
+    }
+
+    fn cue_song<'a, const CHANNELS: usize>(
+        player: &mut Player<'a, CHANNELS>,
+        voices: &mut impl Voices<'a>,
+    ) {
+        sequencer::cue(player, voices);
+    }
 
     unsafe fn mix_together<F: Frame>(lanes: &mut [Lane], out: &mut [F]) -> bool {
         let sides = [0, 1].map(|side| Side::new::<BLOCK>(lanes, side));

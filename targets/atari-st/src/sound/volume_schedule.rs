@@ -1,0 +1,84 @@
+//! Timer A follows the segments of a ring as they play, and gives the LMC1992 each one's volumes.
+
+use core::sync::atomic::Ordering::{Relaxed, Release};
+use core::sync::atomic::{AtomicPtr, AtomicU16};
+
+use super::dma::{self, SOUND_CLOCK_HZ};
+use super::fast::BLOCK_PERIODS;
+use crate::interrupts::Source;
+use crate::mixer::{OPEN, RingBuffer, Segment};
+use crate::registers::{TACR, TADR};
+use crate::system;
+
+/// What the handler works from.
+#[repr(C)]
+struct Schedule {
+    segments: AtomicPtr<Segment>,
+    /// Bytes from there to the segment that starts when it next comes.
+    next: AtomicU16,
+    /// The low half of the ring's address.
+    origin: AtomicU16,
+    last_byte: AtomicU16,
+    /// The timer's steps while a byte plays, in 65536ths.
+    steps_per_byte: AtomicU16,
+}
+
+static SCHEDULE: Schedule = Schedule {
+    segments: AtomicPtr::new(core::ptr::null_mut()),
+    next: AtomicU16::new(0),
+    origin: AtomicU16::new(0),
+    last_byte: AtomicU16::new(0),
+    steps_per_byte: AtomicU16::new(0),
+};
+
+/// The slowest mode: a step is 81 microseconds, and the longest segment takes 252.
+const BY_200: u8 = 7;
+const STEPS_HZ: u64 = 2_457_600 / 200;
+
+#[cfg(target_arch = "m68k")]
+core::arch::global_asm!(
+    ".END",
+    include_str!("volume_schedule.s"),
+    schedule = sym SCHEDULE,
+    BY_200 = const BY_200,
+    SEGMENTS = const crate::mixer::SEGMENTS,
+    SEGMENT_BYTES = const size_of::<Segment>(),
+    MW_DATA = const crate::registers::MW_DATA.address(),
+    SND_COUNT = const crate::registers::SND_COUNT.address(),
+    TACR = const TACR.address(),
+    TADR = const TADR.address(),
+);
+
+unsafe extern "C" {
+    fn tinpan_st_on_segment();
+}
+
+/// Takes the timer and the chip for `ring`, which stays where it is.
+pub(super) fn start<const BLOCK: usize>(ring: &RingBuffer<BLOCK>) {
+    const STEPS_PER_BLOCK: u32 =
+        ((STEPS_HZ << 16) * BLOCK_PERIODS as u64 / SOUND_CLOCK_HZ as u64) as u32;
+    stop();
+    SCHEDULE.segments.store(ring.segments.as_ptr().cast_mut(), Relaxed);
+    SCHEDULE.origin.store(ring.stored().as_ptr().addr() as u16, Relaxed);
+    SCHEDULE.last_byte.store(RingBuffer::<BLOCK>::BYTES - 1, Relaxed);
+    SCHEDULE
+        .steps_per_byte
+        .store((STEPS_PER_BLOCK / u32::from(RingBuffer::<BLOCK>::BLOCK_BYTES)) as u16, Relaxed);
+    // This also sets the mask that the handler's commands need.
+    dma::send(&OPEN);
+    system::at_exit(|| dma::send(&OPEN));
+}
+
+pub(super) fn stop() {
+    Source::TimerA.disable();
+    TACR.write(0);
+}
+
+/// Goes on from a segment that is playing now, by its distance from the first.
+pub(super) fn follow(segment: u16) {
+    SCHEDULE.next.store(segment, Release);
+    TADR.write(1);
+    // SAFETY: it is a handler, and `start` has given it a ring.
+    unsafe { Source::TimerA.enable(tinpan_st_on_segment) };
+    TACR.write(BY_200);
+}
