@@ -2,6 +2,8 @@
 #![no_std]
 
 pub mod c2p;
+#[doc(hidden)]
+pub mod calls;
 pub mod chunky;
 pub mod fixed;
 pub mod mesh;

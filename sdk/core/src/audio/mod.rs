@@ -4,6 +4,7 @@ mod deck;
 mod glide;
 mod locked;
 mod meter;
+mod overload;
 mod second;
 mod takeover;
 mod tick_clock;

@@ -167,6 +167,13 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         self.settle();
     }
 
+    /// Ends the effect with the lowest priority, and of those the oldest. False if there is none.
+    pub fn stop_weakest_effect(&mut self) -> bool {
+        let has_stopped = self.steal_voice(u8::MAX).is_some();
+        self.settle();
+        has_stopped
+    }
+
     /// Changes the effect's volume.
     pub fn set_volume(&mut self, handle: Handle, volume: Volume) {
         self.steer(handle, |playing, _| playing.volume = volume);

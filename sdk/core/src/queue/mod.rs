@@ -25,6 +25,7 @@
 //! }
 //! ```
 
+mod commands;
 mod receiver;
 mod remote;
 
@@ -35,8 +36,8 @@ use portable_atomic::{AtomicBool, AtomicU32};
 pub use receiver::Receiver;
 pub use remote::Remote;
 
-use crate::tracker::{Position, Repeat};
-use crate::{Effect, Pan, Ratio, Song, Sound, Volume};
+use crate::tracker::Position;
+use commands::Command;
 
 /// The queue had no room, so the call did nothing. There is room again after the next
 /// [`Receiver::apply`].
@@ -84,42 +85,6 @@ impl<const VOICES: usize, const SIZE: usize> Default for Queue<'_, VOICES, SIZE>
     fn default() -> Self {
         Self::new()
     }
-}
-
-enum Command<'a> {
-    Play {
-        slot: u16,
-        sound: &'a Sound<'a>,
-        effect: Effect,
-    },
-    Steer {
-        slot: u16,
-        change: Change,
-    },
-    EffectsVolume(Volume),
-    /// `stops` is how often the game had stopped the song before it asked for this one.
-    PlaySong {
-        song: Song<'a>,
-        stops: u32,
-    },
-    PauseSong,
-    ResumeSong,
-    SeekSong(usize),
-    QueueSongJump(usize),
-    FadeSong(Volume, u16),
-    FadeOutSong(u16),
-    MuteChannel(usize, bool),
-    SongRepeat(Repeat),
-    SongTempo(Ratio),
-    SongPitch(Ratio),
-    MusicVolume(Volume),
-}
-
-enum Change {
-    Volume(Volume),
-    Pan(Pan),
-    Pitch(Ratio),
-    Looping(bool),
 }
 
 /// Every atomic here has one writer, since small CPUs have only atomic loads and stores.

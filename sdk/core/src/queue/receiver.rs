@@ -4,7 +4,7 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use heapless::spsc::Consumer;
 
-use super::{Change, Command, Shared, Slot, pack};
+use super::{Command, Shared, Slot, pack};
 use crate::mixer::Kernel;
 use crate::{Audio, Handle};
 
@@ -72,33 +72,18 @@ impl<'q, 'a, const VOICES: usize> Receiver<'q, 'a, VOICES> {
                 None => {}
             },
             // If the slot has a new effect by now, that one's start is still behind in the queue.
-            Command::Steer { slot, change } => {
-                let Some(handle) = self.shared.slot(slot).and_then(Slot::handle) else { return };
-                match change {
-                    Change::Volume(volume) => audio.set_volume(handle, volume),
-                    Change::Pan(pan) => audio.set_pan(handle, pan),
-                    Change::Pitch(pitch) => audio.set_pitch(handle, pitch),
-                    Change::Looping(looping) => audio.set_looping(handle, looping),
+            Command::EffectCall { slot, call } => {
+                if let Some(handle) = self.shared.slot(slot).and_then(Slot::handle) {
+                    call.make(audio, handle);
                 }
             }
-            Command::EffectsVolume(volume) => audio.set_effects_volume(volume),
             Command::PlaySong { song, stops } => {
                 self.songs_taken = self.songs_taken.wrapping_add(1);
                 if stops == self.stops_taken {
                     audio.play_song(&song);
                 }
             }
-            Command::PauseSong => audio.pause_song(),
-            Command::ResumeSong => audio.resume_song(),
-            Command::SeekSong(order) => _ = audio.seek_song(order),
-            Command::QueueSongJump(order) => _ = audio.queue_song_jump(order),
-            Command::FadeSong(volume, milliseconds) => audio.fade_song(volume, milliseconds),
-            Command::FadeOutSong(milliseconds) => audio.fade_out_song(milliseconds),
-            Command::MuteChannel(channel, muted) => audio.mute_channel(channel, muted),
-            Command::SongRepeat(repeat) => audio.set_song_repeat(repeat),
-            Command::SongTempo(tempo) => audio.set_song_tempo(tempo),
-            Command::SongPitch(pitch) => audio.set_song_pitch(pitch),
-            Command::MusicVolume(volume) => audio.set_music_volume(volume),
+            Command::Call(call) => call.make(audio),
         }
     }
 }

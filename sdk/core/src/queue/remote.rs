@@ -4,14 +4,15 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use heapless::spsc::Producer;
 
-use super::{Change, Command, Full, Shared, Slot, unpack};
-use crate::tracker::{Position, Repeat};
-use crate::{Effect, Handle, Pan, Ratio, Song, Sound, Volume};
+use super::commands::EffectCall;
+use super::{Command, Full, Shared, Slot, unpack};
+use crate::tracker::Position;
+use crate::{Effect, Handle, Song, Sound};
 
 /// The calls of [`Audio`](crate::Audio), made from afar. They take effect at the next
 /// [`Receiver::apply`](super::Receiver::apply). Its handles work only here.
 ///
-/// Second songs, streams and events stay on the audio's side.
+/// Starting a second song, streams and events stay on the audio's side.
 pub struct Remote<'q, 'a> {
     commands: Producer<'q, Command<'a>>,
     shared: Shared<'q>,
@@ -65,31 +66,6 @@ impl<'q, 'a> Remote<'q, 'a> {
         self.shared.slots().for_each(|slot| slot.is_stopped.store(true, Relaxed));
     }
 
-    /// Changes the effect's volume.
-    pub fn set_volume(&mut self, handle: Handle, volume: Volume) -> Result<(), Full> {
-        self.steer(handle, Change::Volume(volume))
-    }
-
-    /// Moves the effect between the speakers.
-    pub fn set_pan(&mut self, handle: Handle, pan: Pan) -> Result<(), Full> {
-        self.steer(handle, Change::Pan(pan))
-    }
-
-    /// Sets the effect's pitch, as a multiple of the recorded one.
-    pub fn set_pitch(&mut self, handle: Handle, pitch: Ratio) -> Result<(), Full> {
-        self.steer(handle, Change::Pitch(pitch))
-    }
-
-    /// Makes the effect repeat, or play on to its end.
-    pub fn set_looping(&mut self, handle: Handle, looping: bool) -> Result<(), Full> {
-        self.steer(handle, Change::Looping(looping))
-    }
-
-    /// Scales every effect, playing or yet to come.
-    pub fn set_effects_volume(&mut self, volume: Volume) -> Result<(), Full> {
-        self.send(Command::EffectsVolume(volume))
-    }
-
     /// As [`Audio::play_song`](crate::Audio::play_song).
     pub fn play_song(&mut self, song: &Song<'a>) -> Result<(), Full> {
         self.send(Command::PlaySong { song: *song, stops: self.shared.song.stops.load(Relaxed) })?;
@@ -102,61 +78,6 @@ impl<'q, 'a> Remote<'q, 'a> {
         let stops = &self.shared.song.stops;
         stops.store(stops.load(Relaxed).wrapping_add(1), Release);
         self.wants_song = false;
-    }
-
-    /// Holds the song where it is. Effects play on.
-    pub fn pause_song(&mut self) -> Result<(), Full> {
-        self.send(Command::PauseSong)
-    }
-
-    /// Goes on from a pause.
-    pub fn resume_song(&mut self) -> Result<(), Full> {
-        self.send(Command::ResumeSong)
-    }
-
-    /// Jumps to the start of an entry in the song's order list, if it has one.
-    pub fn seek_song(&mut self, order: usize) -> Result<(), Full> {
-        self.send(Command::SeekSong(order))
-    }
-
-    /// As [`Remote::seek_song`], but when the pattern now playing ends.
-    pub fn queue_song_jump(&mut self, order: usize) -> Result<(), Full> {
-        self.send(Command::QueueSongJump(order))
-    }
-
-    /// Takes this song to `volume` over so many milliseconds of its playing.
-    pub fn fade_song(&mut self, volume: Volume, milliseconds: u16) -> Result<(), Full> {
-        self.send(Command::FadeSong(volume, milliseconds))
-    }
-
-    /// Fades the song to silence, then stops it.
-    pub fn fade_out_song(&mut self, milliseconds: u16) -> Result<(), Full> {
-        self.send(Command::FadeOutSong(milliseconds))
-    }
-
-    /// Silences a channel of this song, or lets it sound again.
-    pub fn mute_channel(&mut self, channel: usize, muted: bool) -> Result<(), Full> {
-        self.send(Command::MuteChannel(channel, muted))
-    }
-
-    /// Chooses what songs do at their end.
-    pub fn set_song_repeat(&mut self, repeat: Repeat) -> Result<(), Full> {
-        self.send(Command::SongRepeat(repeat))
-    }
-
-    /// Scales the song's tempo, and leaves its pitch.
-    pub fn set_song_tempo(&mut self, tempo: Ratio) -> Result<(), Full> {
-        self.send(Command::SongTempo(tempo))
-    }
-
-    /// Scales the song's pitch, and leaves its tempo.
-    pub fn set_song_pitch(&mut self, pitch: Ratio) -> Result<(), Full> {
-        self.send(Command::SongPitch(pitch))
-    }
-
-    /// Scales the song, apart from the effects.
-    pub fn set_music_volume(&mut self, volume: Volume) -> Result<(), Full> {
-        self.send(Command::MusicVolume(volume))
     }
 
     /// Whether a song is under way and not paused. A start or a stop shows at once, and anything
@@ -173,8 +94,9 @@ impl<'q, 'a> Remote<'q, 'a> {
         unpack(self.shared.song.position.load(Relaxed))
     }
 
-    fn steer(&mut self, handle: Handle, change: Change) -> Result<(), Full> {
-        self.slot_of(handle).map_or(Ok(()), |(slot, _)| self.send(Command::Steer { slot, change }))
+    pub(super) fn send_for(&mut self, handle: Handle, call: EffectCall) -> Result<(), Full> {
+        self.slot_of(handle)
+            .map_or(Ok(()), |(slot, _)| self.send(Command::EffectCall { slot, call }))
     }
 
     fn slot_of(&self, handle: Handle) -> Option<(u16, &'q Slot)> {
@@ -185,7 +107,7 @@ impl<'q, 'a> Remote<'q, 'a> {
         })
     }
 
-    fn send(&mut self, command: Command<'a>) -> Result<(), Full> {
+    pub(super) fn send(&mut self, command: Command<'a>) -> Result<(), Full> {
         self.commands.enqueue(command).map_err(|_| Full)
     }
 }
