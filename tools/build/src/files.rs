@@ -66,9 +66,18 @@ pub fn update(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 
 /// Waits until no other Tinpan command holds the lock `name`, and holds it until the file drops.
 pub fn lock(name: &str) -> Result<File> {
-    let path = cache()?.join(format!("{name}.lock"));
+    lock_file(&cache()?.join(format!("{name}.lock")), name)
+}
+
+/// As [`lock`], for the builds in one folder, which is created.
+pub fn lock_folder(folder: &Path) -> Result<File> {
+    create_folder(folder)?;
+    lock_file(&folder.join(".lock"), "build")
+}
+
+fn lock_file(path: &Path, name: &str) -> Result<File> {
     let acquire = || -> std::io::Result<File> {
-        let file = File::create(&path)?;
+        let file = File::create(path)?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => {
                 progress::step(&format!("Waiting for another command's {name}"), || file.lock())?;

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::{Context, Result};
 
-use crate::source::{Source, write_crate};
+use crate::source::{Source, tools_folder, write_crate};
 use crate::{Build, Image, Programs, Target, files};
 
 const PACKAGE: &str = "jukebox";
@@ -25,12 +25,12 @@ pub fn viewer(target: &Target, mesh: &[u8], name: &str, settings: &[String]) -> 
 
 /// Builds a crate that is one `call` of a macro of the target's crate, beside one file.
 ///
-/// The crate is generated in the cache, where all files share one build of the SDK. Nothing of
+/// The crate is generated among the tools, where all files share one build of the SDK. Nothing of
 /// the user's goes into its source.
 fn build(target: &Target, call: &str, (file, content): (&str, &[u8]), name: &str) -> Result<Image> {
-    let root = files::cache()?.join("jukebox");
-    let folder = root.join(target.name);
-    let _lock = files::lock("jukebox build")?;
+    let root = tools_folder()?;
+    let folder = root.join("jukebox").join(target.name);
+    let _lock = files::lock_folder(&folder)?;
     let dependency = Source::own().dependency(target.package, target.folder, &["rt", "jukebox"]);
     write_crate(&folder, PACKAGE, &dependency)?;
     files::update(&folder.join("src/main.rs"), source(target, call))?;
@@ -41,7 +41,7 @@ fn build(target: &Target, call: &str, (file, content): (&str, &[u8]), name: &str
         package: PACKAGE,
         programs: Programs::Binaries,
         features: &[],
-        work_folder: root.join("target"),
+        work_folder: root.join("cross"),
     };
     let elf = files::read(build.link(&[])?.first().context("cargo built no program")?)?;
     // A folder for each file, so that the next build leaves a running image alone.
