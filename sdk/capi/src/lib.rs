@@ -6,12 +6,8 @@
 #![no_std]
 #![allow(clippy::missing_safety_doc, reason = "the header's rules for pointers hold for all")]
 
-#[cfg(feature = "header")]
-extern crate alloc;
-
-#[cfg(feature = "header")]
-pub mod header;
 pub mod pack;
+pub mod sources;
 
 #[macro_use]
 mod memory;

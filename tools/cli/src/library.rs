@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum, value_parser};
 use tinpan::mixer::MAX_VOICES;
 use tinpan_build::library::{self, Exports, Settings};
 use tinpan_build::{Target, files};
-use tinpan_capi::header;
 
+use crate::header;
 use crate::render::Interpolation;
 
 #[derive(Args)]
@@ -51,7 +51,7 @@ pub fn run(
         ensure!(output.is_dir() || !output.exists(), "{} is not a folder", output.display());
         let exports = Exports { is_function: header::is_function, is_fact: header::is_fact };
         let library = library::build(target, settings, exports)?;
-        let header = header::generate(&library.symbols).map_err(Error::msg)?;
+        let header = header::generate(&library.symbols)?;
         files::create_folder(output)?;
         files::update(&archive_file, library.archive)?;
         files::update(&header_file, header)
