@@ -11,6 +11,7 @@ pub mod mixer;
 #[cfg(feature = "queue")]
 pub mod queue;
 pub mod raster;
+pub mod recorded;
 pub mod sample;
 pub mod tracker;
 pub mod units;

@@ -5,6 +5,7 @@ use core::ops::Range;
 use super::glide::Glide;
 use super::tick_clock::TickClock;
 use crate::mixer::{Arithmetic, Kernel, MIN_RATE, Mixer, UNITY_GAIN};
+use crate::recorded::Slot;
 use crate::tracker::{Player, TooManyChannels};
 use crate::{Hertz, Song, Volume};
 
@@ -35,6 +36,8 @@ pub struct Deck<'a, const VOICES: usize> {
     pub(super) duck: Glide,
     /// A bit for each channel.
     pub(super) muted: u32,
+    /// Recorded music, which plays in place of the player.
+    pub(super) recording: Slot<'a>,
     pub(super) clock: TickClock,
     pub(super) player: Player<'a, VOICES>,
 }
@@ -55,6 +58,7 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
             fade: Glide::FULL,
             duck: Glide::FULL,
             muted: 0,
+            recording: Slot::EMPTY,
             clock: TickClock::new(rate),
             player: Player::new(),
         }
@@ -73,7 +77,10 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
     ) -> Result<(), TooManyChannels> {
         self.stop(mixer);
         self.player.set_first_voice(first_voice as u8);
-        self.player.start(song)?;
+        match song.recording {
+            Some(driver) => (driver.start)(song, first_voice as u8, &mut self.recording),
+            None => self.player.start(song)?,
+        }
         (self.first_voice, self.channels) = (first_voice as u8, song.channels() as u8);
         (self.transport, self.fade, self.fading_out) = (Transport::Playing, Glide::FULL, false);
         self.muted = 0;
@@ -86,6 +93,9 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
         self.due = if self.transport == Transport::Paused { 0 } else { mixer.clock() };
         self.clock.restart();
         mixer.reserve_channels(self.voices());
+        if self.recording.is_some() {
+            return self.cue_recording(mixer);
+        }
         self.apply_level(mixer, false);
         K::Arithmetic::cue_song(&mut self.player, mixer);
     }
@@ -94,6 +104,7 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
     pub(super) fn stop<K: Kernel>(&mut self, mixer: &mut Mixer<'a, K, VOICES>) {
         mixer.release_channels(self.voices());
         self.player.stop();
+        self.recording.clear();
         (self.transport, self.channels) = (Transport::Stopped, 0);
     }
 
@@ -119,8 +130,7 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
     #[cfg_attr(not(tinpan_slow = "calls"), inline(never))]
     pub(super) fn tick<K: Kernel>(&mut self, mixer: &mut Mixer<'a, K, VOICES>) -> usize {
         let Some(bpm) = K::Arithmetic::tick_song(&mut self.player, mixer) else {
-            self.stop(mixer);
-            return NO_TICK;
+            return self.tick_without_player(mixer);
         };
         let frames = self.clock.next_tick(bpm, K::Arithmetic::GRID);
         self.due = self.due.wrapping_add(frames);
@@ -132,7 +142,11 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
     }
 
     #[cold]
-    fn glide<K: Kernel>(&mut self, frames: usize, mixer: &mut Mixer<'a, K, VOICES>) -> usize {
+    pub(super) fn glide<K: Kernel>(
+        &mut self,
+        frames: usize,
+        mixer: &mut Mixer<'a, K, VOICES>,
+    ) -> usize {
         /// A step up to this is too small to hear, and not worth a fade lane's time.
         const QUIET_STEP: u32 = 8;
         let before = self.fade.volume() + self.duck.volume();
@@ -182,6 +196,9 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
             u32::from(SHARES[usize::from(self.channels).min(32)]) << u8::from(has_seven_bits);
         let level =
             (self.fade.volume() * self.duck.volume() * u32::from(mixer.music_volume.level())) >> 8;
+        if self.recording.is_some() {
+            return self.apply_recording_level(level, mixer, smoothly);
+        }
         let gain = ((share * level) >> 16) as u16;
         for (channel, voice) in self.voices().enumerate() {
             let is_muted = self.muted.wrapping_shr(channel as u32) & 1 != 0;

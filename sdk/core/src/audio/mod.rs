@@ -5,6 +5,7 @@ mod glide;
 mod locked;
 mod meter;
 mod overload;
+mod recorded;
 mod second;
 mod takeover;
 mod tick_clock;
@@ -129,9 +130,13 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
     }
 
     /// Jumps to the start of an entry in the song's order list. A paused song stays paused.
-    /// False, with nothing changed, if there is no song or it has no such entry.
+    /// False, with nothing changed, if there is no song or it has no such entry. The entries of
+    /// recorded music are its seconds.
     pub fn seek_song(&mut self, order: usize) -> bool {
-        let found = self.first.player.seek(order);
+        let found = match self.first.recording.get_mut() {
+            Some(playback) => (playback.driver.seek)(playback, order),
+            None => self.first.player.seek(order),
+        };
         if found {
             self.first.cue(&mut self.mixer);
             self.reschedule();
@@ -145,9 +150,13 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
         self.first.player.queue_jump(order)
     }
 
-    /// How far the song has been mixed.
+    /// How far the song has been mixed. For recorded music the order is the second, and the row
+    /// the hundredth of it.
     pub fn song_position(&self) -> Position {
-        self.first.player.position()
+        match self.first.recording.get() {
+            Some(playback) => (playback.driver.position)(playback),
+            None => self.first.player.position(),
+        }
     }
 
     /// Scales the song's tempo, from an eighth to eight times, and leaves its pitch.
@@ -186,7 +195,10 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
     /// How loud a channel of the song is now, for meters.
     pub fn channel_volume(&self, channel: usize) -> Volume {
         if self.first.voices().contains(&channel) && self.mixer.is_voice_sounding(channel) {
-            self.first.player.channel_volume(channel)
+            match self.first.recording.get() {
+                Some(playback) => playback.channel_volume(channel),
+                None => self.first.player.channel_volume(channel),
+            }
         } else {
             Volume::SILENT
         }
@@ -253,14 +265,13 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
             let wait = self.next_tick.wrapping_sub(self.mixer.clock());
             if wait != 0 {
                 let end = if wait <= total - done { done + wait } else { wanted };
-                self.mixer.render_range(out, done..end);
-                done = end;
+                done = self.mix(out, done..end);
             } else if meter::sequencing(|| self.tick()) {
-                let (position, marker) = (self.song_position(), self.mixer.take_marker());
+                let (position, marker) = (self.first.player.position(), self.mixer.take_marker());
                 if !self.is_song_playing() {
                     song_frames = done;
                     on_event(Event::End, done);
-                } else if position.tick == 0 {
+                } else if position.tick == 0 && !self.first.recording.is_some() {
                     on_event(Event::Row(position), done);
                     marker.inspect(|&value| on_event(Event::Marker(value), done));
                 }

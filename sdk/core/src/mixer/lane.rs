@@ -113,7 +113,7 @@ impl Lane {
 
     /// Points the lane at `cursor..end`, keeping its fraction, pitch and gains.
     #[inline]
-    pub(super) fn enter(&mut self, depth: Depth, cursor: *const u8, end: *const u8, rewind: u32) {
+    pub(crate) fn enter(&mut self, depth: Depth, cursor: *const u8, end: *const u8, rewind: u32) {
         self.flags = depth as u16;
         self.cursor = cursor;
         self.end = end;

@@ -177,6 +177,24 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         });
     }
 
+    /// Sets the left and right gains of a channel that takes no commands for volume or pan.
+    pub(crate) fn set_recording_gains(&mut self, voice: usize, gains: [u16; 2], smoothly: bool) {
+        let [left, right] = gains.map(|gain| gain.min(UNITY_GAIN).into());
+        self.change_channel(voice, smoothly, |lane, _| lane.gains = Self::gains(left, right));
+    }
+
+    /// Whether a song has `voice`.
+    #[inline]
+    pub(crate) fn is_reserved(&self, voice: usize) -> bool {
+        matches!(self.owners.get(voice), Some(Owner::Song(_)))
+    }
+
+    /// The lanes, for recorded music to point those that it has reserved at what it decodes.
+    #[inline]
+    pub(crate) fn voice_lanes(&mut self) -> &mut [Lane] {
+        &mut self.lanes.voices
+    }
+
     /// Holds a channel where it is, or lets it go on, without a click.
     pub(crate) fn pause_channel(&mut self, voice: usize, paused: bool) {
         self.change_channel(voice, true, |lane, _| {

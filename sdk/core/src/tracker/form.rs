@@ -96,6 +96,8 @@ impl Quirks {
     pub const RECORDED: u8 = 4;
     /// Some samples have 16 bits, low byte first.
     pub const SIXTEEN_BIT: u8 = 8;
+    /// It is [recorded music](crate::recorded::format), which decodes to 16 bits if it has those.
+    pub const ADPCM: u8 = 16;
     /// It has a [command stream](super::stream).
     pub const STREAM: u8 = 64;
     /// All samples are halved.

@@ -15,13 +15,13 @@ impl<'a> Song<'a> {
     /// # Errors
     /// As for [`Song::from_prepared`], and if it has 16-bit samples.
     pub fn to_seven_bits(data: &'a mut Aligned<[u8]>) -> Result<Self, SongError> {
-        let song = Song::from_prepared(data)?;
+        let song = Song::sequenced(data)?;
         let (quirks, instruments) = (song.header().quirks, song.tables().instruments.len());
         if quirks.has(Quirks::SIXTEEN_BIT) {
             return Err(SongError::SixteenBit);
         }
         let frames_of = |data: &Aligned<[u8]>, index: usize| {
-            let instrument = Song::from_prepared(data).ok()?.tables().instruments.get(index)?;
+            let instrument = Song::sequenced(data).ok()?.tables().instruments.get(index)?;
             let frames = instrument.sample(data)?.shape().stored_frames() as usize;
             Some((instrument.offset.get() as usize, frames))
         };
@@ -36,7 +36,7 @@ impl<'a> Song<'a> {
             }
         }
         data.0[offset_of!(Header, quirks)] |= Quirks::SEVEN_BIT;
-        Self::from_prepared(data)
+        Self::sequenced(data)
     }
 
     /// Whether its samples were halved by [`Song::to_seven_bits`].

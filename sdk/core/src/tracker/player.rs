@@ -166,6 +166,11 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         self.repeat = repeat;
     }
 
+    /// What songs do at their end.
+    pub fn repeat(&self) -> Repeat {
+        self.repeat
+    }
+
     /// Goes to where the song first enters `order`, with the speed and tempo that it has there.
     /// Sounding notes stop. Returns `false`, and does nothing, if no playing song has that order.
     pub fn seek(&mut self, order: usize) -> bool {

@@ -5,7 +5,8 @@ use core::fmt;
 use super::form::{
     Header, Instrument, Le16, MAGIC, MAX_CHANNELS, Quirks, Run, Tuning, VERSION, split_records,
 };
-use crate::sample::Aligned;
+use crate::recorded::Driver;
+use crate::sample::{Aligned, Depth};
 
 /// A prepared song, played where it lies. It comes from `include_song!`, or at run time from
 /// [`Song::from_mod`].
@@ -13,6 +14,8 @@ use crate::sample::Aligned;
 pub struct Song<'a> {
     /// At least a header long.
     data: &'a Aligned<[u8]>,
+    /// The code that plays it, if it is recorded music.
+    pub(crate) recording: Option<&'static Driver>,
 }
 
 /// Why bytes are not a prepared song.
@@ -47,12 +50,24 @@ impl<'a> Song<'a> {
     ///
     /// Only the header is checked. Damage further in can sound wrong, but is safe to play.
     pub const fn from_prepared(data: &'a Aligned<[u8]>) -> Result<Self, SongError> {
+        match Self::sequenced(data) {
+            Ok(song) if song.header().quirks.has(Quirks::ADPCM) => {
+                let is_deep = song.header().quirks.has(Quirks::SIXTEEN_BIT);
+                let depth = if is_deep { Depth::Sixteen } else { Depth::Eight };
+                Ok(Self { recording: Some(Driver::of(depth)), ..song })
+            }
+            other => other,
+        }
+    }
+
+    /// As [`Song::from_prepared`] for a song that is not recorded music, and links no decoder.
+    pub(super) const fn sequenced(data: &'a Aligned<[u8]>) -> Result<Self, SongError> {
         match data.0.first_chunk() {
             Some(&MAGIC) if data.0.len() >= size_of::<Header>() => {}
             Some(&MAGIC) => return Err(SongError::Truncated),
             _ => return Err(SongError::NotPrepared),
         }
-        let song = Self { data };
+        let song = Self { data, recording: None };
         if song.header().version != VERSION {
             Err(SongError::OtherVersion)
         } else if song.channels() == 0 || song.channels() > MAX_CHANNELS {
@@ -86,6 +101,11 @@ impl<'a> Song<'a> {
         let header = self.header();
         let title = header.title.get(..header.title_bytes.into()).unwrap_or_default();
         str::from_utf8(title).unwrap_or_default()
+    }
+
+    /// Whether it is [recorded music](crate::recorded). Its orders are then its seconds.
+    pub const fn is_recorded(&self) -> bool {
+        self.recording.is_some()
     }
 
     /// The voices it needs, from 1 to [`MAX_CHANNELS`].

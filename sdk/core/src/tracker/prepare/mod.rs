@@ -55,6 +55,6 @@ impl<'a> Song<'a> {
         let plan = Plan::new(module, timing)?;
         let too_small = ModError::BufferTooSmall { needed: plan.size() };
         plan.write(buffer.0.get_mut(..plan.size()).ok_or(too_small)?)?;
-        Self::from_prepared(buffer).map_err(|_| too_small)
+        Self::sequenced(buffer).map_err(|_| too_small)
     }
 }

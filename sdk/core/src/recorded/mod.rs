@@ -1,0 +1,20 @@
+//! Recorded music: a [`Song`](crate::Song) that is 4-bit ADPCM, and is decoded as it plays.
+//!
+//! `include_song!` makes one from a WAV, Ogg, FLAC or MP3 file, and [`Audio`](crate::Audio) plays
+//! it with the same calls as any song. Just before each piece of output is mixed, the frames that
+//! it needs are decoded onto the stack and the song's voices are pointed at them. So the load is
+//! the same in every buffer, and nothing is kept in RAM but the decoder's state.
+//!
+//! All of this is reached through function pointers in the song, so a program that includes no
+//! recording links none of it.
+
+pub mod adpcm;
+mod encoder;
+#[doc(hidden)]
+pub mod format;
+mod playback;
+mod slot;
+mod track;
+
+pub(crate) use playback::{Driver, Mixing, Playback};
+pub(crate) use slot::Slot;
