@@ -102,7 +102,7 @@ impl<'a, F: Format> Chunky<'a, F> {
         }
     }
 
-    /// Both factors have 16 bits, which the 68000 multiplies in one instruction.
+    /// Both factors have 16 bits, which even a CPU with a short multiplier takes in one instruction.
     #[inline(always)]
     fn row(&self, y: usize) -> *mut u8 {
         self.start.wrapping_add(usize::from(y as u16) * usize::from(self.stride))

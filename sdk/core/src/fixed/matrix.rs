@@ -1,6 +1,5 @@
 //! Transforms.
 
-use core::array;
 use core::ops::Mul;
 
 use super::{Angle, Real, Vector};
@@ -31,15 +30,17 @@ impl<R: Real> Matrix<R> {
     }
 
     /// Moves by `offset`.
-    pub fn translation(offset: Vector<R>) -> Self {
-        Self::IDENTITY.moved(offset)
+    #[inline]
+    pub fn translation(Vector { x, y, z }: Vector<R>) -> Self {
+        let (o, i) = (R::ZERO, R::ONE);
+        Self { rows: [[i, o, o, x], [o, i, o, y], [o, o, i, z]] }
     }
 
     /// This, then a move by `offset`: cheaper than a product with [`translation`](Self::translation).
+    #[inline]
     pub fn moved(mut self, offset: Vector<R>) -> Self {
-        for (row, part) in self.rows.iter_mut().zip(offset.parts()) {
-            row[3] = row[3] + part;
-        }
+        let [x, y, z] = &mut self.rows;
+        (x[3], y[3], z[3]) = (x[3] + offset.x, y[3] + offset.y, z[3] + offset.z);
         self
     }
 
@@ -58,6 +59,7 @@ impl<R: Real> Matrix<R> {
         Self::rotation(0, 1, angle)
     }
 
+    #[inline(always)]
     fn rotation(from: usize, towards: usize, angle: Angle) -> Self {
         let (sin, cos) = (R::sin(angle), R::cos(angle));
         let mut rows = Self::IDENTITY.rows;
@@ -70,14 +72,16 @@ impl<R: Real> Matrix<R> {
     /// If that is along `up`, the world's -z is at the top of the view.
     pub fn look_at(eye: Vector<R>, target: Vector<R>, up: Vector<R>) -> Self {
         let back = (eye - target).normalized();
-        let right = [up.normalized(), Vector::whole(0, 0, -1), Vector::UP]
-            .into_iter()
-            .map(|up| up.cross(back))
-            .find(|right| *right != Vector::ZERO)
-            .unwrap_or(Vector::ZERO)
-            .normalized();
-        let axes = [right, back.cross(right), back];
-        Self { rows: axes.map(|axis| [axis.x, axis.y, axis.z, -axis.dot(eye)]) }
+        let mut right = up.normalized().cross(back);
+        if right == Vector::ZERO {
+            right = Vector::whole(0, 0, -1).cross(back);
+        }
+        if right == Vector::ZERO {
+            right = Vector::UP.cross(back);
+        }
+        let right = right.normalized();
+        let row = |axis: Vector<R>| [axis.x, axis.y, axis.z, -axis.dot(eye)];
+        Self { rows: [row(right), row(back.cross(right)), row(back)] }
     }
 
     /// From the view to clip space (x, y, w), where w is the distance ahead and the screen spans
@@ -90,18 +94,20 @@ impl<R: Real> Matrix<R> {
 
     /// Where `point` goes.
     pub fn point(&self, point: Vector<R>) -> Vector<R> {
-        self.rows.map(|[x, y, z, offset]| R::dot([x, y, z], point.parts(), offset)).into()
+        let part = |&[x, y, z, offset]: &[R; 4]| R::dot([x, y, z], point.parts(), offset);
+        Vector::new(part(&self.rows[0]), part(&self.rows[1]), part(&self.rows[2]))
     }
 
     /// Where `direction` goes: the translation does not apply.
     pub fn direction(&self, direction: Vector<R>) -> Vector<R> {
-        self.rows.map(|[x, y, z, _]| R::dot([x, y, z], direction.parts(), R::ZERO)).into()
+        let part = |&[x, y, z, _]: &[R; 4]| R::dot([x, y, z], direction.parts(), R::ZERO);
+        Vector::new(part(&self.rows[0]), part(&self.rows[1]), part(&self.rows[2]))
     }
 
     /// The unit direction that this turns into `direction`, if it scales all axes alike.
     pub fn direction_before(&self, direction: Vector<R>) -> Vector<R> {
-        let parts = array::from_fn(|axis| R::dot(self.column(axis), direction.parts(), R::ZERO));
-        R::normalize(parts).into()
+        let part = |axis| R::dot(self.column(axis), direction.parts(), R::ZERO);
+        R::normalize([part(0), part(1), part(2)]).into()
     }
 
     fn column(&self, index: usize) -> [R; 3] {
@@ -111,29 +117,8 @@ impl<R: Real> Matrix<R> {
 
 impl<R: Real> Mul for Matrix<R> {
     type Output = Self;
-    fn mul(mut self, first: Self) -> Self {
-        for row in &mut self.rows {
-            let [x, y, z, offset] = *row;
-            // Rows of lenses and of turns round an axis often have one factor, which is far cheaper.
-            let only = match [x, y, z].map(|factor| factor == R::ZERO) {
-                [_, true, true] => Some((x, 0)),
-                [true, _, true] => Some((y, 1)),
-                [true, true, _] => Some((z, 2)),
-                _ => None,
-            };
-            if let Some((factor, index)) = only {
-                *row = first.rows[index];
-                if factor != R::ONE {
-                    row.iter_mut().for_each(|cell| *cell = *cell * factor);
-                }
-                row[3] = row[3] + offset;
-                continue;
-            }
-            for (index, cell) in row.iter_mut().enumerate() {
-                let offset = if index == 3 { offset } else { R::ZERO };
-                *cell = R::dot([x, y, z], first.column(index), offset);
-            }
-        }
-        self
+    #[inline]
+    fn mul(self, first: Self) -> Self {
+        Self { rows: R::compose(&self.rows, &first.rows) }
     }
 }

@@ -11,7 +11,9 @@
 mod angle;
 mod matrix;
 mod number;
+mod product;
 mod real;
+mod root;
 mod vector;
 
 pub use angle::Angle;

@@ -7,7 +7,7 @@ use core::ops::{Add, Div, Mul, Neg, Sub};
 /// Every operation saturates and none panics. Products round to nearest, quotients towards zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
-pub struct Fixed(i32);
+pub struct Fixed(pub(super) i32);
 
 impl Fixed {
     /// The lowest value.
@@ -34,17 +34,6 @@ impl Fixed {
     pub const fn to_f64(self) -> f64 {
         self.0 as f64 / 65536.0
     }
-
-    pub(super) fn saturate(bits: i64) -> Self {
-        let (high, low) = ((bits >> 32) as i32, bits as i32);
-        Self(if high == low >> 31 { low } else { (high >> 31) ^ i32::MAX })
-    }
-
-    /// The product with 32 bits of fraction.
-    pub(super) fn wide_mul(self, other: Self) -> i64 {
-        // Matrices are full of zeros, and on small CPUs this product is a long call.
-        if self.0 == 0 || other.0 == 0 { 0 } else { i64::from(self.0) * i64::from(other.0) }
-    }
 }
 
 impl Add for Fixed {
@@ -70,8 +59,9 @@ impl Neg for Fixed {
 
 impl Mul for Fixed {
     type Output = Self;
+    #[inline]
     fn mul(self, other: Self) -> Self {
-        Self::saturate((self.wide_mul(other) + 0x8000) >> 16)
+        super::product::multiply(self, other)
     }
 }
 
@@ -89,17 +79,24 @@ impl Div for Fixed {
         if dividend >> 15 >= divisor {
             return if negative { Self::MIN } else { Self::MAX };
         }
-        let (mut quotient, mut remainder) = if dividend < divisor {
-            (0, dividend)
+        let quotient = if divisor as u16 == 0 {
+            dividend / u32::from((divisor >> 16) as u16)
         } else {
-            (dividend / divisor, dividend % divisor)
+            long_division(dividend, divisor)
         };
-        for _ in 0..16 {
-            (quotient, remainder) = (quotient << 1, remainder << 1);
-            if remainder >= divisor {
-                (quotient, remainder) = (quotient + 1, remainder - divisor);
-            }
-        }
         Self(if negative { -(quotient as i32) } else { quotient as i32 })
     }
+}
+
+/// `dividend * 65536 / divisor`, which must fit 31 bits.
+fn long_division(dividend: u32, divisor: u32) -> u32 {
+    let (mut quotient, mut remainder) =
+        if dividend < divisor { (0, dividend) } else { (dividend / divisor, dividend % divisor) };
+    for _ in 0..16 {
+        (quotient, remainder) = (quotient << 1, remainder << 1);
+        if remainder >= divisor {
+            (quotient, remainder) = (quotient + 1, remainder - divisor);
+        }
+    }
+    quotient
 }

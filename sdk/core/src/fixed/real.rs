@@ -3,7 +3,7 @@
 use core::fmt::Debug;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::{Angle, Fixed};
+use super::{Angle, Fixed, product, root};
 
 /// [`Fixed`] or `f32`: the number in which a program places its camera, lights and meshes.
 pub trait Real:
@@ -40,6 +40,25 @@ pub trait Real:
 
     /// `vector` at length 1, however long or short it was. Zero stays zero.
     fn normalize(vector: [Self; 3]) -> [Self; 3];
+
+    /// The cross product.
+    #[inline]
+    fn cross([a, b, c]: [Self; 3], [x, y, z]: [Self; 3]) -> [Self; 3] {
+        [b * z - c * y, c * x - a * z, a * y - b * x]
+    }
+
+    /// The rows of a product of two matrices: the transform that applies `first`, then `second`.
+    #[inline]
+    fn compose(second: &[[Self; 4]; 3], first: &[[Self; 4]; 3]) -> [[Self; 4]; 3] {
+        let [a, b, c] = first;
+        let mut rows = *second;
+        for row in &mut rows {
+            let [x, y, z, offset] = *row;
+            let cell = |column: usize| x * a[column] + y * b[column] + z * c[column];
+            *row = [cell(0), cell(1), cell(2), cell(3) + offset];
+        }
+        rows
+    }
 
     /// A whole number.
     fn whole(value: i16) -> Self {
@@ -79,52 +98,28 @@ impl Real for Fixed {
     }
 
     fn sqrt(self) -> Self {
-        Self::from_bits(square_root((self.to_bits().max(0) as u64) << 16) as i32)
+        Self::from_bits(root::square_root(self.to_bits().max(0) as u32) as i32)
     }
 
-    // One copy: nine inlined 64-bit products a matrix would fill a small machine.
-    #[inline(never)]
+    #[inline]
     fn dot(a: [Self; 3], b: [Self; 3], offset: Self) -> Self {
-        // Each product is split where the fraction ends, so no sum can overflow.
-        let (mut whole, mut fraction) = (i64::from(offset.to_bits()), 0x8000_u32);
-        let mut add = |a: Self, b: Self| {
-            if a != Self::ZERO && b != Self::ZERO {
-                let product = i64::from(a.to_bits()) * i64::from(b.to_bits());
-                (whole, fraction) = (whole + (product >> 16), fraction + u32::from(product as u16));
-            }
-        };
-        add(a[0], b[0]);
-        add(a[1], b[1]);
-        add(a[2], b[2]);
-        Self::saturate(whole + i64::from(fraction >> 16))
+        product::dot(&a, &b, offset)
     }
 
+    #[inline]
     fn normalize(vector: [Self; 3]) -> [Self; 3] {
-        let bits = vector.iter().fold(0, |bits, part| bits | part.to_bits().unsigned_abs());
-        // The longest part is brought to between 1/2 and 1, where squares are exact enough.
-        let excess = 16 - bits.leading_zeros() as i32;
-        let scaled = vector.map(|part| {
-            let part = part.to_bits();
-            Self::from_bits(if excess > 0 { part >> excess } else { part << -excess })
-        });
-        let inverse = Self::ONE / Self::dot(scaled, scaled, Self::ZERO).sqrt();
-        scaled.map(|part| part * inverse)
+        root::normalize(&vector)
     }
-}
 
-/// The root of a number below 2^48, rounded down, by shifts and subtractions of 32 bits.
-fn square_root(square: u64) -> u32 {
-    let (mut root, mut remainder, mut rest) = (0u32, 0u32, square << 16);
-    for _ in 0..24 {
-        remainder = remainder << 2 | (rest >> 62) as u32;
-        rest <<= 2;
-        root <<= 1;
-        if remainder > root << 1 {
-            remainder -= root << 1 | 1;
-            root |= 1;
-        }
+    #[inline]
+    fn cross(a: [Self; 3], b: [Self; 3]) -> [Self; 3] {
+        product::cross(&a, &b)
     }
-    root
+
+    #[inline]
+    fn compose(second: &[[Self; 4]; 3], first: &[[Self; 4]; 3]) -> [[Self; 4]; 3] {
+        product::compose(second, first)
+    }
 }
 
 impl Real for f32 {
@@ -143,13 +138,8 @@ impl Real for f32 {
         angle.sin_float()
     }
 
-    /// `core` has no root, so this is Newton's method from a halved exponent.
     fn sqrt(self) -> Self {
-        if self < f32::MIN_POSITIVE {
-            return 0.0;
-        }
-        let guess = f32::from_bits((self.to_bits() >> 1) + (127 << 22));
-        (0..3).fold(guess, |root, _| 0.5 * (root + self / root))
+        root::float_square_root(self)
     }
 
     fn dot(a: [Self; 3], b: [Self; 3], offset: Self) -> Self {
@@ -157,14 +147,6 @@ impl Real for f32 {
     }
 
     fn normalize(vector: [Self; 3]) -> [Self; 3] {
-        let longest = vector
-            .iter()
-            .fold(0.0, |most, part| if part.magnitude() > most { part.magnitude() } else { most });
-        if longest == 0.0 {
-            return vector;
-        }
-        let scaled = vector.map(|part| part / longest);
-        let inverse = 1.0 / Real::sqrt(Self::dot(scaled, scaled, 0.0));
-        scaled.map(|part| part * inverse)
+        root::float_normalize(vector)
     }
 }

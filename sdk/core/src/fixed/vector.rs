@@ -29,7 +29,7 @@ impl<R: Real> Vector<R> {
 
     /// A vector from whole numbers.
     pub fn whole(x: i16, y: i16, z: i16) -> Self {
-        [x, y, z].map(R::whole).into()
+        Self::new(R::whole(x), R::whole(y), R::whole(z))
     }
 
     /// `[x, y, z]`.
@@ -44,12 +44,7 @@ impl<R: Real> Vector<R> {
 
     /// The cross product.
     pub fn cross(self, other: Self) -> Self {
-        let minor = |a: R, b: R, c: R, d: R| R::dot([a, -c, R::ZERO], [b, d, R::ZERO], R::ZERO);
-        Self::new(
-            minor(self.y, other.z, self.z, other.y),
-            minor(self.z, other.x, self.x, other.z),
-            minor(self.x, other.y, self.y, other.x),
-        )
+        R::cross(self.parts(), other.parts()).into()
     }
 
     /// The same direction at length 1. Zero stays zero.

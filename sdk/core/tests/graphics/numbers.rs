@@ -1,3 +1,4 @@
+use std::array::from_fn;
 use std::f64::consts::TAU;
 
 use proptest::prelude::*;
@@ -37,7 +38,21 @@ proptest! {
     ) {
         let sum: i128 = (0..3).map(|i| i128::from(a[i].to_bits()) * i128::from(b[i].to_bits())).sum();
         let wanted = saturated(((sum + 0x8000) >> 16) + i128::from(offset.to_bits()));
-        assert!(Fixed::dot(a, b, offset).to_bits().abs_diff(wanted.to_bits()) <= 1);
+        assert_eq!(Fixed::dot(a, b, offset), wanted);
+    }
+
+    #[test]
+    fn a_product_of_matrices_is_their_dot_products(
+        cells in prop::collection::vec(prop_oneof![Just(Fixed::ZERO), any_fixed()], 24),
+    ) {
+        let [second, first] = [0, 12].map(|start| Matrix {
+            rows: from_fn(|row| from_fn(|column| cells[start + 4 * row + column])),
+        });
+        let wanted = second.rows.map(|[x, y, z, offset]| from_fn(|column| {
+            let offset = if column == 3 { offset } else { Fixed::ZERO };
+            Fixed::dot([x, y, z], first.rows.map(|row| row[column]), offset)
+        }));
+        assert_eq!((second * first).rows, wanted);
     }
 
     #[test]
