@@ -21,8 +21,8 @@ use std::path::Path;
 pub use error::{Cause, Error};
 pub use file::MAX_FILE_BYTES;
 pub use mesh::{
-    MAX_CORNERS, MAX_TRIANGLES, MeshError, MeshFile, MeshLimit, MeshOptions, ObjError, ObjFault,
-    PreparedMesh, StoredMesh,
+    MAX_CORNERS, MAX_TRIANGLES, MeshError, MeshFile, MeshLimit, MeshOptions, MeshWarning, ObjError,
+    ObjFault, PreparedMesh, StoredMesh,
 };
 pub use song::{ModuleError, SongBank, SongFile, SongOptions};
 pub use sound::{Frames, MAX_PREPARED_RATE_HZ, PreparedSound, RESAMPLED_RATES_HZ, SoundFile};
@@ -76,15 +76,19 @@ pub enum Asset {
 impl Asset {
     /// Reads a file, whose content and not its name says what it is.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        file::load(path.as_ref(), Self::from_bytes)
+        file::load(path.as_ref(), |bytes| Self::parse(bytes, Some(path.as_ref())))
     }
 
     /// As [`Asset::load`], from memory.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Cause> {
+        Self::parse(bytes, None)
+    }
+
+    fn parse(bytes: &[u8], path: Option<&Path>) -> Result<Self, Cause> {
         if wav::is_wav(bytes) {
             SoundFile::from_bytes(bytes).map(Self::Sound)
         } else if mesh::is_obj(bytes) {
-            MeshFile::from_bytes(bytes).map(Self::Mesh)
+            MeshFile::parse(bytes, path).map(Self::Mesh)
         } else {
             SongFile::from_bytes(bytes).map(Self::Song)
         }

@@ -7,6 +7,7 @@
 
 mod arguments;
 mod entry;
+mod materials;
 mod mesh;
 
 use proc_macro::{Literal, TokenStream};

@@ -5,6 +5,7 @@ use tinpan::vertex::Short;
 use tinpan_assets::{MeshFile, MeshOptions, PreparedMesh, StoredMesh};
 
 use crate::arguments::{Arguments, Failure, text};
+use crate::materials;
 
 const OPTIONS: &str = "`scale = NUMBER`, `uvs = true` or `strip_order = true`";
 
@@ -27,6 +28,7 @@ pub fn expand(mut arguments: Arguments) -> Result<TokenStream, Failure> {
     let mesh = MeshFile::load(&file.path).map_err(|error| file.failure(error))?;
     let blame = |error| file.failure(format_args!("{}: {error}", file.path));
     let value = source(mesh.prepare(&options).map_err(blame)?, scalar);
+    let value = materials::notices(&mesh, &file.path) + &value;
     Ok(crate::constant(core, &[file], &value))
 }
 

@@ -1,7 +1,7 @@
 //! The macros in a crate of their own, wrapped as a target crate wraps them.
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 use std::{fs, str};
 
 use tinpan_songs::module::Module;
@@ -16,14 +16,28 @@ pub use tinpan;
     ($($arguments:tt)*) => { tinpan_macros::sound!($crate::tinpan, 16, $($arguments)*) };
 }";
 
-/// Standard output if the program built and ran, or else the compiler's messages.
-fn run(project: &Path) -> Result<String, String> {
-    let output = Command::new(env!("CARGO"))
+const MAIN: &[u8] = br#"#![forbid(unsafe_code, warnings)]
+static SONG: tinpan::Song = user::include_song!("my {song}.mod");
+static JUMP: tinpan::Sound = user::include_sound!("jump.wav");
+const WIDE: tinpan::Sound = user::include_sound!("jump.wav", bits = 16,);
+const _: tinpan::Mesh<f32> = tinpan_macros::mesh!(tinpan, f32, 3, 1, "shape.obj");
+fn main() {
+    let wide = |sound: &tinpan::Sound| format!("{sound:?}").contains("Sixteen");
+    print!("{} {} {} {}", SONG.title(), JUMP.frames(), wide(&JUMP), wide(&WIDE));
+}"#;
+
+fn cargo_run(project: &Path) -> Output {
+    Command::new(env!("CARGO"))
         .args(["run", "--quiet", "--offline", "--message-format=short", "--manifest-path"])
         .arg(project.join("Cargo.toml"))
         .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("user-crate"))
         .output()
-        .unwrap();
+        .unwrap()
+}
+
+/// Standard output if the program built and ran, or else the compiler's messages.
+fn run(project: &Path) -> Result<String, String> {
+    let output = cargo_run(project);
     let text = |bytes| str::from_utf8(bytes).unwrap().to_owned();
     if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
 }
@@ -43,18 +57,7 @@ fn files_are_included_followed_and_blamed() {
     write("Cargo.toml", manifest.as_bytes());
     write("Cargo.lock", &fs::read(macros.join("../../Cargo.lock")).unwrap());
     write("lib.rs", WRAPPERS.as_bytes());
-    write(
-        "main.rs",
-        br#"#![forbid(unsafe_code, warnings)]
-static SONG: tinpan::Song = user::include_song!("my {song}.mod");
-static JUMP: tinpan::Sound = user::include_sound!("jump.wav");
-const WIDE: tinpan::Sound = user::include_sound!("jump.wav", bits = 16,);
-const _: tinpan::Mesh<f32> = tinpan_macros::mesh!(tinpan, f32, 3, 1, "shape.obj");
-fn main() {
-    let wide = |sound: &tinpan::Sound| format!("{sound:?}").contains("Sixteen");
-    print!("{} {} {} {}", SONG.title(), JUMP.frames(), wide(&JUMP), wide(&WIDE));
-}"#,
-    );
+    write("main.rs", MAIN);
     fs::copy(assets_dir().join("jump.wav"), project.join("jump.wav")).unwrap();
     write("shape.obj", b"v 0 0 0 1 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");
 
@@ -63,6 +66,20 @@ fn main() {
         assert_eq!(run(project), Ok(format!("{title} 4000 false true")));
     }
 
+    write(
+        "main.rs",
+        br#"const SHAPE: tinpan::Mesh<f32> = tinpan_macros::mesh!(tinpan, f32, 3, 1, "shape.obj");
+fn main() { print!("{:x?}", SHAPE.colors.first()) }"#,
+    );
+    write("shape.obj", b"mtllib paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3");
+    let warnings = String::from_utf8(cargo_run(project).stderr).unwrap();
+    assert!(warnings.contains("warning") && warnings.contains("\"paint.mtl\" is"), "{warnings}");
+    for (color, wanted) in [("1 0 0", "ffff0000"), ("0 0 1", "ff0000ff")] {
+        write("paint.mtl", format!("newmtl a\nKd {color}").as_bytes());
+        assert_eq!(run(project), Ok(format!("Some(Color({wanted}))")));
+    }
+
+    write("main.rs", MAIN);
     write("my {song}.mod", b"IMPM a tune");
     write("jump.wav", &riff_chunk(b"RIFF", b"WAVE"));
     write("shape.obj", b"v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4");

@@ -21,6 +21,9 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let asset = Asset::load(&options.file)?;
+    if let Asset::Mesh(mesh) = &asset {
+        crate::view::warn_of_materials(mesh, &options.file);
+    }
     let (facts, needs) = (facts(&asset), needs(&asset, &options.file)?);
     if options.json {
         let mut object: Map<_, _> = facts.into_iter().map(|(key, it)| (key.into(), it)).collect();
@@ -107,6 +110,7 @@ fn facts(asset: &Asset) -> Vec<(&'static str, Value)> {
             facts.extend([
                 ("vertices", json!(file.vertices())),
                 ("triangles", json!(file.triangles())),
+                ("materials", json!(file.materials())),
                 ("drawn_vertices", json!(prepared.as_ref().map(|mesh| mesh.positions.len()))),
                 ("strips", json!(prepared.as_ref().map(|mesh| mesh.lengths.len()))),
             ]);

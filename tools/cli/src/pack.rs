@@ -52,6 +52,9 @@ fn identifier(text: &str) -> Result<String> {
 
 pub fn run(options: &Options) -> Result<()> {
     let asset = Asset::load(&options.file)?;
+    if let Asset::Mesh(mesh) = &asset {
+        crate::view::warn_of_materials(mesh, &options.file);
+    }
     output::check_path(&options.output, &options.file)?;
     let pack =
         pack(&asset, options).with_context(|| format!("cannot pack {}", options.file.display()))?;

@@ -1,6 +1,6 @@
 //! `tinpan view`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -42,6 +42,13 @@ fn distance(text: &str) -> Result<Fixed> {
     Ok(Fixed::new(radii))
 }
 
+/// Says why faces of the mesh at `path` lack their colours, if any do.
+pub fn warn_of_materials(mesh: &MeshFile, path: &Path) {
+    for warning in mesh.warnings() {
+        eprintln!("warning: {}: {warning}", path.display());
+    }
+}
+
 pub fn run(mut options: Options) -> Result<()> {
     let settings = [
         format!("distance: {}", options.distance.to_bits()),
@@ -50,6 +57,7 @@ pub fn run(mut options: Options) -> Result<()> {
     ];
     let (path, target, run) = (&options.mesh, options.target, &mut options.run);
     let file = MeshFile::load(path)?;
+    warn_of_materials(&file, path);
     let seconds = run.stop_recording_after(HEADLESS_SECONDS);
     run.check_outputs(target, path, seconds)?;
     let view = || {
@@ -58,7 +66,7 @@ pub fn run(mut options: Options) -> Result<()> {
         file.prepare(&MeshOptions { limit, ..MeshOptions::default() })?;
         run.set_up(target)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let image = generated::viewer(target, &files::read(path)?, &name, &settings)?;
+        let image = generated::viewer(target, (&file, &files::read(path)?), &name, &settings)?;
         run.run(target, &image, seconds + SLOWEST_FRAMES_SECONDS, || Ok(0))
     };
     view().with_context(|| format!("cannot view {} on {}", path.display(), target.name))

@@ -63,3 +63,21 @@ pub fn triangulate(polygon: &[Point]) -> Vec<[usize; 3]> {
     }
     triangles
 }
+
+/// Whether a polygon lies in one plane and turns one way, once, so that it can be filled whole.
+pub fn is_flat_and_convex(polygon: &[Point]) -> bool {
+    /// How far a corner may be from the plane, as a share of its distance from the first.
+    const BEND: f64 = 1e-3;
+    let front = normal(polygon);
+    let is_flat = polygon.iter().all(|&corner| {
+        let offset = difference(corner, polygon[0]);
+        dot(offset, front).abs() <= BEND * length(offset)
+    });
+    let is_inside_every_edge = (0..polygon.len()).all(|edge| {
+        let (from, to) = (polygon[edge], polygon[(edge + 1) % polygon.len()]);
+        let slack = 1e-9 * length(difference(to, from));
+        polygon.iter().filter(|&&corner| corner == from).count() == 1
+            && polygon.iter().all(|&corner| dot(area(from, to, corner), front) >= -slack)
+    });
+    front != [0.0; 3] && is_flat && is_inside_every_edge
+}

@@ -1,8 +1,10 @@
 //! Reads Wavefront OBJ text.
 
+use std::collections::{HashMap, HashSet};
+
 use super::{MAX_CORNERS, MAX_TRIANGLES, ObjError, ObjFault, Point};
 
-/// Statements that say nothing about polygons' shapes.
+/// Statements that say nothing about polygons' shapes, and whose arguments may be names.
 const IGNORED: &str = "o g mtllib usemtl maplib usemap mg lod bevel c_interp d_interp shadow_obj \
     trace_obj ctech stech vp cstype deg bmat step parm trim hole scrv sp end con curv2 vw vc t";
 
@@ -15,9 +17,10 @@ pub struct Corner {
 }
 
 /// Which neighbours a face blends its normals with, where the file gives none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Smoothing {
     /// The file does not say.
+    #[default]
     Unstated,
     Off,
     Group(u32),
@@ -27,6 +30,8 @@ pub enum Smoothing {
 pub struct Face {
     pub corners: Vec<Corner>,
     pub smoothing: Smoothing,
+    /// Its place in [`Obj::materials`].
+    pub material: Option<usize>,
 }
 
 /// What a file says. Every corner's places exist.
@@ -39,10 +44,14 @@ pub struct Obj {
     pub normals: Vec<Point>,
     pub faces: Vec<Face>,
     pub triangles: usize,
+    /// What follows each `mtllib`.
+    pub libraries: Vec<String>,
+    /// The names of the materials that faces have.
+    pub materials: Vec<String>,
 }
 
 /// The text of a file up to its first zero byte, and whether that is all of it but for padding.
-fn text(bytes: &[u8]) -> (String, bool) {
+pub fn text(bytes: &[u8]) -> (String, bool) {
     let (whole, ..) = encoding_rs::UTF_8.decode(bytes);
     let whole = whole.trim_end_matches(['\0', '\x1a']);
     let text = whole.split('\0').next().unwrap_or_default();
@@ -56,9 +65,22 @@ pub fn is_obj(bytes: &[u8]) -> bool {
 }
 
 /// The words before any comment. Joined files can have a byte order mark anywhere.
-fn words(line: &str) -> impl Iterator<Item = &str> {
+pub fn words(line: &str) -> impl Iterator<Item = &str> {
     let code = line.split('#').next().unwrap_or_default();
     code.split(|c: char| c.is_whitespace() || c == '\u{feff}').filter(|word| !word.is_empty())
+}
+
+/// The name after a line's keyword, which may have spaces or a `#` in it.
+pub fn rest_of_line(line: &str) -> String {
+    line.trim_start_matches('\u{feff}').split_whitespace().skip(1).collect::<Vec<_>>().join(" ")
+}
+
+/// The text of a file, with `library` in place of the material libraries that it names.
+pub fn with_library(bytes: &[u8], library: &str) -> String {
+    let text = text(bytes).0;
+    let is_kept =
+        |line: &&str| !words(line).next().is_some_and(|word| word.eq_ignore_ascii_case("mtllib"));
+    format!("mtllib {library}\n") + &text.split_inclusive('\n').filter(is_kept).collect::<String>()
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Obj, ObjError> {
@@ -66,7 +88,7 @@ pub fn parse(bytes: &[u8]) -> Result<Obj, ObjError> {
     if !is_whole {
         return Err(ObjError { line: Some(text.split('\n').count()), fault: ObjFault::NotText });
     }
-    let mut reader = Reader { obj: Obj::default(), smoothing: Smoothing::Unstated };
+    let mut reader = Reader::default();
     let (mut face_lines, mut first_line_or_point) = (Vec::new(), None);
     let mut lines = text.lines().zip(1..);
     while let Some((line, number)) = lines.next() {
@@ -82,6 +104,10 @@ pub fn parse(bytes: &[u8]) -> Result<Obj, ObjError> {
         }
         match (keyword.as_str(), statement.get(1..)) {
             ("l" | "p" | "curv", _) => first_line_or_point = first_line_or_point.or(Some(number)),
+            ("mtllib", Some([_, ..])) => reader.obj.libraries.push(rest_of_line(line)),
+            ("usemtl", _) => {
+                (reader.material_name, reader.material) = (Some(rest_of_line(line)), None)
+            }
             (keyword, Some(arguments)) if !is_ignored => {
                 let blame = |fault| ObjError { line: Some(number), fault };
                 reader.statement(keyword, arguments).map_err(blame)?;
@@ -90,7 +116,9 @@ pub fn parse(bytes: &[u8]) -> Result<Obj, ObjError> {
             _ => {}
         }
     }
-    let obj = reader.obj;
+    let mut obj = reader.obj;
+    let mut seen = HashSet::new();
+    obj.libraries.retain(|line| seen.insert(line.clone()));
     if obj.faces.is_empty() {
         let fault = first_line_or_point.map_or(ObjFault::NoFaces, |_| ObjFault::OnlyLines);
         return Err(ObjError { line: first_line_or_point, fault });
@@ -127,9 +155,14 @@ impl Obj {
     }
 }
 
+#[derive(Default)]
 struct Reader {
     obj: Obj,
     smoothing: Smoothing,
+    /// The material in force: its name until a face has it, and then its place.
+    material_name: Option<String>,
+    material: Option<usize>,
+    material_places: HashMap<String, usize>,
 }
 
 impl Reader {
@@ -182,7 +215,13 @@ impl Reader {
             return Err(ObjFault::TooManyTriangles);
         }
         let corners = words.iter().map(|word| self.corner(word)).collect::<Result<_, _>>()?;
-        self.obj.faces.push(Face { corners, smoothing: self.smoothing });
+        if let Some(name) = self.material_name.take() {
+            self.material = Some(*self.material_places.entry(name).or_insert_with_key(|name| {
+                self.obj.materials.push(name.clone());
+                self.obj.materials.len() - 1
+            }));
+        }
+        self.obj.faces.push(Face { corners, smoothing: self.smoothing, material: self.material });
         Ok(())
     }
 

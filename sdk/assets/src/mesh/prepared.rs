@@ -94,7 +94,7 @@ impl MeshFile {
                 vertices.len() - 1
             })
         };
-        let triangles = self.triangles.iter().map(|triangle| triangle.map(&mut place)).collect();
+        let triangles = self.triangulated().map(|triangle| triangle.map(&mut place)).collect();
         (vertices, triangles)
     }
 
