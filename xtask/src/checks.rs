@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use anyhow::Result;
-use tinpan_build::{Build, Programs, TARGETS, Target, files, process, progress, setup};
+use tinpan_build::{Build, Programs, Target, files, process, progress, setup};
 use tinpan_hil::demo;
 
 use crate::{hil, images, report};
@@ -19,7 +19,6 @@ fn step(what: &str, command: &mut Command) -> Result<()> {
 }
 
 pub fn test() -> Result<()> {
-    TARGETS.iter().try_for_each(setup::headless)?;
     hil::run(&hil::Options::default())?;
     report::gate(&report::ResultsFile::default())?;
     images::build_all(&Target::chosen_or_all(&[]))?;
@@ -28,11 +27,12 @@ pub fn test() -> Result<()> {
     step("Running the tests", &mut cargo("test --workspace --no-fail-fast -- --include-ignored"))
 }
 
-pub fn lint() -> Result<()> {
-    step("Checking the format", &mut cargo("fmt --all --check"))?;
-    step("Linting for the host", &mut cargo("clippy --workspace --all-targets -- -Dwarnings"))?;
-    tinpan_boards::probe::lint()?;
-    for target in TARGETS {
+/// With `chosen` machines, only the code that is built for those.
+pub fn lint(chosen: &[&Target]) -> Result<()> {
+    if chosen.is_empty() {
+        lint_host()?;
+    }
+    for target in Target::chosen_or_all(chosen) {
         setup::compiler(target)?;
         images::builds(target).iter().try_for_each(|build| build.clippy())?;
         // The demo has the meter on, so this also covers the library with it.
@@ -42,6 +42,13 @@ pub fn lint() -> Result<()> {
         Build::in_workspace(target, "tinpan-capi", Programs::Library, &[target.package])
             .clippy()?;
     }
+    Ok(())
+}
+
+fn lint_host() -> Result<()> {
+    step("Checking the format", &mut cargo("fmt --all --check"))?;
+    step("Linting for the host", &mut cargo("clippy --workspace --all-targets -- -Dwarnings"))?;
+    tinpan_boards::probe::lint()?;
     let mut rustdoc = cargo("doc --workspace --no-deps");
     step("Checking the documentation", rustdoc.env("RUSTDOCFLAGS", "-Dwarnings"))
 }

@@ -1,14 +1,17 @@
 //! `cargo xtask hil`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use glob::Pattern;
 use tinpan_boards::Board;
-use tinpan_build::Target;
 use tinpan_build::atari::Fittings;
-use tinpan_hil::results::{CaseResult, Results};
+use tinpan_build::{Target, setup};
+use tinpan_hil::results::{self, CaseResult, Results};
+use tinpan_hil::suite::Built;
 use tinpan_hil::{demo, suite};
 
 use crate::Targets;
@@ -46,18 +49,15 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     Fittings::choose(options.ram, options.tos.as_deref())?;
     let folder = options.output.folder();
-    let mut results = Vec::new();
-    for ((target, board), cases) in options.plan()? {
-        results.extend(match board {
-            Some(board) => tinpan_hil::board::run(&board, target, &cases, &folder),
-            None => {
-                suite::run(target, &cases, options.runs_demo(target), &folder, options.profile)?
-            }
-        });
+    let plan = options.plan()?;
+    let (emulators, boards) = plan.split_at(plan.partition_point(|(place, _)| place.1.is_none()));
+    let mut results = run_on_emulators(options, emulators, &folder)?;
+    for ((target, board), cases) in boards {
+        let board = board.as_ref().expect("emulators come first");
+        results.extend(shown(tinpan_hil::board::run(board, target, cases, &folder)));
     }
     let results = Results::new(results);
     options.output.publish(&results)?;
-    print!("{}", results.table());
     let failures: Vec<_> = results.failures().collect();
     // A board that is out of reach fails all its cases alike.
     let alike = |a: &&CaseResult, b: &&CaseResult| {
@@ -75,6 +75,40 @@ pub fn run(options: &Options) -> Result<()> {
     ensure!(failed == 0, "{failed} of {} cases failed", results.results.len());
     Ok(())
 }
+
+/// Runs one machine's cases while the next one's build, and a missing compiler builds meanwhile.
+fn run_on_emulators(options: &Options, plan: &[Work], folder: &Path) -> Result<Vec<CaseResult>> {
+    let mut queue: Vec<_> = plan.iter().collect();
+    queue.sort_by_key(|((target, _), _)| setup::takes_minutes(target));
+    let (ready, built) = mpsc::channel();
+    let mut results = thread::scope(|scope| {
+        if let Some(((last, _), _)) = queue[queue.len().min(1)..].last() {
+            // A failure is met again, and told, when that machine's turn comes.
+            scope.spawn(|| setup::compiler(last));
+        }
+        scope.spawn(move || {
+            queue.into_iter().try_for_each(|((target, _), cases)| {
+                let images = Built::new(target, cases, options.runs_demo(target), folder);
+                let is_built = images.is_ok();
+                ready.send(images).ok().filter(|()| is_built)
+            })
+        });
+        let tables = built.into_iter().map(|images| images?.run(options.profile).map(shown));
+        tables.collect::<Result<Vec<_>>>()
+    })?;
+    let place = |table: &Vec<CaseResult>| plan.iter().position(|it| it.0.0.name == table[0].target);
+    results.sort_by_key(place);
+    Ok(results.into_iter().flatten().collect())
+}
+
+/// Prints one machine's table.
+fn shown(results: Vec<CaseResult>) -> Vec<CaseResult> {
+    println!("{}", results::table(&results));
+    results
+}
+
+/// A place, and the cases chosen for it.
+type Work = (Place, Vec<suite::Case<'static>>);
 
 /// A target's emulator, or one of its boards.
 type Place = (&'static Target, Option<Board>);
@@ -100,7 +134,7 @@ impl Options {
     }
 
     /// The chosen cases of each place that has any.
-    fn plan(&self) -> Result<Vec<(Place, Vec<suite::Case<'static>>)>> {
+    fn plan(&self) -> Result<Vec<Work>> {
         let with_cases = |(target, board): Place| ((target, board), self.cases(target));
         let mut plan: Vec<_> = self.places()?.into_iter().map(with_cases).collect();
         let has_demo = |(target, board): &Place| board.is_none() && self.runs_demo(target);

@@ -36,7 +36,7 @@ enum Command {
     /// Build every image into target/images, and print their sizes
     BuildAll(Targets),
     /// Run rustfmt, clippy for the host and each machine, and rustdoc
-    Lint,
+    Lint(Targets),
     /// Install cargo-make, which runs Makefile.toml
     InstallCargoMake,
 }
@@ -65,7 +65,7 @@ fn run(command: Command) -> Result<()> {
         Command::Probes => boards::list_probes(),
         Command::Test => checks::test(),
         Command::BuildAll(targets) => images::build_all(&targets.list()),
-        Command::Lint => checks::lint(),
+        Command::Lint(targets) => checks::lint(&targets.chosen),
         Command::InstallCargoMake => setup::cargo_make(),
     }
 }

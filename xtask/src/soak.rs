@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tinpan_build::{Target, files, progress, setup};
 use tinpan_emulators::runners;
-use tinpan_hil::demo::Demo;
+use tinpan_hil::demo::{self, Demo};
 
 /// A tick of a song at its usual tempo.
 const MOST_DRIFT_MS: f64 = 20.0;
@@ -32,7 +32,7 @@ fn soak(target: &Target, minutes: u16) -> Result<()> {
     setup::headless(target)?;
     let runner = runners::for_target(target)?;
     let folder = files::sdk_root().join("target/soak").join(target.name);
-    let demo = Demo::build(target, &*runner, &folder)?;
+    let demo = Demo::new(target, &*runner, demo::image(target, &folder)?)?;
     let what = format!("Running {minutes} minutes of the demo on {}", target.name);
     let (figures, drift_ms) = progress::step(&what, || demo.endure(60.0 * f64::from(minutes)))?;
     let underruns = figures.underruns.unwrap_or_default();

@@ -189,12 +189,12 @@ impl CaseResult {
     }
 }
 
-impl Results {
-    /// The load table: a row for each case.
-    pub fn table(&self) -> String {
-        tinpan_emulators::table::text(COLUMNS, self.results.iter().map(CaseResult::cells))
-    }
+/// The load table: a row for each case.
+pub fn table(results: &[CaseResult]) -> String {
+    tinpan_emulators::table::text(COLUMNS, results.iter().map(CaseResult::cells))
+}
 
+impl Results {
     /// Stamps results with the checkout's commit.
     pub fn new(results: Vec<CaseResult>) -> Self {
         let mut git = Command::new("git");

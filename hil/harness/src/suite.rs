@@ -1,6 +1,6 @@
 //! Builds the images of a list of cases, and runs each case in a boot of its own.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -32,25 +32,40 @@ pub struct Case<'a> {
     pub sound_check: Option<fn(&[i16]) -> bool>,
 }
 
-/// Sets up, builds and runs cases, and the demo if `with_demo`, keeping their images under
-/// `folder`. With `profile`, prints where each one's cycles went.
-pub fn run(
-    target: &Target,
-    cases: &[Case],
-    with_demo: bool,
-    folder: &Path,
-    profile: bool,
-) -> Result<Vec<CaseResult>> {
-    setup::headless(target)?;
-    let runner = runners::for_target(target)?;
-    let names = image_names(cases);
-    let folder = folder.join(target.name);
-    let build =
-        Build::in_workspace(target, target.hil_package, Programs::Named(&names), &["image"]);
-    let images = if cases.is_empty() { Vec::new() } else { build.run(&folder)? };
-    let demo = with_demo.then(|| Demo::build(target, &*runner, &folder)).transpose()?;
-    let suite = Suite { target, runner: &*runner, images, folder: &folder.join("cases"), profile };
-    Ok(suite.run_with(demo.as_ref(), cases))
+/// The images that one machine's emulator is to run.
+pub struct Built<'a> {
+    target: &'a Target,
+    cases: &'a [Case<'a>],
+    images: Vec<Image>,
+    demo: Option<Image>,
+    folder: PathBuf,
+}
+
+impl<'a> Built<'a> {
+    /// Sets up, and builds under `folder` the images of `cases`, and the demo if `with_demo`.
+    pub fn new(
+        target: &'a Target,
+        cases: &'a [Case<'a>],
+        with_demo: bool,
+        folder: &Path,
+    ) -> Result<Self> {
+        setup::headless(target)?;
+        let (names, folder) = (image_names(cases), folder.join(target.name));
+        let build =
+            Build::in_workspace(target, target.hil_package, Programs::Named(&names), &["image"]);
+        let images = if cases.is_empty() { Vec::new() } else { build.run(&folder)? };
+        let demo = with_demo.then(|| demo::image(target, &folder)).transpose()?;
+        Ok(Self { target, cases, images, demo, folder })
+    }
+
+    /// Runs and judges them. With `profile`, prints where each one's cycles went.
+    pub fn run(self, profile: bool) -> Result<Vec<CaseResult>> {
+        let Self { target, cases, images, demo, folder } = self;
+        let runner = &*runners::for_target(target)?;
+        let demo = demo.map(|image| Demo::new(target, runner, image)).transpose()?;
+        let suite = Suite { target, runner, images, folder: &folder.join("cases"), profile };
+        Ok(suite.run_with(demo.as_ref(), cases))
+    }
 }
 
 /// The binaries that hold these cases, each once.

@@ -13,7 +13,7 @@ use object::read::elf::ElfFile32;
 use object::{Endian, Endianness, Object, ObjectSection, ObjectSymbol};
 
 use crate::bridge::{self, Cpu};
-use crate::source::{Source, write_crate};
+use crate::source::{Source, tools_folder, write_crate};
 use crate::{Build, Programs, Target, executables, files, process, progress, setup};
 
 const PACKAGE: &str = "library";
@@ -82,10 +82,10 @@ pub fn build(target: &Target, settings: Settings, exports: Exports) -> Result<Li
     ensure!(cpu != Some(Cpu::Sh4) || settings.channels == 2, "its mixer is only stereo");
     setup::library(target)?;
 
-    // The jukebox's target folder already holds most of what this needs.
-    let root = files::cache()?.join("jukebox");
-    let folder = root.join(format!("{}-library", target.name));
-    let _lock = files::lock("jukebox build")?;
+    let root = tools_folder()?;
+    let folder = root.join("library").join(target.name);
+    // Every machine's archive is made in a folder of its CPU, which some share.
+    let _lock = files::lock_folder(&root.join("library"))?;
     let dependency = Source::own().dependency("tinpan-capi", "sdk/capi", &[target.package]);
     write_crate(&folder, PACKAGE, &dependency)?;
     // The bridge translates whole programs, and takes every export for an entry point.
@@ -100,7 +100,7 @@ pub fn build(target: &Target, settings: Settings, exports: Exports) -> Result<Li
         package: PACKAGE,
         programs,
         features: &[],
-        work_folder: root.join("target"),
+        work_folder: root.join("cross"),
     };
     let what = format!("Building the library for {}", target.name);
     progress::step(&what, || seal(target, &compile(&build, settings)?, exports))

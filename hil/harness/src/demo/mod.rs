@@ -41,6 +41,11 @@ pub fn features(target: &Target) -> [&'static str; 2] {
     [target.name, "tinpan-game/report"]
 }
 
+/// Builds the demo into `folder`.
+pub fn image(target: &Target, folder: &Path) -> Result<Image> {
+    build(target, &features(target)).run(folder)?.pop().context("no image")
+}
+
 /// The demo, ready to run on one machine.
 pub struct Demo<'a> {
     /// With its fast mixer, if it has one.
@@ -51,9 +56,8 @@ pub struct Demo<'a> {
 }
 
 impl<'a> Demo<'a> {
-    /// Builds it into `folder`.
-    pub fn build(target: &Target, runner: &'a dyn Runner, folder: &Path) -> Result<Self> {
-        let image = build(target, &features(target)).run(folder)?.pop().context("no image")?;
+    /// Takes what [`image`] built.
+    pub fn new(target: &Target, runner: &'a dyn Runner, image: Image) -> Result<Self> {
         let target = target.with_mixer(target.fast_sound.is_some())?;
         let song = target.sound.load(&files::sdk_root().join("assets/4ch.mod"), Timing::Detect)?;
         Ok(Self { target, runner, image, song })

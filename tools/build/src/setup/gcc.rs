@@ -54,6 +54,10 @@ pub(super) fn provide(cpu: Cpu) -> Result<()> {
     }
 }
 
+pub(super) fn is_unbuilt(cpu: Cpu) -> bool {
+    cpu == Cpu::M68000 && !files::cache().is_ok_and(|cache| cache.join(M68K_FOLDER).is_dir())
+}
+
 /// Starts the gcc that [`provide`] has put in place.
 pub(crate) fn command(cpu: Cpu) -> Result<Command> {
     if cpu == Cpu::M68000 {
@@ -142,7 +146,9 @@ fn build_m68k(work: &Path) -> Result<PathBuf> {
     step("configuring", configure.current_dir(&build))?;
 
     let make = |targets: &str| {
-        let mut make = Command::new("make");
+        // Other machines build and run meanwhile, and their figures should not wait for this.
+        let mut make = Command::new("nice");
+        make.args(["-n", "5", "make"]);
         let jobs = std::thread::available_parallelism().map_or(1, usize::from);
         make.arg(format!("-j{jobs}"))
             .arg("MAKEINFO=true")

@@ -20,6 +20,11 @@ pub fn compiler(target: &Target) -> Result<()> {
     apt::provide(target.build_tools)
 }
 
+/// Whether [`compiler`] has still to build one from source.
+pub fn takes_minutes(target: &Target) -> bool {
+    bridge::cpu_of(target.triple).is_some_and(gcc::is_unbuilt)
+}
+
 /// Provides what making the C library for `target` needs.
 pub(crate) fn library(target: &Target) -> Result<()> {
     const BINUTILS: Tool =
