@@ -15,6 +15,7 @@ SECTIONS {
         . = ALIGN(4);
         . += 32K;
         __stack_top = .;
+        *(.heap)
     }
     /DISCARD/ : { *(.eh_frame*) *(.note*) *(.comment) }
 }

@@ -21,7 +21,8 @@ fn main() -> std::io::Result<()> {
         let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
         println!("cargo::rerun-if-changed={}", script.display());
         println!("cargo::rustc-link-search={}", folder.display());
-        std::fs::copy(script, folder.join("memory.x"))?;
+        let memory = std::fs::read_to_string(script)? + include_str!("memory/heap.x");
+        std::fs::write(folder.join("memory.x"), memory)?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 /* Code and constants stay in ROM. Statics and sections named .iwram* go to IWRAM, and
    sections named .ewram* to EWRAM; all are initialised. Those named .noinit* go to EWRAM, and
-   take no ROM. */
+   take no ROM. The rest of EWRAM is the heap. */
 ENTRY(_start)
 
 MEMORY {
@@ -38,7 +38,8 @@ SECTIONS {
   } > EWRAM AT > ROM
   __ewram_load = LOADADDR(.ewram);
 
-  .noinit (NOLOAD) : ALIGN(4) { *(.noinit .noinit.*) } > EWRAM AT > EWRAM
+  .noinit (NOLOAD) : ALIGN(4) { *(.noinit .noinit.*) *(.heap) } > EWRAM AT > EWRAM
+  __heap_end = ORIGIN(EWRAM) + LENGTH(EWRAM);
 
   .bss (NOLOAD) : ALIGN(4) {
     __bss_start = .;

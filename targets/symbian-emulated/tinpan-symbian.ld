@@ -15,9 +15,13 @@ SECTIONS {
     *(.bss .bss.* COMMON)
     . = ALIGN(4);
     __bss_end = .;
+    *(.heap)
+    __heap_start = .;
   } > RAM
   /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .ARM.extab .ARM.extab.*) }
 }
 
 __stack_top = ORIGIN(RAM) + LENGTH(RAM);
+/* A program that allocates leaves its stack 1 MB. */
+__heap_end = __heap_start == __bss_end ? ABSOLUTE(__heap_start) : __stack_top - 1M;
 ASSERT(__bss_end <= __stack_top - 1M, "the program leaves less than 1 MB for its stack")

@@ -46,6 +46,7 @@ fn the_screenshot_is_the_expected_picture_in_each_way_of_doubling() {
                 limit_seconds: 60.0,
                 stop_seconds: None,
                 capture: Capture { screen: true, ..Capture::default() },
+                presses: Vec::new(),
             };
             let run = runner.run(&job).unwrap();
             assert_eq!(run.transcript.ending, Ending::Done);

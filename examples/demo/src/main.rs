@@ -72,7 +72,8 @@ fn main(mut machine: Machine) -> ! {
     let (mut beat_ms, mut turn, mut notes, mut is_cued) = (0, Angle(0), 0_u8, false);
     loop {
         let (now, keys) = (machine.frames.milliseconds(), &machine.keys);
-        if core::mem::take(&mut is_cued) || keys.just_pressed(Key::A) || keys.is_held(Key::B) {
+        let repeats = keys.is_held(Key::B) || cfg!(feature = "soak");
+        if core::mem::take(&mut is_cued) || keys.just_pressed(Key::A) || repeats {
             play_note(&mut audio, notes);
             notes = notes.wrapping_add(1);
         }

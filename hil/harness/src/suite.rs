@@ -174,6 +174,7 @@ impl Suite<'_> {
                 sound: sound_check.is_some(),
                 ..Capture::default()
             },
+            presses: Vec::new(),
         };
         let run = self.runner.run(&job)?;
         log.clone_from(&run.transcript.lines);

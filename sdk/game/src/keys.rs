@@ -27,10 +27,6 @@ pub struct Keys(pub(crate) adapter::Keys);
 impl Keys {
     /// Whether `key` is down.
     pub fn is_held(&self, key: Key) -> bool {
-        #[cfg(feature = "report")]
-        if crate::report::is_held(key) {
-            return true;
-        }
         self.0.is_held(adapter::KEYS[key as usize])
     }
 

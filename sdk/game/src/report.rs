@@ -1,18 +1,7 @@
 //! What passes between a game and the harness.
 
-use crate::Key;
 use crate::adapter::CLOCK_HZ;
 use crate::frames::Spent;
-
-/// The harness writes a bit over this for each [`Key`] that it holds down.
-#[unsafe(no_mangle)]
-static TINPAN_HELD_KEYS: u8 = 0;
-
-pub(crate) fn is_held(key: Key) -> bool {
-    // SAFETY: it is a static. Volatile, because the compiler does not know of the harness.
-    let held = unsafe { (&raw const TINPAN_HELD_KEYS).read_volatile() };
-    held >> key as u8 & 1 != 0
-}
 
 pub(crate) fn start(rate_hz: u32) {
     defmt::println!("@start rate_hz={=u32} clock_hz={=u32}", rate_hz, CLOCK_HZ);

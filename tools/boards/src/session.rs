@@ -47,6 +47,7 @@ pub fn run_game(
         limit_seconds: seconds,
         stop_seconds: Some(seconds),
         capture: Capture::default(),
+        presses: Vec::new(),
     })?;
     let playback = Playback::of(image, board.clock(), &transcript)?;
     Ok(counts_cycles(board).then_some(playback))

@@ -112,7 +112,7 @@ impl<'a> Build<'a> {
 
     pub(crate) fn cargo(&self, subcommand: &str) -> Result<Command> {
         let mut cargo = process::rust_tool("cargo");
-        cargo.args([subcommand, "--release", "-Zbuild-std=core"]);
+        cargo.args([subcommand, "--release", "-Zbuild-std=core,alloc"]);
         cargo.arg("--manifest-path").arg(&self.manifest).args(["--package", self.package]);
         cargo.arg("--target-dir").arg(&self.work_folder);
         cargo.arg("--features").arg(self.features.join(","));

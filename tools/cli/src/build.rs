@@ -4,17 +4,19 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tinpan_build::{Size, Target, files, setup};
 
-use crate::project::Project;
+use crate::project::{Features, Project};
 
 #[derive(Args)]
 pub struct Options {
     /// The machine, if not the one in Cargo.toml; may be repeated
     #[arg(long = "target", value_name = "TARGET", value_parser = Target::named)]
     targets: Vec<&'static Target>,
+    #[command(flatten)]
+    features: Features,
 }
 
-pub fn run(Options { mut targets }: Options) -> Result<()> {
-    let project = Project::find()?;
+pub fn run(Options { mut targets, features }: Options) -> Result<()> {
+    let project = Project::find(features)?;
     if targets.is_empty() {
         targets.push(project.usual_target()?);
     }

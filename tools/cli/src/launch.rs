@@ -6,12 +6,16 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tinpan_boards::{Board, Boards, Connection};
 use tinpan_build::Target;
+use tinpan_emulators::keys::Press;
 
-use crate::project::Project;
+use crate::project::{Features, Project};
 use crate::run;
 
 /// How long a run without a window lasts, unless `--seconds` says.
 const HEADLESS_SECONDS: f64 = 5.0;
+
+/// It goes on at least so long after its last key press.
+const ANSWER_SECONDS: f64 = 1.0;
 
 #[derive(Args)]
 pub struct Options {
@@ -19,17 +23,22 @@ pub struct Options {
     #[arg(long, value_parser = Target::named)]
     target: Option<&'static Target>,
     /// Run on this board, instead of an emulator
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["target", "wav", "screenshot", "profile"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["target", "wav", "screenshot", "profile", "presses"])]
     board: Option<String>,
     /// The list of boards [default: the project's boards.toml, or else Tinpan's own]
     #[arg(long, value_name = "FILE", requires = "board")]
     boards: Option<PathBuf>,
+    /// Press a key through the emulator's own input, in a run without a window; may be repeated
+    #[arg(long = "press", value_name = "KEY@SECONDS[+HELD]", num_args = 1.., value_delimiter = ',')]
+    presses: Vec<Press>,
+    #[command(flatten)]
+    features: Features,
     #[command(flatten)]
     run: run::Options,
 }
 
-pub fn run(Options { target, board, boards, mut run }: Options) -> Result<()> {
-    let project = Project::find()?;
+pub fn run(Options { target, board, boards, presses, features, mut run }: Options) -> Result<()> {
+    let project = Project::find(features)?;
     let context = |place: &str| format!("cannot run {} on {place}", project.name());
     if let Some(name) = board {
         let own = Some(project.manifest().with_file_name("boards.toml")).filter(|it| it.exists());
@@ -37,11 +46,17 @@ pub fn run(Options { target, board, boards, mut run }: Options) -> Result<()> {
         return on_board(&project, boards.named(&name)?, &run).with_context(|| context(&name));
     }
     let target = target.map_or_else(|| project.usual_target(), Ok)?;
-    on_emulator(&project, target, &mut run).with_context(|| context(target.name))
+    on_emulator(&project, target, presses, &mut run).with_context(|| context(target.name))
 }
 
-fn on_emulator(project: &Project, target: &Target, run: &mut run::Options) -> Result<()> {
-    let seconds = run.stop_recording_after(HEADLESS_SECONDS);
+fn on_emulator(
+    project: &Project,
+    target: &Target,
+    presses: Vec<Press>,
+    run: &mut run::Options,
+) -> Result<()> {
+    let last_release = run.press(presses)?;
+    let seconds = run.stop_recording_after(HEADLESS_SECONDS.max(last_release + ANSWER_SECONDS));
     run.check_outputs(target, project.manifest(), seconds)?;
     run.set_up(target)?;
     // Apart from what `tinpan build` makes, which spends no time on reports.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use clap::Args;
 use serde::Deserialize;
 use serde_json::Value;
 use tinpan_build::{Build, Programs, Target, process, setup};
@@ -32,14 +33,23 @@ struct Dependency {
     rename: Option<String>,
 }
 
+/// The features that the user asks for.
+#[derive(Args)]
+pub struct Features {
+    /// Features to turn on, parted by commas or spaces, as for cargo; may be repeated
+    #[arg(long, short = 'F', value_name = "LIST")]
+    features: Vec<String>,
+}
+
 pub struct Project {
     package: Package,
+    features: Vec<String>,
     /// Cargo's folder for what is built.
     target_folder: PathBuf,
 }
 
 impl Project {
-    pub fn find() -> Result<Self> {
+    pub fn find(Features { features }: Features) -> Result<Self> {
         let here = std::env::current_dir()?;
         let mut manifests = here.ancestors().map(|folder| folder.join("Cargo.toml"));
         let manifest = manifests.find(|manifest| manifest.is_file()).with_context(|| {
@@ -55,7 +65,7 @@ impl Project {
         let package = package.with_context(|| {
             format!("{} has no package; go to the game's own folder", manifest.display())
         })?;
-        Ok(Self { package, target_folder: target_directory })
+        Ok(Self { package, features, target_folder: target_directory })
     }
 
     pub fn name(&self) -> &str {
@@ -87,7 +97,7 @@ impl Project {
         work: impl FnOnce(Build) -> Result<R>,
     ) -> Result<R> {
         let Package { dependencies, features: own, .. } = &self.package;
-        let mut features = Vec::new();
+        let mut features = self.features.clone();
         if let Some(facade) = dependencies.iter().find(|dependency| dependency.name == FACADE) {
             let facade = facade.rename.as_deref().unwrap_or(FACADE);
             features.extend([target.name].iter().chain(more).map(|it| format!("{facade}/{it}")));

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tinpan_build::atari::Fittings;
 use tinpan_build::{Image, Target, files, progress, setup};
+use tinpan_emulators::keys::{self, Press, Schedule};
 use tinpan_emulators::media;
 use tinpan_emulators::playback::Playback;
 use tinpan_emulators::runners::{self, Capture, Job, Runner};
@@ -36,6 +37,9 @@ pub struct Options {
     /// Print where the cycles went, by symbol, on standard error
     #[arg(long)]
     profile: bool,
+    /// The keys that `tinpan run` presses.
+    #[arg(skip)]
+    presses: Vec<Press>,
     /// Atari: boot this ROM, instead of none
     #[arg(long, value_name = "FILE")]
     tos: Option<PathBuf>,
@@ -65,6 +69,17 @@ impl Options {
             self.seconds.get_or_insert(seconds);
         }
         self.seconds.unwrap_or(seconds)
+    }
+
+    /// Has the run press these keys, which takes one without a window. Gives when the last comes up.
+    pub fn press(&mut self, presses: Vec<Press>) -> Result<f64> {
+        for Press { key, at, .. } in &presses {
+            let is_in_time = self.seconds.is_none_or(|seconds| *at < seconds);
+            ensure!(is_in_time, "the run is over before {key}@{at}; raise --seconds");
+        }
+        self.headless |= !presses.is_empty();
+        self.presses = presses;
+        Ok(self.presses.iter().map(|press| press.at + press.held).fold(0.0, f64::max))
     }
 
     /// Whether `--wav` was given.
@@ -101,6 +116,7 @@ impl Options {
         samples: impl FnOnce() -> Result<usize>,
     ) -> Result<()> {
         let runner = runners::for_target(target)?;
+        Schedule::new(&self.presses, runner.keys())?;
         let capture = Capture {
             sound: self.wav.is_some(),
             screen: self.screenshot.is_some(),
@@ -112,6 +128,7 @@ impl Options {
             limit_seconds: 2.0 * seconds + SPARE_SECONDS,
             stop_seconds: self.seconds,
             capture,
+            presses: self.presses.clone(),
         };
         // A window cannot record, so recording takes a run of its own.
         let recorded = self.is_recorded().then(|| self.record(target, &*runner, &job, samples));
@@ -119,6 +136,9 @@ impl Options {
             Some(playback) if self.headless || !target.has_window => playback,
             recorded => {
                 eprintln!("Opening {} in {}", image.file.display(), runner.name());
+                if !runner.keys().is_empty() {
+                    eprintln!("{}", keys::key_map(runner.keys()));
+                }
                 let transcript = runner.show(image, self.seconds)?;
                 transcript.ending.check()?;
                 if !self.json && transcript.reports("frame")?.is_empty() {

@@ -22,6 +22,7 @@ fn played(sandbox: &Sandbox, case: &str) -> Vec<i16> {
         limit_seconds: 20.0,
         stop_seconds: None,
         capture: Capture { sound: true, ..Capture::default() },
+        presses: Vec::new(),
     };
     let run = runners::for_target(target).unwrap().run(&job).unwrap();
     run.transcript.ending.check().unwrap();

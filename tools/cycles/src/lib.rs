@@ -1,6 +1,7 @@
 //! A QEMU plugin that counts cycles by the timings in the CPU's manual.
 //!
-//! Its arguments are `model=NAME` and `limit=CYCLES`. It works in QEMU's working folder:
+//! Its arguments are `model=NAME` and `limit=CYCLES`, and `pause=on` for a run that presses keys.
+//! It works in QEMU's working folder:
 //!
 //! | Name | Use |
 //! |---|---|
@@ -8,8 +9,10 @@
 //! | file `stop` | Once this exists, QEMU ends at the next such call |
 //! | file `profile` | At the end, a line of `address cycles runs` for each translated instruction |
 //! | line `limit` | Printed as QEMU ends because the count has passed the limit |
+//! | line `paused` | With `pause=on`, the CPU waits for a line on standard input: the interrupts until the next pause |
 #![cfg(unix)]
 
 mod counter;
 mod models;
+mod pause;
 mod qemu;

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 
 use crate::counter::Counter;
 use crate::models::{self, Access, Instruction};
+use crate::pause;
 
 type Opaque = *mut c_void;
 type OnRun = extern "C" fn(cpu: c_uint, data: Opaque);
@@ -61,6 +62,9 @@ unsafe extern "C" fn qemu_plugin_install(
         eprintln!("the cycle plugin needs model=NAME, of a model that it has, and limit=CYCLES");
         return 1;
     };
+    if value("pause=").is_some() {
+        pause::enable();
+    }
     let counter = Counter::new(model, limit).expect("QEMU's working folder is writable");
     *COUNTER.lock().expect("nothing has run yet") = Some(counter);
     // SAFETY: the id is QEMU's, and the callbacks have the types that it asks for.
@@ -98,6 +102,9 @@ extern "C" fn on_translation(_: u64, block: Opaque) {
         let translated = with_counter(|counter| counter.translate(&instructions));
         let data = as_data(translated.block);
         qemu_plugin_register_vcpu_tb_exec_cb(block, on_block, NO_REGISTERS, data);
+        if pause::is_enabled() && instructions[0].address == pause::IRQ_VECTOR {
+            qemu_plugin_register_vcpu_tb_exec_cb(block, on_interrupt, NO_REGISTERS, as_data(0));
+        }
         for (raw, (entry, timing)) in raw.into_iter().zip(translated.instructions) {
             if timing.is_watched {
                 let (kinds, data) = (READS_AND_WRITES, as_data(entry));
@@ -115,6 +122,10 @@ extern "C" fn on_block(_: c_uint, block: Opaque) {
         println!("limit");
         end_run();
     }
+}
+
+extern "C" fn on_interrupt(_: c_uint, _: Opaque) {
+    pause::on_interrupt();
 }
 
 extern "C" fn on_access(_: c_uint, info: u32, address: u64, entry: Opaque) {

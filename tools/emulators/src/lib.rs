@@ -3,6 +3,7 @@
 //! A program that uses the runners calls [`runners::serve_if_worker`] first thing in `main`.
 
 pub mod decoder;
+pub mod keys;
 pub mod media;
 pub mod playback;
 pub mod profile;

@@ -37,6 +37,12 @@ impl Ending {
     pub fn check(&self) -> Result<()> {
         match self {
             Self::Done | Self::Stopped => Ok(()),
+            // Its place is in the standard library, which tells a user nothing.
+            Self::Panic(message)
+                if let Some((_, rest)) = message.split_once(": memory allocation") =>
+            {
+                bail!("panic: the heap is out of memory: an allocation{rest}")
+            }
             Self::Panic(message) => bail!("panic: {message}"),
             Self::Crash(cause) => bail!("crash: {cause}"),
             Self::Hang(limit) => bail!("hang: no @done within {limit}"),

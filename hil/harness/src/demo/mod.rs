@@ -9,10 +9,10 @@ use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tinpan::tracker::Timing;
 use tinpan_assets::SongFile;
-use tinpan_build::elf::Elf;
 use tinpan_build::{Build, Image, Programs, Target, files};
 
 use crate::results::{Figures, Showcase};
+use tinpan_emulators::keys::Press;
 use tinpan_emulators::media;
 use tinpan_emulators::playback::{Playback, field};
 use tinpan_emulators::runners::{Capture, Job, Run, Runner};
@@ -20,6 +20,8 @@ use tinpan_emulators::transcript::Fields;
 
 /// The name of the short run's case.
 pub const CASE: &str = "demo";
+
+const PACKAGE: &str = "tinpan-demo";
 
 /// The machines that run it.
 pub const TARGETS: [&str; 7] =
@@ -33,7 +35,7 @@ const PARTS: [&str; 4] = ["sequencer", "vertices", "raster", "c2p"];
 
 /// The demo, built to report its frames. `features` are those of [`features`].
 pub fn build<'a>(target: &'a Target, features: &'a [&'a str; 2]) -> Build<'a> {
-    Build::in_workspace(target, "tinpan-demo", Programs::Binaries, features)
+    Build::in_workspace(target, PACKAGE, Programs::Binaries, features)
 }
 
 /// What [`build`] takes.
@@ -69,7 +71,8 @@ impl<'a> Demo<'a> {
         // MAME takes several seconds over each of the machine's.
         let seconds = if self.target.name == "dreamcast" { 2.5 } else { 7.5 };
         let capture = Capture { sound: true, screen: self.target.mesh_limit.is_some(), profile };
-        let (run, figures, frames) = self.run(self.image.clone(), seconds, capture, log)?;
+        let (run, figures, frames) =
+            self.run(self.image.clone(), Vec::new(), seconds, capture, log)?;
         if let Some(profile) = &run.captured.profile {
             println!("{} {CASE}\n{}", self.target.name, profile.report(&self.image)?);
         }
@@ -99,13 +102,16 @@ impl<'a> Demo<'a> {
     /// Runs it for `seconds` with an effect fired in every frame. Gives the figures, and the
     /// milliseconds by which the song drifted from the machine's clock.
     pub fn endure(&self, seconds: f64) -> Result<(Figures, f64)> {
-        const KEY_B: u8 = 1 << 1;
-        let elf = files::read(&self.image.elf)?;
-        let elf = Elf::parse(&elf)?.with_static("TINPAN_HELD_KEYS", &[KEY_B])?;
-        let folder = self.image.elf.parent().context("the image has no folder")?;
-        let image = Image::write(&self.target, &elf, folder, "soak")?;
+        let (image, presses) = if self.runner.keys().is_empty() {
+            let features = [&features(&self.target)[..], &["soak"]].concat();
+            let build = Build::in_workspace(&self.target, PACKAGE, Programs::Binaries, &features);
+            let image = build.run(&self.image.elf.with_file_name("soak"))?.pop();
+            (image.context("no image")?, Vec::new())
+        } else {
+            (self.image.clone(), vec![Press { key: "B".into(), at: 0.0, held: seconds }])
+        };
         let (run, figures, frames) =
-            self.run(image, seconds, Capture::default(), &mut Vec::new())?;
+            self.run(image, presses, seconds, Capture::default(), &mut Vec::new())?;
         let clock_hz = field(&run.transcript.reports("start")?[0], "clock_hz")?;
         Ok((figures, tempo::drift_ms(&self.song.song(), &frames, clock_hz as f64)?))
     }
@@ -114,12 +120,13 @@ impl<'a> Demo<'a> {
     fn run(
         &self,
         image: Image,
+        presses: Vec<Press>,
         seconds: f64,
         capture: Capture,
         log: &mut Vec<String>,
     ) -> Result<(Run, Figures, Vec<Fields>)> {
         let limit_seconds = seconds + SPARE_SECONDS;
-        let job = Job { image, limit_seconds, stop_seconds: Some(seconds), capture };
+        let job = Job { image, limit_seconds, stop_seconds: Some(seconds), capture, presses };
         let run = self.runner.run(&job)?;
         log.clone_from(&run.transcript.lines);
         files::write(&job.image.elf.with_extension("log"), log.join("\n") + "\n")?;

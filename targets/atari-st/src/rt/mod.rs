@@ -7,9 +7,13 @@ use core::fmt::{self, Write};
 use crate::interrupts::{self, Level};
 use crate::{hatari, system};
 
+tinpan_runtime::heap!(tinpan_st_memory_end);
+
 core::arch::global_asm!(".END", include_str!("start.s"), options(raw));
 
 unsafe extern "C" {
+    /// The end of the memory that TOS gave the program. Start-up sets it, once.
+    safe static tinpan_st_memory_end: usize;
     fn tinpan_main() -> !;
     fn tinpan_st_terminate(status: u32) -> !;
     fn tinpan_st_print(text: *const u8);

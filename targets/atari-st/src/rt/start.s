@@ -2,8 +2,8 @@
 	.equ	Cnecin, 0x08
 	.equ	Cconws, 0x09
 	.equ	Super, 0x20
-	.equ	Mshrink, 0x4a
 	.equ	Pterm, 0x4c
+	.equ	p_hitpa, 4
 
 	.macro	gemdos call, argument_bytes
 	move.w	#\call,-(sp)
@@ -16,15 +16,11 @@
 	.globl	_start, tinpan_st_terminate, tinpan_st_print, tinpan_st_wait_for_key
 
 | TOS comes here in user mode, with the base page at 4(sp) and all free memory given to us.
+| What the program does not fill is its heap.
 _start:
 	move.l	4(sp),a0
 	lea	__stack_top,sp
-	move.l	sp,d0
-	sub.l	a0,d0
-	move.l	d0,-(sp)
-	move.l	a0,-(sp)
-	clr.w	-(sp)
-	gemdos	Mshrink,10
+	move.l	p_hitpa(a0),tinpan_st_memory_end
 	clr.l	-(sp)
 	gemdos	Super,4
 	move.l	d0,.Ltos_stack
@@ -77,5 +73,8 @@ tinpan_st_on_\name:
 
 	.section .bss.tinpan_st_start,"aw",@nobits
 	.balign	2
+	.globl	tinpan_st_memory_end
+tinpan_st_memory_end:
+	.space	4
 .Ltos_stack:
 	.space	4

@@ -14,6 +14,8 @@ use cortex_m_rt::{ExceptionFrame, exception};
 pub use stream::{INTERRUPT_CYCLES, Stream};
 pub use timer::Timer;
 
+tinpan_runtime::heap!();
+
 /// Whether cycles come from the QEMU runner's timing model, and not from the chip.
 pub fn is_modelled() -> bool {
     host::is_present()

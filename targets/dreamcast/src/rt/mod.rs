@@ -1,6 +1,9 @@
 //! What a whole program needs: start-up, exceptions, logs and panics.
 
+mod critical;
 mod log;
+
+tinpan_runtime::heap!();
 
 core::arch::global_asm!(".END", include_str!("start.s"), options(raw));
 

@@ -7,6 +7,8 @@ mod uart;
 use crate::cell::barrier;
 use crate::registers::IME;
 
+tinpan_runtime::heap!();
+
 core::arch::global_asm!(include_str!("start.s"), options(raw));
 
 struct InterruptsOff;

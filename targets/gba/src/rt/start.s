@@ -71,3 +71,12 @@ tinpan_gba_interrupt:
     bne     tinpan_gba_sound_vblank
     bx      lr
 .size tinpan_gba_interrupt, . - tinpan_gba_interrupt
+
+@ What the compiler calls for a fence. One core sees its own accesses in order.
+.pushsection .text.__sync_synchronize, "ax"
+.thumb
+.global __sync_synchronize
+.type __sync_synchronize, %function
+__sync_synchronize:
+    bx      lr
+.popsection

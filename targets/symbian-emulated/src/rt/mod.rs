@@ -4,6 +4,8 @@ mod log;
 
 use crate::phone::{cpu, host, interrupt};
 
+tinpan_runtime::heap!();
+
 core::arch::global_asm!(include_str!("start.s"), options(raw));
 
 #[unsafe(no_mangle)]

@@ -96,7 +96,13 @@ pub const MACHINES: &[Machine] = &[
 /// What the image printed, and what the sound hardware played.
 pub fn run_on_gba(image: &Image, stop_seconds: Option<f64>) -> Result<(Transcript, Vec<i16>)> {
     let capture = Capture { sound: true, ..Capture::default() };
-    let job = Job { image: image.clone(), limit_seconds: LIMIT_SECONDS, stop_seconds, capture };
+    let job = Job {
+        image: image.clone(),
+        limit_seconds: LIMIT_SECONDS,
+        stop_seconds,
+        capture,
+        presses: Vec::new(),
+    };
     let run = runners::for_target(Target::named("gba")?)?.run(&job)?;
     run.transcript.ending.check().with_context(|| format!("after {:?}", run.transcript.lines))?;
     Ok((run.transcript, run.captured.sound.context("nothing was heard")?))

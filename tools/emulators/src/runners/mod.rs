@@ -14,6 +14,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use tinpan_build::{Image, Target};
 
+use crate::keys::{Binding, Press};
 use crate::profile::Profile;
 use crate::transcript::Transcript;
 pub use mgba::gba_link_port;
@@ -57,6 +58,11 @@ pub trait Runner: Sync {
         None
     }
 
+    /// The keys that a [`Job`] can press.
+    fn keys(&self) -> &'static [Binding] {
+        &[]
+    }
+
     /// Boots the image without a window. What goes wrong inside the machine is told by the
     /// transcript's ending; an error means that there was no run.
     fn run(&self, job: &Job) -> Result<Run>;
@@ -95,6 +101,8 @@ pub struct Job {
     pub stop_seconds: Option<f64>,
     /// What to bring back besides the transcript.
     pub capture: Capture,
+    /// What to press, through the emulator's own input.
+    pub presses: Vec<Press>,
 }
 
 /// What a run is to record.

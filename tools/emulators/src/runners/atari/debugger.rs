@@ -53,6 +53,17 @@ impl<'a> Debugger<'a> {
         Ok(writeln!(self.input, "cont")?)
     }
 
+    /// The same from a stop elsewhere, which does not tell where the program was loaded.
+    pub(super) fn resume_from_breakpoint(&mut self) -> Result<()> {
+        self.order(self.capture.profile.then(|| "profile save /dev/stderr".into()))?;
+        Ok(writeln!(self.input, "cont")?)
+    }
+
+    /// Gives the debugger a command, if there is one.
+    pub(super) fn order(&mut self, command: Option<String>) -> Result<()> {
+        Ok(command.map_or(Ok(()), |command| writeln!(self.input, "{command}"))?)
+    }
+
     /// The profile starts afresh after each stop.
     fn ask_for_profile(&mut self) -> Result<()> {
         if self.capture.profile {

@@ -1,6 +1,7 @@
 //! The Atari ST and STE in Hatari.
 
 mod debugger;
+mod keys;
 mod recorder;
 mod session;
 
@@ -17,8 +18,10 @@ use tinpan_build::{Image, files, prg, process};
 use super::child::Supervised;
 use super::{Clock, Job, Run, Runner};
 use crate::decoder::Strings;
+use crate::keys::Binding;
 use crate::transcript::{Ending, Transcript, report};
 use debugger::Debugger;
+use keys::Typist;
 use recorder::Recorder;
 use session::{Event, Session};
 
@@ -30,6 +33,9 @@ const BOOT_SECONDS: f64 = 30.0;
 
 /// The program's static that makes it stop in the debugger after each message.
 const LOCKSTEP_SYMBOL: &str = "TINPAN_LOCKSTEP";
+
+/// Where Hatari reads commands as it runs, in its working folder.
+const COMMAND_FIFO: &str = "commands";
 
 const ALWAYS: &str = "--cpu-exact on --compatible on --timer-d off --natfeats on \
     --bios-intercept on --statusbar off --drive-led off --confirm-quit off --log-level error \
@@ -91,10 +97,15 @@ impl Runner for Atari {
         Clock::Emulated
     }
 
+    fn keys(&self) -> &'static [Binding] {
+        keys::KEYS
+    }
+
     fn run(&self, job: &Job) -> Result<Run> {
         let folder = tempfile::tempdir()?;
         let (strings, elf) = (Strings::of(&job.image)?, files::read(&job.image.elf)?);
-        let is_lockstep = job.capture.screen || job.capture.profile || job.capture.sound;
+        let is_commanded = job.capture.sound || !job.presses.is_empty();
+        let is_lockstep = job.capture.screen || job.capture.profile || is_commanded;
         let program = if is_lockstep {
             let patched = Elf::parse(&elf)?.with_static(LOCKSTEP_SYMBOL, &[1])?;
             (prg::FORMAT.from_elf)(&patched, &job.image.name)?
@@ -111,6 +122,10 @@ impl Runner for Atari {
         if job.capture.profile {
             hatari.arg("--parse").arg(debugger::profiling_script(folder.path())?);
         }
+        if is_commanded {
+            hatari.args(["--cmd-fifo", COMMAND_FIFO]);
+        }
+        let mut typist = Typist::new(&job.presses, folder.path())?;
         let recorder = job.capture.sound.then(|| Recorder::attach(&mut hatari, folder.path()));
         let mut recorder = recorder.transpose()?;
         let patience = Duration::from_secs_f64(60.0 + 20.0 * limit);
@@ -121,9 +136,16 @@ impl Runner for Atari {
             match session.next()? {
                 Event::Message if is_lockstep => {
                     recorder.iter_mut().try_for_each(Recorder::start)?;
+                    if !typist.has_started() && session.frames_reported().is_some() {
+                        debugger.order(typist.type_keys()?)?;
+                    }
                     debugger.resume()?;
                 }
                 Event::Message => {}
+                Event::Other(line) if typist.is_called_by(&line) => {
+                    debugger.order(typist.type_keys()?)?;
+                    debugger.resume_from_breakpoint()?;
+                }
                 Event::Other(line) => debugger.hear(&line),
                 Event::Ended(ending) => break ending,
                 Event::Closed => {

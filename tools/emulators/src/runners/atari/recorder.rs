@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use tinpan_build::files;
 
-use super::FRAMES_PER_SECOND;
+use super::{COMMAND_FIFO, FRAMES_PER_SECOND};
 
 /// The STE's highest rate, of which its others are whole parts.
 const RECORDED_HZ: f64 = 50_066.0;
@@ -24,7 +24,7 @@ impl Recorder {
     /// Hatari takes the file's name only from a configuration, and starts only by a shortcut.
     pub(super) fn attach(hatari: &mut Command, folder: &Path) -> Result<Self> {
         files::write(&folder.join("sound.cfg"), "[Sound]\nszYMCaptureFileName = sound.wav\n")?;
-        hatari.args(["--configfile", "sound.cfg", "--cmd-fifo", "commands"]);
+        hatari.args(["--configfile", "sound.cfg"]);
         hatari.args(["--sound", &RECORDED_HZ.to_string()]);
         Ok(Self { folder: folder.to_owned(), is_started: false })
     }
@@ -32,7 +32,7 @@ impl Recorder {
     /// Starts recording, the first time. Hatari gets to it within a video frame or so.
     pub(super) fn start(&mut self) -> Result<()> {
         if !std::mem::replace(&mut self.is_started, true) {
-            files::write(&self.folder.join("commands"), "hatari-shortcut recsound\n")?;
+            files::write(&self.folder.join(COMMAND_FIFO), "hatari-shortcut recsound\n")?;
         }
         Ok(())
     }

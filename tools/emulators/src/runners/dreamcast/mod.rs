@@ -1,6 +1,7 @@
 //! The Dreamcast in MAME, timed by the SH-4 model. `watch.lua` is the other end.
 
 mod capture;
+mod keys;
 mod timing;
 
 use std::io::Write;
@@ -15,6 +16,7 @@ use tinpan_build::{Image, files, process};
 use super::child::{Output, Supervised};
 use super::{Captured, Clock, Job, Run, Runner, console, mame};
 use crate::decoder::Strings;
+use crate::keys::{Binding, Schedule};
 use crate::transcript::{Ending, Transcript, report};
 use timing::Timing;
 
@@ -47,13 +49,17 @@ impl Runner for Dreamcast {
         Clock::Modelled
     }
 
+    fn keys(&self) -> &'static [Binding] {
+        keys::KEYS
+    }
+
     fn run(&self, job: &Job) -> Result<Run> {
         let folder = tempfile::tempdir()?;
         let mut mame = command(&job.image, folder.path(), job.limit_seconds, job.capture.sound)?;
         if job.capture.sound {
             mame.args(["-samplerate", "44100", "-wavwrite", capture::SOUND_FILE]);
         }
-        let mut session = Session::new(job, Timing::new(TRACE_EVERY, job.capture.profile));
+        let mut session = Session::new(job, Timing::new(TRACE_EVERY, job.capture.profile))?;
         let transcript = session.follow(&mut mame, console::wall_limit(job.limit_seconds))?;
         let mut captured = Captured { profile: session.timing.profile, ..Captured::default() };
         if transcript.ending.check().is_ok() {
@@ -82,8 +88,9 @@ impl Runner for Dreamcast {
             limit_seconds,
             stop_seconds: seconds,
             capture: Default::default(),
+            presses: Vec::new(),
         };
-        let mut session = Session::new(&job, Timing::new(TRACE_EVERY_IN_A_WINDOW, false));
+        let mut session = Session::new(&job, Timing::new(TRACE_EVERY_IN_A_WINDOW, false))?;
         session.is_in_window = true;
         session.follow(&mut mame, Duration::MAX)
     }
@@ -104,6 +111,7 @@ fn command(image: &Image, folder: &Path, limit_seconds: f64, records: bool) -> R
         script += &format!("{name} = {}\n", address & 0x1FFF_FFFF);
     }
     files::write(&folder.join("operands.bin"), timing::operand_table())?;
+    script += &keys::lua_table();
     script += include_str!("watch.lua");
     mame::command(image, folder, limit_seconds + 1.0, &script)
 }
@@ -112,6 +120,7 @@ fn command(image: &Image, folder: &Path, limit_seconds: f64, records: bool) -> R
 struct Session<'a> {
     job: &'a Job,
     timing: Timing,
+    keys: Schedule,
     is_in_window: bool,
     lines: Vec<String>,
     ending: Option<Ending>,
@@ -123,17 +132,18 @@ struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    fn new(job: &'a Job, timing: Timing) -> Self {
-        Self {
+    fn new(job: &'a Job, timing: Timing) -> Result<Self> {
+        Ok(Self {
             job,
             timing,
+            keys: Schedule::new(&job.presses, keys::KEYS)?,
             is_in_window: false,
             lines: Vec::new(),
             ending: None,
             seconds: 0.0,
             first_frame: None,
             key_on: None,
-        }
+        })
     }
 
     fn follow(&mut self, mame: &mut Command, wall_limit: Duration) -> Result<Transcript> {
@@ -185,6 +195,10 @@ impl<'a> Session<'a> {
             }
             ("stop", _) => return Ok(Some(self.timing.stop(rest.parse()?))),
             ("frame", _) => return Ok(Some(self.goes_on(rest.parse()?).into())),
+            ("keys", _) => {
+                let held = self.first_frame.map(|start| self.keys.held_at(self.seconds - start));
+                return Ok(Some(held.unwrap_or(0).into()));
+            }
             ("trace", _) => self.timing.follow(rest)?,
             ("ccr", _) => self.timing.set_ccr(rest.parse()?),
             ("qacr", _) => self.timing.set_qacr(rest.parse()?),

@@ -8,7 +8,8 @@
 --   !qacr VALUE           a write to QACR0
 --   !sound SAMPLES        the stream starts, this far into the recording
 --   !frame SECONDS        a video frame has ended; the answer is 1 to go on, or 0
--- The runner defines RECORDS, STOPWATCH, TEXT_START and TEXT_END, and writes operands.bin.
+--   !keys                 the answer has a bit for each of KEYS that is down in the next frame
+-- The runner defines KEYS, RECORDS, STOPWATCH, TEXT_START and TEXT_END, and writes operands.bin.
 local machine = manager.machine
 local cpu = machine.devices[":maincpu"]
 local bus, pc, r0 = cpu.spaces.program, cpu.state["PC"], cpu.state["R0"]
@@ -119,10 +120,28 @@ taps.sound = bus:install_write_tap(0x00700000, 0x00700007, "sound", function(_, 
   end
 end)
 
+local fields, held = {}, 0
+for tag, port in pairs(machine.ioport.ports) do
+  if tag:find("^:P1:") then
+    for name, field in pairs(port.fields) do fields[name] = field end
+  end
+end
+
+-- Only what changes is set, so that a window's own keys still work.
+local function press(now)
+  for place, name in ipairs(KEYS) do
+    if (now ~ held) >> (place - 1) & 1 == 1 then
+      fields[name]:set_value((now >> (place - 1) & 1) * fields[name].mask)
+    end
+  end
+  held = now
+end
+
 local is_leaving = false
 
 emu.register_frame_done(function()
-  if is_leaving or ask("!frame %f", machine.time:as_double()) == 1 then return end
+  if is_leaving then return end
+  if ask("!frame %f", machine.time:as_double()) == 1 then return press(ask("!keys")) end
   is_leaving = true
   local pixels, width = machine.screens[":screen"]:pixels()
   assert(io.open("screen.bin", "wb")):write(string.pack("<I4", width), pixels):close()

@@ -43,7 +43,9 @@ struct Core {
     run_frame: unsafe extern "C" fn(*mut Core),
     run_loop: unsafe extern "C" fn(*mut Core),
     step: unsafe extern "C" fn(*mut Core),
-    _after_step: Unused<7>,
+    _after_step: Unused<3>,
+    set_keys: unsafe extern "C" fn(*mut Core, u32),
+    _after_set_keys: Unused<3>,
     frame_counter: unsafe extern "C" fn(*mut Core) -> u32,
     _after_frame_counter: Unused<1>,
     frequency: unsafe extern "C" fn(*mut Core) -> u32,
@@ -257,6 +259,12 @@ impl Console {
     pub(super) fn run_frame(&mut self) {
         // SAFETY: the core is initialised and reset.
         unsafe { ((*self.core).run_frame)(self.core) }
+    }
+
+    /// Holds down the buttons whose bits are set, and lets the others go.
+    pub(super) fn set_keys(&mut self, held: u32) {
+        // SAFETY: the core is initialised.
+        unsafe { ((*self.core).set_keys)(self.core, held) }
     }
 
     /// Runs one instruction, or else the hardware events that are due.

@@ -1,6 +1,7 @@
 //! The Game Boy Advance in mGBA: its library in a worker process, or its own window.
 
 mod block_load;
+mod keys;
 mod late_timer;
 mod library;
 mod link_port;
@@ -16,6 +17,7 @@ use tinpan_build::{Image, process};
 use super::child::{Output, Supervised};
 use super::{Captured, Clock, Job, Run, Runner};
 use crate::decoder::Strings;
+use crate::keys::Binding;
 use crate::transcript::{Ending, Transcript, report};
 pub use link_port::gba_link_port;
 use worker::Event;
@@ -41,6 +43,10 @@ impl Runner for Mgba {
 
     fn clock(&self) -> Clock {
         Clock::Emulated
+    }
+
+    fn keys(&self) -> &'static [Binding] {
+        keys::KEYS
     }
 
     fn run(&self, job: &Job) -> Result<Run> {

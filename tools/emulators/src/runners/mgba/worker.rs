@@ -6,10 +6,12 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use super::keys::KEYS;
 use super::library::{Console, Message, Step};
 use super::sound::Recorder;
 use super::{CLOCK_HZ, debug_port_bytes};
 use crate::decoder::{Decoder, Strings};
+use crate::keys::Schedule;
 use crate::profile::Profile;
 use crate::runners::{Captured, Job};
 use crate::transcript::{Ending, fields, report};
@@ -53,6 +55,7 @@ fn serve(job: &Job) -> Result<Event> {
         job,
         console: Console::boot(&job.image.file)?,
         decoder: strings.as_ref().map(Strings::decoder),
+        keys: Schedule::new(&job.presses, KEYS)?,
         rate_hz: None,
         first_frame: None,
         recorder: job.capture.sound.then(Recorder::default),
@@ -76,6 +79,7 @@ struct Session<'a> {
     console: Console,
     /// None for a program without defmt, which prints plain text.
     decoder: Option<Decoder<'a>>,
+    keys: Schedule,
     /// From `@start`.
     rate_hz: Option<u64>,
     /// The cycle of the vertical blank that followed the first `@frame`.
@@ -86,6 +90,10 @@ struct Session<'a> {
 
 impl Session<'_> {
     fn run_frame(&mut self) -> Result<Option<Ending>> {
+        if let Some(start) = self.first_frame {
+            let seconds = (self.console.cycle() - start) as f64 / f64::from(CLOCK_HZ);
+            self.console.set_keys(self.keys.held_at(seconds));
+        }
         match &mut self.profile {
             Some(profile) => profile_frame(&mut self.console, profile),
             None => self.console.run_frame(),

@@ -6,6 +6,7 @@
 //! empty line, and after its last it exits. The static `TINPAN_HOSTED` tells it that it may.
 
 pub(super) mod cortex_m;
+mod keys;
 mod plugin;
 pub(super) mod versatile;
 
@@ -23,6 +24,7 @@ use super::child::{Output, Supervised};
 use super::{Capture, Captured, Clock, Job, Picture, Run, Runner};
 use crate::decoder::Strings;
 use crate::transcript::{Ending, Transcript, fields, report};
+use keys::Typist;
 
 const PROGRAM: &str = "qemu-system-arm";
 const HOSTED_SYMBOL: &str = "TINPAN_HOSTED";
@@ -68,15 +70,23 @@ impl Qemu {
         qemu.current_dir(folder).args(["-machine", machine, "-kernel", "image"]).args(arguments);
         qemu.args(["-display", "none", "-monitor", "none", "-serial", "none", "-no-reboot"]);
         qemu.args(["-semihosting-config", "enable=on,target=native"]);
-        qemu.args(["-plugin", &format!("./plugin,model={model},limit={limit}")]);
+        let pause = if job.presses.is_empty() { "" } else { ",pause=on" };
+        qemu.args(["-plugin", &format!("./plugin,model={model},limit={limit}{pause}")]);
         Ok(qemu)
     }
 
     /// Reads the image's log until the run is over.
-    fn follow(&self, job: &Job, qemu: &mut Supervised, mut log: File) -> Result<Transcript> {
+    fn follow(
+        &self,
+        job: &Job,
+        qemu: &mut Supervised,
+        mut log: File,
+        mut typist: Option<Typist>,
+    ) -> Result<Transcript> {
         let strings = Strings::of(&job.image)?;
         let (mut decoder, mut lines) = (strings.decoder(), Vec::new());
         let mut cycles_left = job.stop_seconds.unwrap_or(f64::INFINITY) * self.board.clock_hz;
+        let mut has_frame = false;
         let ending = 'run: loop {
             let output = qemu.next()?;
             let mut bytes = Vec::new();
@@ -86,6 +96,7 @@ impl Qemu {
             };
             for line in new_lines {
                 if let Some(("frame", pairs)) = report(&line) {
+                    has_frame = true;
                     // A buffer has been played once the next one is reported.
                     if cycles_left <= 0.0 {
                         break 'run Ending::Stopped;
@@ -101,6 +112,9 @@ impl Qemu {
             match output {
                 Output::Line(line) if line == "limit" => {
                     break Ending::Hang(format!("{} s of modelled time", job.limit_seconds));
+                }
+                Output::Line(line) if line == "paused" => {
+                    typist.iter_mut().try_for_each(|typist| typist.on_pause(has_frame))?;
                 }
                 Output::Line(_) => {}
                 Output::Exit(status) => {
@@ -144,7 +158,7 @@ impl Runner for Qemu {
         let folder = folder.path();
         let log = File::create_new(folder.join("log"))?;
         let mut qemu = Supervised::start(&mut self.command(job, folder)?, patience(job))?;
-        let transcript = self.follow(job, &mut qemu, log)?;
+        let transcript = self.follow(job, &mut qemu, log, None)?;
         let mut captured = Captured::default();
         if transcript.ending.check().is_ok() {
             if job.capture.profile || job.capture.screen {
@@ -175,6 +189,7 @@ impl Runner for Qemu {
             limit_seconds: DAY_SECONDS,
             stop_seconds: seconds,
             capture: Capture::default(),
+            presses: Vec::new(),
         };
         let transcript = self.run(&job)?.transcript;
         transcript.logs().for_each(|line| eprintln!("{line}"));

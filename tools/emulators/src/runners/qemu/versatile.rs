@@ -10,7 +10,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use tinpan_build::{Image, files};
 
+use super::keys::{self, Typist};
 use super::{Board, DAY_SECONDS, Qemu, patience, plugin};
+use crate::keys::Binding;
 use crate::runners::child::{Output, Supervised};
 use crate::runners::{Capture, Captured, Clock, Job, Picture, Run, Runner};
 use crate::transcript::{Ending, Fields, Transcript};
@@ -50,8 +52,14 @@ impl Phone {
         // Unless its timer is this fine, QEMU empties the FIFO in bursts as no codec would.
         command.args(["-audiodev", &format!("{audio},id=speaker,timer-period=2000")]);
         command.args(["-global", "pl041.audiodev=speaker", "-nic", "none"]).args(more);
-        let mut qemu = Supervised::start(&mut command, patience(job))?;
-        let transcript = self.0.follow(job, &mut qemu, log)?;
+        let (mut qemu, typist) = if job.presses.is_empty() {
+            (Supervised::start(&mut command, patience(job))?, None)
+        } else {
+            let command = command.args(keys::ARGUMENTS);
+            let (qemu, plugin) = Supervised::start_in_dialogue(command, patience(job))?;
+            (qemu, Some(Typist::new(&job.presses, plugin, folder)?))
+        };
+        let transcript = self.0.follow(job, &mut qemu, log, typist)?;
         Ok((qemu, transcript))
     }
 
@@ -148,6 +156,10 @@ impl Runner for Phone {
         Clock::Modelled
     }
 
+    fn keys(&self) -> &'static [Binding] {
+        keys::KEYS
+    }
+
     fn run(&self, job: &Job) -> Result<Run> {
         self.record(job, USUAL_RATE_HZ)
     }
@@ -159,6 +171,7 @@ impl Runner for Phone {
             limit_seconds: DAY_SECONDS,
             stop_seconds: seconds,
             capture: Capture::default(),
+            presses: Vec::new(),
         };
         let (audio, display) =
             if cfg!(target_os = "macos") { ("coreaudio", "cocoa") } else { ("sdl", "sdl") };

@@ -1,0 +1,1 @@
+../../assets/4ch.mod
