@@ -105,7 +105,7 @@ impl<M: Method> Display<M> {
     }
 
     /// Converts the picture, shows it from the next frame on, and reads the keys. It first waits
-    /// for the last picture to reach the screen, so it paces a program at up to 50 Hz.
+    /// for the last picture to reach the screen, so it paces a program at up to the screen's rate.
     #[inline]
     pub fn present(&mut self) {
         let (page, doubling) = self.back_page();

@@ -110,3 +110,28 @@ pub(crate) fn set_status(_status: u16) {
         core::arch::asm!("move.w {},sr", in(reg_data) _status);
     }
 }
+
+/// The user stack pointer, which a program in supervisor mode is free to use for anything.
+#[inline(always)]
+pub(crate) fn user_stack() -> usize {
+    #[cfg(target_arch = "m68k")]
+    {
+        let address;
+        // SAFETY: it only reads.
+        unsafe { core::arch::asm!("move.l usp,{}", out(reg_addr) address) };
+        address
+    }
+    #[cfg(not(target_arch = "m68k"))]
+    0
+}
+
+/// # Safety
+/// Whatever reads through the user stack pointer next expects `_address`.
+#[inline(always)]
+pub(crate) unsafe fn set_user_stack(_address: usize) {
+    // SAFETY: the caller's promise.
+    #[cfg(target_arch = "m68k")]
+    unsafe {
+        core::arch::asm!("move.l {},usp", in(reg_addr) _address);
+    }
+}

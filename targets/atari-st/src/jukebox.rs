@@ -9,7 +9,7 @@ use tinpan_jukebox::{Panel, Theme, report};
 
 use crate::mixer::TableMemory;
 use crate::sound::{Audio, AudioMemory, Device, Hz8084, Hz12517, Hz50066};
-use crate::{Atari, Bitmap, FRAME_CYCLES, Palette, Screen, VBlank};
+use crate::{Atari, Bitmap, Palette, Screen, VBlank};
 
 /// A whole program that plays a song once, showing its title, its channels and the CPU load. It
 /// uses DMA sound on an STE, and the YM2149 on a plain ST. With `mixer: Fast` it needs an STE, and
@@ -108,11 +108,11 @@ fn play<D: Device, const VOICES: usize>(
         (frame, mixing) = (VBlank::count(), audio.mixing_cycles());
         let frames = frame - before.0;
         let busy = audio.frame_cycles(mixing.wrapping_sub(before.1) / frames);
-        report::period(busy * frames, FRAME_CYCLES * frames, audio.underruns());
+        report::period(busy * frames, VBlank::frame_cycles() * frames, audio.underruns());
         let volumes: [_; VOICES] =
             audio.lock(|audio| core::array::from_fn(|at| audio.channel_volume(at)));
         let Ok(()) = panel.show_volumes(|channel| volumes[channel]);
-        let Ok(()) = panel.show_load(busy, FRAME_CYCLES);
+        let Ok(()) = panel.show_load(busy, VBlank::frame_cycles());
     }
     (0..FRAMES_TO_DRAIN).for_each(|_| vblank.wait());
     report::done();

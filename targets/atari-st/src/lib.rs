@@ -29,6 +29,7 @@ mod palette;
 mod rt;
 mod screen;
 mod stopwatch;
+mod tos;
 mod tos_state;
 mod vblank;
 
@@ -68,7 +69,7 @@ pub use tinpan_macros as __macros;
 /// CPU cycles in a second, on a PAL machine.
 pub const CLOCK_HZ: u32 = 8_021_247;
 
-/// CPU cycles in a video frame at 50 Hz.
+/// CPU cycles in a video frame at 50 Hz. [`VBlank::frame_cycles`] is right at 60 Hz too.
 pub const FRAME_CYCLES: u32 = 160_256;
 
 /// The machine, as `#[entry]` hands it to `main`.

@@ -2,7 +2,7 @@
 
 use core::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, Ordering::Relaxed};
 
-use crate::registers::{HSCROLL, LINEWID, SHIFTMD, SYNCMODE, VBASEHI, VBASEMID};
+use crate::registers::{HSCROLL, LINEWID, SHIFTMD, VBASEHI, VBASEMID};
 use crate::{Colour, Hardware, Palette, vblank};
 
 /// Bytes in one line of the screen.
@@ -50,13 +50,11 @@ impl Screen {
     }
 }
 
-/// Goes to low resolution at 50 Hz, with every colour black to hide the desktop.
+/// Goes to low resolution, with every colour black to hide the desktop.
 pub(crate) fn start() {
-    const FIFTY_HZ: u8 = 2;
     const LOW_RESOLUTION: u8 = 0;
     wait_for_fresh_vblank();
     SHIFTMD.write(LOW_RESOLUTION);
-    SYNCMODE.write(FIFTY_HZ);
     if Hardware::found().is_ste {
         LINEWID.write(0);
         HSCROLL.write(0);

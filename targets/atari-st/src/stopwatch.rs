@@ -5,9 +5,9 @@
 
 use core::sync::atomic::{AtomicU16, Ordering, compiler_fence};
 
-use crate::FRAME_CYCLES;
 use crate::interrupts::Source;
 use crate::registers::{TCDCR, TCDR, TDDR};
+use crate::{FRAME_CYCLES, VBlank};
 
 static LAPS: AtomicU16 = AtomicU16::new(0);
 
@@ -93,7 +93,7 @@ impl Stopwatch {
         let call = self.time(|| tinpan_st_spin(1));
         let whole = self.time(|| tinpan_st_spin(1 + TURNS)).saturating_sub(call);
         let lost = whole.saturating_sub(TURNS * TURN_CYCLES);
-        (u64::from(lost) * u64::from(FRAME_CYCLES) / u64::from(whole.max(1))) as u32
+        (u64::from(lost) * u64::from(VBlank::frame_cycles()) / u64::from(whole.max(1))) as u32
     }
 }
 

@@ -7,7 +7,7 @@ use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use crate::interrupts::{self, Level, VECTORS, masked};
 use crate::registers::{AER, VR};
 use crate::tos_state::{TosState, stop_mfp};
-use crate::{Hardware, keys, screen, stopwatch, vblank};
+use crate::{Hardware, keys, screen, stopwatch, tos, vblank};
 
 /// The status register of a running program: all but the horizontal blank comes through.
 pub(crate) const RUNNING: u16 = 0x2300;
@@ -17,7 +17,9 @@ static mut UNDO: [Option<fn()>; 8] = [None; _];
 static UNDO_COUNT: AtomicUsize = AtomicUsize::new(0);
 
 /// Saves the vectors, the MFP, the palette and the screen, and starts the SDK's own interrupts in
-/// low resolution at 50 Hz. The `rt` feature calls it before `main`.
+/// low resolution. The `rt` feature calls it before `main`.
+///
+/// It first gives TOS up to four seconds to see the keys released and the floppy drive stop.
 ///
 /// # Errors
 /// A sentence for the user, if the machine is not one that the SDK runs on. Nothing has changed.
@@ -28,7 +30,10 @@ pub unsafe fn take_over() -> Result<(), &'static str> {
     const MFP_VECTORS_WITH_AUTOMATIC_END: u8 = 0x40;
     const TIMER_B_AT_LINE_START: u8 = 1 << 3;
     // SAFETY: the caller's promise.
-    unsafe { Hardware::detect() }?;
+    unsafe {
+        Hardware::detect()?;
+        tos::settle();
+    }
     interrupts::set_status(Level::All as u16);
     keys::silence_mouse();
     // SAFETY: interrupts are masked, and no reference to it is kept.

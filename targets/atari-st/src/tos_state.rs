@@ -3,7 +3,7 @@
 use core::array;
 
 use crate::Hardware;
-use crate::interrupts::VECTORS;
+use crate::interrupts::{self, VECTORS};
 use crate::registers::*;
 
 /// Vectors 0 and 1 are in ROM; the MFP's are the last.
@@ -23,6 +23,8 @@ pub(crate) struct TosState {
     ste_video: Option<[u8; STE_VIDEO.len()]>,
     timer_periods: [u8; 4],
     mfp: [u8; MFP.len()],
+    /// The sound drivers use this register, and TOS's `Super` pushes through it.
+    user_stack: usize,
 }
 
 impl TosState {
@@ -35,6 +37,7 @@ impl TosState {
             ste_video: Hardware::found().is_ste.then(|| STE_VIDEO.map(Register::read)),
             timer_periods: timer_periods(),
             mfp: MFP.map(Register::read),
+            user_stack: interrupts::user_stack(),
         }
     }
 
@@ -53,6 +56,8 @@ impl TosState {
         }
         write_each(TIMER_COUNTS, self.timer_periods);
         write_each(MFP, self.mfp);
+        // SAFETY: with the MFP stopped and the vertical blank's hook gone, no driver uses it.
+        unsafe { interrupts::set_user_stack(self.user_stack) };
     }
 }
 

@@ -3,7 +3,11 @@
 use core::sync::atomic::{AtomicU32, Ordering};
 
 use crate::interrupts::{self, Level};
-use crate::{keys, system};
+use crate::registers::SYNCMODE;
+use crate::{FRAME_CYCLES, keys, system};
+
+/// The bit of `SYNCMODE`.
+pub(crate) const FIFTY_HZ: u8 = 2;
 
 static FRAMES: AtomicU32 = AtomicU32::new(0);
 
@@ -68,7 +72,7 @@ pub(crate) fn wait_for_page(page: u8) {
     }
 }
 
-/// Paces a program at the screen's 50.05 Hz.
+/// Paces a program at the rate that the desktop had: 50.05 Hz, or 60.04 Hz.
 #[derive(Debug)]
 pub struct VBlank(pub(crate) ());
 
@@ -83,6 +87,25 @@ impl VBlank {
     /// can then be presented with no wait.
     pub fn wait_until_shown(&mut self) {
         wait_for_page(crate::registers::VBASEMID.read() >> 7);
+    }
+
+    /// Whether the screen runs at 50 Hz, and not at 60.
+    #[inline]
+    pub fn is_50_hz() -> bool {
+        SYNCMODE.read() & FIFTY_HZ != 0
+    }
+
+    /// CPU cycles in a video frame.
+    #[inline]
+    pub fn frame_cycles() -> u32 {
+        const AT_60_HZ: u32 = 263 * 508;
+        if Self::is_50_hz() { FRAME_CYCLES } else { AT_60_HZ }
+    }
+
+    /// Runs the screen at 50 Hz until the program ends. An NTSC television may not show that.
+    pub fn force_50_hz(&mut self) {
+        wait();
+        SYNCMODE.write(FIFTY_HZ);
     }
 
     /// The vertical blanks since start-up.

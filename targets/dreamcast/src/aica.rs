@@ -80,6 +80,9 @@ impl Aica {
     pub(crate) fn new() -> Self {
         const ALL_OF_RAM: u32 = 0x4659_404F;
         const FASTEST_ENVELOPE: u32 = 0x1F;
+        /// KRS 15. Otherwise Flycast adds the pitch to a decay rate of 0, and the sound fades away.
+        const NO_KEY_RATE_SCALING: u32 = 15 << 10;
+        const RELEASE: u32 = NO_KEY_RATE_SCALING | FASTEST_ENVELOPE;
         const OCTAVE_UP: u32 = 1 << 11;
         const UNFILTERED: u32 = 0x24;
         write_all(&[(SB_ADEN, 0), (SB_G2APRO, ALL_OF_RAM), (SB_ADDIR, 0), (SB_ADTSEL, 0)]);
@@ -87,7 +90,7 @@ impl Aica {
         write(MVOL, 0);
         write(MSLC, 0);
         for channel in (0..64).map(|index| AICA_CHANNELS.plus(index * CHANNEL_BYTES)) {
-            write(channel.plus(0x14), FASTEST_ENVELOPE);
+            write(channel.plus(0x14), RELEASE);
             write(channel, KEY_EXECUTE);
         }
         for (side, pan) in [(0, 0x1F), (1, 0x0F)] {
@@ -96,7 +99,7 @@ impl Aica {
                 0,                             // LSA
                 2 * RING_FRAMES as u32,        // LEA
                 FASTEST_ENVELOPE,              // AR
-                FASTEST_ENVELOPE,              // RR
+                RELEASE,                       // KRS, RR
                 OCTAVE_UP,                     // OCT, FNS
                 0,                             // LFO
                 0,                             // IMXL, ISEL

@@ -62,6 +62,8 @@ fn a_board_that_is_absent_or_wrong_leaves_the_others_results() {
         ("unknown", "nRF5199", QEMU, "wrong chip", "does not know `nRF5199`"),
         ("other-core", "STM32F103RB", QEMU, "wrong chip", "but a Cortex-M0 is attached"),
         ("more-ram", "nRF51822_xxAC", QEMU, "wrong chip", "32 KB of RAM"),
+        // The stand-in probe has no control access port, whose status so reads as that of a locked chip.
+        ("locked", "nRF52833_xxAA", QEMU, "locked", "--allow-erase-all"),
         ("unready", NRF51, &never, "set-up", "step 1: 0x20000000 stays at"),
     ];
     let boards: String = faults.iter().map(|fault| entry(fault.0, fault.1, fault.2)).collect();

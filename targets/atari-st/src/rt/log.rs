@@ -1,5 +1,6 @@
 //! defmt logs, as lines on Hatari's standard error: `tinpan `, then in hexadecimal the count of
-//! vertical blanks and a piece of the stream. Elsewhere they are dropped.
+//! vertical blanks, whose top bit is set at 60 Hz, and a piece of the stream. Elsewhere they are
+//! dropped.
 //!
 //! No interrupt handler of ours logs and returns, so interrupts stay on and the sound is not held
 //! up.
@@ -45,7 +46,8 @@ impl Line {
     fn send(&mut self) {
         if self.length != STREAM_START {
             self.text[..PREFIX.len()].copy_from_slice(PREFIX);
-            for (index, byte) in VBlank::count().to_be_bytes().into_iter().enumerate() {
+            let time = VBlank::count() | if VBlank::is_50_hz() { 0 } else { 1 << 31 };
+            for (index, byte) in time.to_be_bytes().into_iter().enumerate() {
                 self.put_hex(PREFIX.len() + 2 * index, byte);
             }
             self.text[self.length..][..2].copy_from_slice(b"\n\0");

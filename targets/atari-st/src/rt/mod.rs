@@ -5,7 +5,8 @@ mod log;
 use core::fmt::{self, Write};
 
 use crate::interrupts::{self, Level};
-use crate::{hatari, system};
+use crate::registers::SYNCMODE;
+use crate::{hatari, system, tos, vblank};
 
 tinpan_runtime::heap!(tinpan_st_memory_end);
 
@@ -40,6 +41,10 @@ unsafe extern "C" fn tinpan_st_run() -> ! {
     // SAFETY: the CPU is in supervisor mode, and this runs once.
     unsafe {
         hatari::detect();
+        if tos::is_absent() {
+            // A European TOS would have done this.
+            SYNCMODE.write(vblank::FIFTY_HZ);
+        }
         if let Err(refusal) = system::take_over() {
             defmt::println!("@crash {=str}", refusal);
             fail(format_args!("{refusal}"));
@@ -81,8 +86,8 @@ fn fail(message: fmt::Arguments<'_>) -> ! {
     // SAFETY: the program ends here, and TOS has the machine when it is called.
     unsafe {
         system::give_back();
-        // The console cannot fail.
-        let _ = write!(Console, "\r\n{message}\r\n");
+        // The console cannot fail. It cuts long lines off, unless `ESC v` tells it to wrap them.
+        let _ = write!(Console, "\x1bv\r\n{message}\r\n");
         // Hatari without a ROM has no keyboard call, and its log keeps the message.
         if !hatari::is_present() {
             tinpan_st_wait_for_key();

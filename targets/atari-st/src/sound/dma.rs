@@ -59,11 +59,13 @@ fn open_volume() {
     send(&COMMANDS);
 }
 
+/// The Microwire's mask. It rotates during a transfer, and reads as this again after it.
+pub(super) const ELEVEN_BITS: u16 = 0x07FF;
+
 /// Gives the LMC1992 commands, and waits until it has them.
 pub(super) fn send(commands: &[u16]) {
-    const ELEVEN_BITS: u16 = 0x07FF;
-    // A command takes 128 cycles to send, and a read of a register at least 12.
-    let wait = || (0..16).for_each(|_| _ = MW_MASK.read());
+    // A command takes 128 cycles of the bus, and a read at least 4, however fast the CPU is.
+    let wait = || (0..34).for_each(|_| _ = MW_MASK.read());
     wait();
     for &command in commands {
         MW_MASK.write(ELEVEN_BITS);

@@ -230,8 +230,9 @@ impl<D: Device, const VOICES: usize> Audio<D, VOICES> {
     /// All that sound takes of a video frame in which `mixing_cycles` went to mixing: the
     /// interrupts in the rest of the frame are added.
     pub fn frame_cycles(&self, mixing_cycles: u32) -> u32 {
-        let rest = crate::FRAME_CYCLES.saturating_sub(mixing_cycles) / 16;
-        mixing_cycles + self.background_cycles * rest / (crate::FRAME_CYCLES / 16)
+        let frame = crate::VBlank::frame_cycles();
+        let rest = frame.saturating_sub(mixing_cycles) / 16;
+        mixing_cycles + self.background_cycles * rest / (frame / 16)
     }
 
     /// Frames mixed since the start, wrapping.

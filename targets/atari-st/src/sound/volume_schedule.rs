@@ -44,6 +44,8 @@ core::arch::global_asm!(
     SEGMENTS = const crate::mixer::SEGMENTS,
     SEGMENT_BYTES = const size_of::<Segment>(),
     MW_DATA = const crate::registers::MW_DATA.address(),
+    MW_IDLE = const dma::ELEVEN_BITS,
+    MW_MASK = const crate::registers::MW_MASK.address(),
     SND_COUNT = const crate::registers::SND_COUNT.address(),
     TACR = const TACR.address(),
     TADR = const TADR.address(),

@@ -16,7 +16,7 @@ tinpan_st_on_segment:
 	movea.l	(a1)+,a0
 	move.w	(a1),d0
 	adda.w	d0,a0
-	move.w	(a0)+,{MW_DATA}.w		| sending takes 128 cycles, which what follows covers
+	move.w	(a0)+,{MW_DATA}.w
 	addq.w	#{SEGMENT_BYTES},d0
 	andi.w	#{SEGMENTS}*{SEGMENT_BYTES}-1,d0
 	move.w	d0,(a1)+
@@ -32,6 +32,8 @@ tinpan_st_on_segment:
 2:	sf	{TACR}.w
 	move.b	d0,{TADR}.w
 	move.b	#{BY_200},{TACR}.w
+4:	cmpi.w	#{MW_IDLE},{MW_MASK}.w		| a command is lost if the last is still being sent,
+	bne.s	4b				| as it is here at 16 MHz
 	move.w	(a0),{MW_DATA}.w
 	movem.l	(sp)+,d0-d1/a0-a1
 	rte

@@ -5,14 +5,12 @@ use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use tinpan::Hertz;
 
 use super::ring::{Player, exact_device};
-use crate::interrupts::Source;
+use crate::interrupts::{self, Source};
 use crate::mixer::Mono;
 use crate::registers::{TACR, TADR, YM_SELECT, YM_WRITE};
 use crate::system;
 
 static RING: AtomicUsize = AtomicUsize::new(0);
-/// TOS needs its user stack pointer back to leave supervisor mode.
-static TOS_USP: AtomicUsize = AtomicUsize::new(0);
 static TOS_REGISTERS: AtomicU32 = AtomicU32::new(0);
 
 #[cfg(target_arch = "m68k")]
@@ -26,8 +24,6 @@ core::arch::global_asm!(
 
 unsafe extern "C" {
     fn tinpan_st_on_sample();
-    safe fn tinpan_st_usp() -> usize;
-    fn tinpan_st_set_usp(address: usize);
 }
 
 const MFP_CLOCK_HZ: u32 = 2_457_600;
@@ -51,12 +47,7 @@ impl Player for Hz8084 {
             YM_SELECT.read()
         });
         TOS_REGISTERS.store(u32::from_ne_bytes(found), Relaxed);
-        TOS_USP.store(tinpan_st_usp(), Relaxed);
-        system::at_exit(|| {
-            write_registers(TOS_REGISTERS.load(Relaxed).to_ne_bytes());
-            // SAFETY: it is what was there.
-            unsafe { tinpan_st_set_usp(TOS_USP.load(Relaxed)) };
-        });
+        system::at_exit(|| write_registers(TOS_REGISTERS.load(Relaxed).to_ne_bytes()));
 
         // The mixer's top bits steer the floppy's and the printer's ports.
         write_registers([found[0] | TONES_AND_NOISE_OFF, 0, 0, 0]);
@@ -64,7 +55,7 @@ impl Player for Hz8084 {
         TADR.write(TIMER_COUNT);
         // SAFETY: it is a handler, and reads the ring that USP now points at.
         unsafe {
-            tinpan_st_set_usp(ring.expose_provenance());
+            interrupts::set_user_stack(ring.expose_provenance());
             Source::TimerA.enable(tinpan_st_on_sample);
         }
         TACR.write(DIVIDE_BY_4);
@@ -72,7 +63,7 @@ impl Player for Hz8084 {
 
     #[inline]
     fn position() -> u16 {
-        tinpan_st_usp() as u16
+        interrupts::user_stack() as u16
     }
 }
 

@@ -1,6 +1,6 @@
 	.section .text.tinpan_st_on_sample,"ax"
 	.balign	2
-	.globl	tinpan_st_on_sample, tinpan_st_usp, tinpan_st_set_usp
+	.globl	tinpan_st_on_sample
 
 | Timer A's handler: plays the sample that USP points at, which a program in supervisor mode has no
 | other use for. 250 cycles with entry and exit.
@@ -23,18 +23,6 @@ tinpan_st_on_sample:
 	rte
 2:	movea.l	{ring},a0
 	bra.s	1b
-
-| usize tinpan_st_usp(void). Clobbers a0.
-tinpan_st_usp:
-	move.l	usp,a0
-	move.l	a0,d0
-	rts
-
-| void tinpan_st_set_usp(usize). Clobbers a0.
-tinpan_st_set_usp:
-	movea.l	4(sp),a0
-	move.l	a0,usp
-	rts
 
 | From build.rs: for each sample less one, the three volumes that come nearest, in 16 bytes.
 .Lym_levels:

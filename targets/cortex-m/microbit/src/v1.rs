@@ -79,6 +79,9 @@ impl TimerPwm {
             timer.cc[Self::PERIOD_END].write(|w| w.bits(PERIOD_CYCLES.into()));
             timer.shorts.write(|w| w.compare1_clear().enabled());
             timer.intenset.write(|w| w.compare1().set());
+            // Nordic's anomaly 73: without this undocumented register, the timer's events can miss
+            // the GPIOTE while the CPU sleeps.
+            TIMER1::ptr().byte_add(0xC0C).cast::<u32>().cast_mut().write_volatile(1);
             timer.tasks_start.write(|w| w.bits(1));
         }
         Self(timer)

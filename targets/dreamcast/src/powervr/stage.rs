@@ -12,8 +12,13 @@ use crate::registers::{PAL_RAM_CTRL, PALETTE_RAM};
 use crate::{HEIGHT, Mesh, Packet, WIDTH};
 
 /// As 1 / w: behind any mesh, and before the background.
-const BEHIND: f32 = 1e-15;
-const IN_FRONT: f32 = 1e15;
+const BEHIND: f32 = 1e-8;
+/// Before any mesh. Each rectangle is a step nearer than the last.
+const IN_FRONT: f32 = 1e5;
+const RECTANGLE_STEP: f32 = 16.0;
+
+// Flycast's depth buffer tells values apart only within these. The console has no such limit.
+const _: () = assert!(BEHIND >= 1e-9 && IN_FRONT + RECTANGLE_STEP * MAX_RECTANGLES as f32 <= 1.7e5);
 
 /// Room for a [`Stage`]'s backdrop.
 pub type BackdropMemory = [MaybeUninit<u32>; WIDTH * HEIGHT / 4];
@@ -126,7 +131,7 @@ impl Scenery for Stage {
         self.palette[0] = self.power_vr.scene.background;
         let area = area.intersection(self.backdrop.area());
         if !area.is_empty() {
-            let depth = IN_FRONT * self.rectangles as f32;
+            let depth = IN_FRONT + RECTANGLE_STEP * self.rectangles as f32;
             self.send(area, depth, None, self.palette[usize::from(index)]);
         }
     }

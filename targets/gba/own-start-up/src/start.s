@@ -5,7 +5,8 @@
 _start:
     b       1f
     .space  188                             @ the cartridge header
-1:  ldr     r0, =__iwram_load
+1:  msr     cpsr_c, #0x1f                   @ without a BIOS, interrupts may be masked
+    ldr     r0, =__iwram_load
     ldr     r1, =__iwram_start
     ldr     r2, =__iwram_end
     ldr     r4, =__bss_end

@@ -7,6 +7,9 @@
 .equ TINPAN_BIOS_IF, -8                     @ IWRAM's last words, mirrored below the registers
 .equ TINPAN_BIOS_HANDLER, -4
 .equ TINPAN_IRQ_VBLANK, 1
+.equ TINPAN_IRQ_MODE_MASKED, 0xD2
+.equ TINPAN_SYSTEM_MODE, 0x1F
+.equ TINPAN_IRQ_STACK, 0x03007FA0
 
 @ Copies words from r0 to r1 up to r2.
 .macro tinpan_copy
@@ -26,6 +29,11 @@ _start:
 2:  mov     r4, #TINPAN_IO
     ldr     r0, =0x4317                     @ ROM at 3 and 1 wait states, with prefetch
     str     r0, [r4, #TINPAN_WAITCNT]
+    @ The BIOS leaves this state, but a loader or an emulator that skips it may not.
+    msr     cpsr_c, #TINPAN_IRQ_MODE_MASKED
+    ldr     sp, =TINPAN_IRQ_STACK
+    strb    r4, [r4, #TINPAN_IME]
+    msr     cpsr_c, #TINPAN_SYSTEM_MODE
     ldr     sp, =__stack_top
 
     ldr     r0, =__iwram_load

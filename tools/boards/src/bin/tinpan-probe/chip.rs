@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use probe_rs::architecture::arm::ArmError;
 use probe_rs::config::{MemoryRegion, Registry};
 use probe_rs::probe::Probe;
-use probe_rs::{CoreType, MemoryInterface, Permissions, Session, Target};
+use probe_rs::{CoreType, Error, MemoryInterface, Permissions, Session, Target};
 use tinpan_boards::probe::protocol::Memory;
 
 use crate::watch::HALT_LIMIT;
@@ -47,9 +48,21 @@ fn memory(target: &Target) -> Result<Memory> {
 
 /// Never erases a locked chip to get in.
 pub fn attach(probe: Probe, name: &str) -> Result<Session> {
-    probe.attach(look_up(name)?, Permissions::default()).with_context(|| {
-        format!("wrong chip: nothing answers as {name}; is it another, locked, or without power?")
-    })
+    let session = probe.attach(look_up(name)?, Permissions::default());
+    session.map_err(|error| explain_attach_failure(name, error))
+}
+
+fn explain_attach_failure(name: &str, error: Error) -> anyhow::Error {
+    match error {
+        // probe-rs asks for leave to erase everything when it finds the access port locked.
+        Error::MissingPermissions(_) | Error::Arm(ArmError::MissingPermissions(_)) => anyhow!(
+            "locked: the {name} is protected from debuggers. `probe-rs erase --chip {name} \
+             --allow-erase-all` unlocks it, and erases all that it holds"
+        ),
+        other => anyhow::Error::new(other).context(format!(
+            "wrong chip: nothing answers as {name}; is it another, or without power?"
+        )),
+    }
 }
 
 pub fn answers(session: &mut Session) -> bool {

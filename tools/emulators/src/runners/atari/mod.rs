@@ -25,8 +25,9 @@ use keys::Typist;
 use recorder::Recorder;
 use session::{Event, Session};
 
-const FRAME_CYCLES: f64 = 160_256.0;
-const FRAMES_PER_SECOND: f64 = 8_021_247.0 / FRAME_CYCLES;
+const CLOCK_HZ: f64 = 8_021_247.0;
+const FRAMES_PER_SECOND: f64 = CLOCK_HZ / (313.0 * 512.0);
+const NTSC_FRAMES_PER_SECOND: f64 = CLOCK_HZ / (263.0 * 508.0);
 
 /// The machine's seconds that a real TOS may take to reach the program.
 const BOOT_SECONDS: f64 = 30.0;
@@ -159,14 +160,15 @@ impl Runner for Atari {
         let is_paused = is_lockstep && session.is_alive();
         let (mut captured, frame_cycles) =
             if is_paused { debugger.finish(&mut session)? } else { Default::default() };
-        let frames = session.frames_reported().filter(|_| is_paused);
-        let frames = frames.map(|whole| f64::from(whole) + f64::from(frame_cycles) / FRAME_CYCLES);
+        let seconds = session.frames_reported().filter(|_| is_paused).map(|whole| {
+            f64::from(whole) / session.frames_per_second + f64::from(frame_cycles) / CLOCK_HZ
+        });
         let transcript = Transcript { lines: session.into_lines(), ending };
         let rate_hz =
             transcript.reports("start")?.first().and_then(|start| start.get("rate_hz").copied());
-        if let (Some(recorder), Some(frames), Some(rate_hz)) = (recorder, frames, rate_hz) {
+        if let (Some(recorder), Some(seconds), Some(rate_hz)) = (recorder, seconds, rate_hz) {
             captured.sound =
-                Some(recorder.finish(frames, rate_hz as f64, self.machine == "ste")?);
+                Some(recorder.finish(seconds, rate_hz as f64, self.machine == "ste")?);
         }
         Ok(Run { transcript, captured })
     }
@@ -201,9 +203,10 @@ fn start<'a>(
     stop_seconds: Option<f64>,
 ) -> Result<(Session<'a>, PipeWriter)> {
     let (process, input) = Supervised::start_in_dialogue(hatari.arg("IMAGE.PRG"), limit)?;
-    Ok((Session::new(process, strings.decoder(), stop_seconds.map(frames)), input))
+    Ok((Session::new(process, strings.decoder(), stop_seconds), input))
 }
 
+/// The most video frames that `seconds` can have.
 fn frames(seconds: f64) -> u32 {
-    (seconds * FRAMES_PER_SECOND).ceil() as u32
+    (seconds * NTSC_FRAMES_PER_SECOND).ceil() as u32
 }

@@ -37,13 +37,13 @@ impl Recorder {
         Ok(())
     }
 
-    /// The recording at the program's own rate, from the song's first sample on. It ended `frames`
-    /// video frames after the blank of the first `@frame`.
-    pub(super) fn finish(self, frames: f64, rate_hz: f64, is_ste: bool) -> Result<Vec<i16>> {
+    /// The recording at the program's own rate, from the song's first sample on. It ended
+    /// `seconds` after the blank of the first `@frame`.
+    pub(super) fn finish(self, seconds: f64, rate_hz: f64, is_ste: bool) -> Result<Vec<i16>> {
         let file = files::read(&self.folder.join("sound.wav"))?;
         let recorded: Vec<i16> =
             hound::WavReader::new(Cursor::new(file))?.samples().collect::<Result<_, _>>()?;
-        let song_seconds = (frames - FIRST_SAMPLE_FRAMES) / FRAMES_PER_SECOND;
+        let song_seconds = seconds - FIRST_SAMPLE_FRAMES / FRAMES_PER_SECOND;
         let first = (recorded.len() / 2) as f64 - song_seconds * RECORDED_HZ;
         ensure!(first >= 0.0, "Hatari's recording began after the song");
         let width = RECORDED_HZ / rate_hz;

@@ -2,12 +2,16 @@
 
 use anyhow::{Context, Result};
 
+use super::{FRAMES_PER_SECOND, NTSC_FRAMES_PER_SECOND};
 use crate::decoder::Decoder;
 use crate::runners::child::{Output, Supervised};
 use crate::transcript::{Ending, report};
 
 /// After so many more video frames, what was mixed has been heard and recorded.
 const FRAMES_TO_DRAIN: u32 = 2;
+
+/// The flag in the count of vertical blanks that comes with each message.
+const AT_60_HZ: u32 = 1 << 31;
 
 /// What happened next.
 pub(super) enum Event {
@@ -28,8 +32,9 @@ pub(super) struct Session<'a> {
     process: Supervised,
     decoder: Decoder<'a>,
     lines: Vec<String>,
-    /// Vertical blanks from the first `@frame` after which to stop.
-    stop_frames: Option<u32>,
+    /// Seconds from the first `@frame` after which to stop.
+    stop_seconds: Option<f64>,
+    pub(super) frames_per_second: f64,
     /// The video frame of the first `@frame`.
     first_frame: Option<u32>,
     /// The video frame of the last message.
@@ -40,13 +45,18 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(process: Supervised, decoder: Decoder<'a>, stop_frames: Option<u32>) -> Self {
+    pub(super) fn new(
+        process: Supervised,
+        decoder: Decoder<'a>,
+        stop_seconds: Option<f64>,
+    ) -> Self {
         let (lines, complaint) = Default::default();
         Self {
             process,
             decoder,
             lines,
-            stop_frames,
+            stop_seconds,
+            frames_per_second: FRAMES_PER_SECOND,
             first_frame: None,
             frame: 0,
             is_alive: true,
@@ -93,12 +103,16 @@ impl<'a> Session<'a> {
         let bytes = hex::decode(digits).unwrap_or_default();
         let (frame, stream) = bytes.split_first_chunk().context("the image's log is corrupt")?;
         let frame = u32::from_be_bytes(*frame);
+        self.frames_per_second =
+            if frame & AT_60_HZ == 0 { FRAMES_PER_SECOND } else { NTSC_FRAMES_PER_SECOND };
+        let frame = frame & !AT_60_HZ;
         self.frame = frame;
         let Some(line) = self.decoder.lines(stream)?.pop() else { return Ok(None) };
         if report(&line).is_some_and(|(word, _)| word == "frame") {
             self.first_frame.get_or_insert(frame);
         }
-        let stop = self.first_frame.zip(self.stop_frames).map(|(first, frames)| first + frames);
+        let frames = self.stop_seconds.map(|it| (it * self.frames_per_second).ceil() as u32);
+        let stop = self.first_frame.zip(frames).map(|(first, frames)| first + frames);
         let is_over = stop.is_some_and(|stop| frame > stop + FRAMES_TO_DRAIN);
         let ending = Ending::announced_by(&line).or(is_over.then_some(Ending::Stopped));
         self.lines.push(line);

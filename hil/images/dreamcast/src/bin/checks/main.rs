@@ -21,7 +21,10 @@ fn main(mut dreamcast: Dreamcast) -> ! {
         Job::Kernel(Layout::StereoLinear) => check::<Linear>(),
         Job::Commands => image::report_hash(command_hash()),
         Job::Dreamcast(Check::PublishedLoops) => published::check(&mut dreamcast.stopwatch),
-        Job::Dreamcast(Check::SavedRegisters) => registers::check(),
+        Job::Dreamcast(Check::SavedRegisters) => {
+            registers::check();
+            envelopes();
+        }
         Job::Dreamcast(Check::Controller) => controller(&dreamcast.keys, &mut dreamcast.vblank),
         Job::Broken(Fault::Hang) => loop {
             core::hint::spin_loop();
@@ -40,6 +43,15 @@ fn main(mut dreamcast: Dreamcast) -> ! {
 fn check<I: Interpolation>() {
     check_kernel(Sh4::<I, 1>::new(), &mut [[0; 2]; CHECK_FRAMES][..], 200);
     check_kernel(Sh4::<I, MAX_VOICES>::new(), &mut [[0; 2]; CHECK_FRAMES][..], 500);
+}
+
+/// Flycast fades a channel out unless its key-rate scaling is off, which MAME does not show.
+fn envelopes() {
+    for channel in 0..64_usize {
+        // SAFETY: it is one of the AICA's registers, and reading it changes nothing.
+        let release = unsafe { ((0xA070_0014 + 0x80 * channel) as *const u32).read_volatile() };
+        assert!(release >> 10 & 15 == 15, "channel {channel} has key-rate scaling");
+    }
 }
 
 /// A controller that nobody touches.
