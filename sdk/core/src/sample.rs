@@ -204,4 +204,11 @@ impl Aligned<[u8]> {
         // SAFETY: `Aligned` is `repr(C)` round the slice; alignment and padding were just checked.
         whole_words.then(|| unsafe { &*(core::ptr::from_ref(bytes) as *const Self) })
     }
+
+    /// As [`Aligned::from_bytes`], to write to.
+    pub fn from_bytes_mut(bytes: &mut [u8]) -> Option<&mut Self> {
+        Self::from_bytes(bytes)?;
+        // SAFETY: as there, and the borrow is unique.
+        Some(unsafe { &mut *(core::ptr::from_mut(bytes) as *mut Self) })
+    }
 }

@@ -61,7 +61,7 @@ impl<D: DrawTarget> Panel<D> {
     /// # Errors
     /// The screen's.
     pub fn new(screen: D, theme: Theme<D::Color>, song: &Song<'_>) -> Result<Self, D::Error> {
-        let channels = song.channels().min(MAX_CHANNELS);
+        let channels = song.tracker_channels().min(MAX_CHANNELS);
         let mut panel = Self { screen, theme, channels, heights: [0; _], busy: 0, periods: 0 };
         panel.screen.clear(theme.background)?;
         panel.write("TINPAN JUKEBOX", 16, &FONT_6X10, theme.faint_text)?;

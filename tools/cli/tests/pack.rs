@@ -86,7 +86,7 @@ fn a_refusal_names_its_cause_and_writes_nothing() {
         ("pack jump.wav --target gba -o jump.wav", "it is the input"),
         ("pack jump.wav --target gba -o out --uvs", "for meshes"),
         ("pack jump.wav --target gba -o out --c-array a;b", "C identifier"),
-        ("lib --target gba -o out --voices 49", "1..=48"),
+        ("lib --target gba -o out --voices 65", "1..=64"),
         ("lib --target gba -o jump.wav", "not a folder"),
         ("lib --target atari-st -o out --interpolation linear", "does not interpolate"),
         ("lib --target dreamcast -o out --speakers mono", "only stereo"),

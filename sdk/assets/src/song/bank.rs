@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::mem::offset_of;
 
 use tinpan::Song;
-use tinpan::tracker::form::{Header, Instrument, Le16, Run, split_records};
+use tinpan::tracker::format::{Header, Instrument, Le16, Run, split_records};
 
 use super::fields::Fields;
 

@@ -44,11 +44,11 @@ impl Limit {
     pub const CHANNELS: Self = Self(127, "channels");
     pub const VOICES: Self = Self(tinpan::tracker::MAX_CHANNELS, "voices");
     pub const ORDERS: Self = Self(256, "orders");
-    pub const ROWS: Self = Self(256, "rows in a pattern");
+    pub const ROWS: Self = Self(1024, "rows in a pattern");
     pub const SPEED: Self = Self(255, "ticks in a row");
-    pub const TEMPO: Self = Self(255, "beats a minute");
+    pub const TEMPO: Self = Self(1000, "beats a minute");
     pub const INSTRUMENTS: Self = Self(255, "instruments");
-    pub const SAMPLES: Self = Self(255, "samples in use");
+    pub const SAMPLES: Self = Self(65_535, "samples in use");
     pub const SAMPLE_BYTES: Self = Self(128 << 20, "bytes of samples");
     pub const TICKS: Self = Self(250_000, "ticks");
     pub const RUNS: Self = Self(4096, "orders, jumps and turns of pattern loops");

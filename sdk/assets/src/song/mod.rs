@@ -21,8 +21,8 @@ mod wave;
 mod writer;
 mod xm;
 
+use std::fmt;
 use std::path::Path;
-use std::{fmt, ptr};
 
 use tinpan::Song;
 use tinpan::sample::{Aligned, Depth};
@@ -118,9 +118,8 @@ impl SongFile {
 
     /// The song, to play or to store.
     pub fn song(&self) -> Song<'_> {
-        // SAFETY: any word is four valid bytes.
-        let (_, bytes, _) = unsafe { self.prepared.align_to::<u8>() };
-        let data = Aligned::from_bytes(bytes).expect("words are aligned");
+        let data =
+            Aligned::from_bytes(bytemuck::cast_slice(&self.prepared)).expect("words are aligned");
         Song::from_prepared(data).expect("it was prepared on loading")
     }
 
@@ -145,10 +144,7 @@ fn to_words(bytes: &[u8]) -> Box<[u32]> {
 }
 
 fn as_buffer(words: &mut [u32]) -> &mut Aligned<[u8]> {
-    let bytes = ptr::slice_from_raw_parts_mut(words.as_mut_ptr().cast::<u8>(), size_of_val(words));
-    // SAFETY: `Aligned` is `repr(C)` round the slice, and these are whole, aligned words that
-    // nothing else borrows.
-    unsafe { &mut *(bytes as *mut Aligned<[u8]>) }
+    Aligned::from_bytes_mut(bytemuck::cast_slice_mut(words)).expect("words are aligned")
 }
 
 impl fmt::Debug for SongFile {

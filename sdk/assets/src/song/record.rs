@@ -1,5 +1,7 @@
 //! Puts performed notes into the units of a track.
 
+use std::collections::HashMap;
+
 use tinpan::tracker::track::{LOWEST_HZ, OCTAVE, OCTAVES, SWAP};
 
 use super::error::{Limit, ModuleError};
@@ -47,8 +49,9 @@ pub struct Note {
     pub tick: u32,
     pub ticks: u32,
     /// As a step has them.
-    pub instrument: u8,
-    pub offset: u16,
+    pub channel: u8,
+    pub instrument: u16,
+    pub offset: u32,
     /// Each setting with the tick, counted from the note's, on which it starts. Never empty.
     pub settings: Vec<(u32, Setting)>,
 }
@@ -58,13 +61,14 @@ pub struct Note {
 pub struct Recorder {
     /// The performance's samples that have played; the first is instrument 1.
     pub samples: Vec<usize>,
+    places: HashMap<usize, usize>,
 }
 
 impl Recorder {
     pub fn record(&mut self, note: &perform::Note) -> Result<Note, ModuleError> {
         let (instrument, offset) = match note.trigger {
             Trigger::Start { sample, offset } => {
-                (self.instrument(sample)?, (offset >> 8).min(usize::from(SWAP - 1)) as u16)
+                (self.instrument(sample)?, offset.min(SWAP as usize - 1) as u32)
             }
             Trigger::Swap(sample) => (self.instrument(sample)?, SWAP),
             Trigger::Stop => (0, 0),
@@ -75,14 +79,21 @@ impl Recorder {
             .map(|(tick, parameters)| (*tick, Setting::of(parameters)))
             .collect();
         settings.dedup_by_key(|(_, setting)| *setting);
-        Ok(Note { tick: note.tick, ticks: note.ticks, instrument, offset, settings })
+        Ok(Note {
+            tick: note.tick,
+            ticks: note.ticks,
+            channel: note.channel,
+            instrument,
+            offset,
+            settings,
+        })
     }
 
-    fn instrument(&mut self, index: usize) -> Result<u8, ModuleError> {
-        let place = self.samples.iter().position(|&other| other == index).unwrap_or_else(|| {
+    fn instrument(&mut self, index: usize) -> Result<u16, ModuleError> {
+        let place = *self.places.entry(index).or_insert_with(|| {
             self.samples.push(index);
             self.samples.len() - 1
         });
-        Ok(Limit::SAMPLES.check(place + 1)? as u8)
+        Ok(Limit::SAMPLES.check(place + 1)? as u16)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::mem::{offset_of, take};
 
-use tinpan::tracker::form::{Header, Instrument, Le16, Quirks, Run, Tuning, split_records};
+use tinpan::tracker::format::{Header, Instrument, Le16, Quirks, Run, Tuning, split_records};
 use tinpan::tracker::stream::*;
 use tinpan::tracker::{Command, MAX_CHANNELS, Player, Voices};
 use tinpan::{Pan, Song, Volume, sample::Sample};
@@ -131,7 +131,7 @@ fn record(song: &Song, runs: usize, samples: &[Option<Sample>]) -> Option<Vec<u8
             recorder.voices.iter_mut().for_each(|voice| voice.has_started = false);
             let (mut last_tempo, mut step) = (0, 0);
             while step != NEXT_RUN {
-                let tempo = player.tick(&mut recorder)?;
+                let tempo = player.tick(&mut recorder)? as u8;
                 if tempo != std::mem::replace(&mut last_tempo, tempo) {
                     recorder.bytes.extend([0, TEMPO, 0, tempo]);
                 }

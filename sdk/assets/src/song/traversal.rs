@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tinpan::tracker::form::MIN_TEMPO;
+use tinpan::tracker::format::MIN_TEMPO;
 
 use super::error::{Limit, ModuleError};
 use super::module::{Module, Order, Rules, SongEffect};

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use bytemuck::{bytes_of, cast_slice};
 use tinpan::sample::Depth;
 use tinpan::tracker::effect;
-use tinpan::tracker::form::{
-    END_OF_ROW, HAS_EFFECT, HAS_NOTE, Header, Instrument, Le16, Le32, Quirks, Record, Run, Tuning,
+use tinpan::tracker::format::{
+    END_OF_ROW, HAS_EFFECT, HAS_NOTE, Header, Instrument, Le16, Le32, Quirks, Run, Tuning,
 };
 use tinpan::tracker::track::{FIRST_RATE, LOWEST_HZ, OCTAVE, RATE_SPACING, STEP_BYTES};
 
@@ -14,16 +15,16 @@ use super::module::{Module, SongEffect};
 use super::perform::Performance;
 use super::record::{Recorder, lowest_hz};
 use super::sample::Sample;
-use super::steps::{self, Parted};
+use super::steps::{self, SplitNote};
 use super::traversal::{Sequel, Tune, Visit};
 
 /// The prepared song. No sample is stored deeper than `depth`.
 pub fn prepare(performance: &Performance, depth: Depth) -> Result<Vec<u8>, ModuleError> {
     let Performance { module, tunes, tracks, samples, .. } = performance;
     let mut recorder = Recorder::default();
-    let mut takes = Vec::<Vec<Vec<Parted>>>::new();
+    let mut takes = Vec::<Vec<Vec<SplitNote>>>::new();
     for tracks in tracks {
-        let mut parted = |note| Ok(Parted::new(&recorder.record(note)?));
+        let mut parted = |note| Ok(SplitNote::new(&recorder.record(note)?));
         let take = tracks.iter().map(|notes| notes.iter().map(&mut parted).collect());
         takes.push(take.collect::<Result<_, ModuleError>>()?);
     }
@@ -39,7 +40,7 @@ pub fn prepare(performance: &Performance, depth: Depth) -> Result<Vec<u8>, Modul
         + module.orders.len() * size_of::<Le16>();
     let mut song =
         Writer { module, bytes: vec![0; tables_end], places: HashMap::new(), runs: vec![] };
-    steps::write_gestures(takes.iter_mut().flatten().flatten(), &mut song.bytes);
+    steps::write_automation(takes.iter_mut().flatten().flatten(), &mut song.bytes);
     for (tune, take) in tunes.iter().zip(&takes) {
         song.add_tune(tune, take);
         Limit::TRACK_BYTES.check(song.bytes.len())?;
@@ -52,7 +53,7 @@ pub fn prepare(performance: &Performance, depth: Depth) -> Result<Vec<u8>, Modul
 }
 
 fn runs_of(visits: &[Visit]) -> impl Iterator<Item = &[Visit]> {
-    visits.chunk_by(|_, next| !next.opens_run)
+    visits.chunk_by(|_, next| !next.opens_run && next.row % 256 != 0)
 }
 
 struct Writer<'s> {
@@ -77,44 +78,46 @@ impl Writer<'_> {
         (order..self.module.orders.len()).find_map(run).unwrap_or(0)
     }
 
-    fn add_tune(&mut self, tune: &Tune, take: &[Vec<Parted>]) {
+    fn add_tune(&mut self, tune: &Tune, take: &[Vec<SplitNote>]) {
         let (mut openings, mut now) = (Vec::new(), 0);
         for pass in &tune.passes {
             let opening = self.runs.len();
             runs_of(pass).for_each(|visits| self.add_run(visits, take, &mut now));
-            self.runs[opening].flags = if openings.is_empty() { Run::OPENS } else { Run::REPEATS };
+            self.runs[opening].flags |= if openings.is_empty() { Run::OPENS } else { Run::REPEATS };
             openings.push(opening as u16);
         }
         let last = self.runs.len() - 1;
         match tune.sequel {
             Sequel::Pass(pass) => self.runs[last].next = Le16::new(openings[pass]),
             Sequel::Order(order) => {
-                self.runs.push(Run { flags: Run::REPEATS, ..self.runs[self.entry(order)] });
+                let entry = self.runs[self.entry(order)];
+                self.runs.push(Run { flags: entry.flags & !Run::OPENS | Run::REPEATS, ..entry });
             }
         }
     }
 
-    fn add_run(&mut self, visits: &[Visit], take: &[Vec<Parted>], now: &mut u32) {
+    fn add_run(&mut self, visits: &[Visit], take: &[Vec<SplitNote>], now: &mut u32) {
         let ticks = *now..*now + visits.iter().map(Visit::ticks).sum::<usize>() as u32;
         *now = ticks.end;
         let mut rows = Vec::new();
-        for (channel, notes) in (0..).zip(take) {
+        for notes in take {
             let [low, middle, high, _] =
                 self.place(steps::track(notes, ticks.clone())).to_le_bytes();
-            rows.extend([HAS_NOTE | HAS_EFFECT | channel, low, middle, effect::TRACK, high]);
+            rows.extend([HAS_NOTE | HAS_EFFECT, low, middle, effect::TRACK, high]);
         }
-        let (mut speed, mut tempo) = (0, 0);
+        let (mut speed, mut tempo) = (0u8, 0);
         for visit in visits {
             let timing = [
-                (effect::SPEED, visit.speed, speed),
-                (effect::TEMPO, visit.tempo as u8, tempo),
-                (effect::ROW_DELAY, visit.repeats, 0),
+                (effect::SPEED, visit.speed.into(), speed.into()),
+                (effect::TEMPO, visit.tempo, tempo),
+                (effect::ROW_DELAY, visit.repeats.into(), 0),
             ];
             for (code, value, _) in timing.into_iter().filter(|(_, value, before)| value != before)
             {
-                rows.extend([HAS_EFFECT, code, value]);
+                let [low, high] = value.to_le_bytes();
+                rows.extend([HAS_EFFECT | high, code, low]);
             }
-            (speed, tempo) = (visit.speed, visit.tempo as u8);
+            (speed, tempo) = (visit.speed, visit.tempo);
             for (_, song_effect) in self.module.song_effects(visit.order, visit.row) {
                 if let SongEffect::Marker(value) = song_effect {
                     rows.extend([HAS_EFFECT, effect::MARKER, value]);
@@ -131,8 +134,8 @@ impl Writer<'_> {
             first_row: row as u8,
             last_row: (row + visits.len() - 1) as u8,
             speed,
-            tempo: tempo as u8,
-            flags: 0,
+            tempo: tempo.min(u8::MAX.into()) as u8,
+            flags: ((row / 256) as u8) << Run::ROW_PAGE_SHIFT,
         });
     }
 
@@ -146,7 +149,9 @@ impl Writer<'_> {
 
     fn finish(mut self, channels: usize, instruments: &[Instrument], tune: &Tune) -> Vec<u8> {
         let deep = instruments.iter().any(|it| it.depth == Depth::Sixteen as u8);
-        let quirks = Quirks(Quirks::RECORDED | if deep { Quirks::SIXTEEN_BIT } else { 0 });
+        let quirks = Quirks(
+            Quirks::RECORDED | Quirks::LONG_STARTS | if deep { Quirks::SIXTEEN_BIT } else { 0 },
+        );
         let lengths =
             tune.passes[0].iter().map(|it| it.ticks() as f64 * it.tick_seconds() * 1000.0);
         let header = Header {
@@ -156,12 +161,13 @@ impl Writer<'_> {
             instruments: Le16::new(instruments.len() as u16),
             tunings: Le16::new(1),
             orders: Le16::new(self.module.orders.len() as u16),
+            tracker_channels: self.module.channels as u8,
             ..Header::new(self.module.title, channels as u8, quirks)
         };
-        let mut tables = header.bytes().to_vec();
-        tables.extend(self.runs.iter().flat_map(Run::bytes));
-        tables.extend(instruments.iter().flat_map(Instrument::bytes));
-        tables.extend(rates().bytes());
+        let mut tables = bytes_of(&header).to_vec();
+        tables.extend(cast_slice::<_, u8>(&self.runs));
+        tables.extend(cast_slice::<_, u8>(instruments));
+        tables.extend(bytes_of(&rates()));
         let entries = (0..self.module.orders.len()).map(|order| self.entry(order) as u16);
         tables.extend(entries.flat_map(u16::to_le_bytes));
         self.bytes[..tables.len()].copy_from_slice(&tables);

@@ -114,7 +114,7 @@ fn modplug_starts() {
         xm(1, &[NOTE.with("905"), Cell::note(MIDDLE_C, 2).with("301"), REST.with("ED1")]);
     song.add(Instrument { repeat: 0..0, ..song.instruments[0].clone() });
     // The second instrument takes over where the first has got to: 256 + 1003 - 1024 frames in.
-    assert_eq!(Trace::of(&saved_by(MODPLUG, &song), 18).starts(), [(0, 256), (6, 0)]);
+    assert_eq!(Trace::of(&saved_by(MODPLUG, &song), 18).starts(), [(0, 256), (6, 235)]);
     assert_eq!(Trace::of(&saved_by(FAST_TRACKER, &song), 18).starts(), [(13, 0)]);
 }
 

@@ -68,7 +68,7 @@ impl<'a> Voices<'a> for Listener<'a> {
 }
 
 /// Each tick's position, tempo and voices.
-pub struct Trace(pub Vec<(Position, u8, [Voice; 32])>);
+pub struct Trace(pub Vec<(Position, u16, [Voice; 32])>);
 
 impl Trace {
     pub fn of(file: &[u8], ticks: usize) -> Self {

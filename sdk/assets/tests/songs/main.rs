@@ -3,6 +3,7 @@
 mod compatibility;
 mod damage;
 mod fixture;
+mod limits;
 mod s3m;
 mod sequence;
 mod storage;

@@ -2,10 +2,11 @@
 
 use core::ops::Range;
 
-use super::glide::Glide;
+use super::ramp::VolumeRamp;
 use super::tick_clock::TickClock;
-use crate::mixer::{Arithmetic, Kernel, MIN_RATE, Mixer, UNITY_GAIN};
+use crate::mixer::{Arithmetic, Kernel, MIN_RATE, Mixer};
 use crate::recorded::Slot;
+use crate::tracker::format::TRACKER_CHANNELS;
 use crate::tracker::{Player, TooManyChannels};
 use crate::{Hertz, Song, Volume};
 
@@ -29,17 +30,19 @@ pub struct Deck<'a, const VOICES: usize> {
     channels: u8,
     /// The song stops when its fade is over.
     pub(super) fading_out: bool,
+    /// A channel is muted, so each voice's gain has to follow its notes.
+    has_mutes: bool,
     /// The mixer's clock at the next tick; while paused, the frames until then.
     pub(super) due: usize,
-    pub(super) fade: Glide,
+    pub(super) fade: VolumeRamp,
     /// Down while a jingle plays over this song.
-    pub(super) duck: Glide,
-    /// A bit for each channel.
-    pub(super) muted: u32,
+    pub(super) duck: VolumeRamp,
     /// Recorded music, which plays in place of the player.
     pub(super) recording: Slot<'a>,
     pub(super) clock: TickClock,
     pub(super) player: Player<'a, VOICES>,
+    /// A bit for each of the tracker's channels.
+    muted: [u8; TRACKER_CHANNELS / 8],
 }
 
 impl<'a, const VOICES: usize> Deck<'a, VOICES> {
@@ -55,9 +58,10 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
             channels: 0,
             fading_out: false,
             due: 0,
-            fade: Glide::FULL,
-            duck: Glide::FULL,
-            muted: 0,
+            fade: VolumeRamp::FULL,
+            duck: VolumeRamp::FULL,
+            muted: [0; _],
+            has_mutes: false,
             recording: Slot::EMPTY,
             clock: TickClock::new(rate),
             player: Player::new(),
@@ -82,8 +86,9 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
             None => self.player.start(song)?,
         }
         (self.first_voice, self.channels) = (first_voice as u8, song.channels() as u8);
-        (self.transport, self.fade, self.fading_out) = (Transport::Playing, Glide::FULL, false);
-        self.muted = 0;
+        (self.transport, self.fade, self.fading_out) =
+            (Transport::Playing, VolumeRamp::FULL, false);
+        (self.muted, self.has_mutes) = ([0; _], false);
         self.cue(mixer);
         Ok(())
     }
@@ -134,15 +139,29 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
         };
         let frames = self.clock.next_tick(bpm, K::Arithmetic::GRID);
         self.due = self.due.wrapping_add(frames);
+        if self.has_mutes {
+            self.apply_level(mixer, true);
+        }
         if self.fade.is_moving() | self.duck.is_moving() {
-            self.glide(frames, mixer)
+            self.advance_ramps(frames, mixer)
         } else {
             frames
         }
     }
 
+    /// Runs the next tick, whenever it is due, if it starts no row and leaves the mixer as it is.
+    #[inline(always)]
+    pub(super) fn skip_idle_tick(&mut self, grid: usize) -> bool {
+        if self.transport != Transport::Playing || self.fade.is_moving() | self.duck.is_moving() {
+            return false;
+        }
+        let Some(bpm) = self.player.skip_idle_tick() else { return false };
+        self.due = self.due.wrapping_add(self.clock.next_tick(bpm, grid));
+        true
+    }
+
     #[cold]
-    pub(super) fn glide<K: Kernel>(
+    pub(super) fn advance_ramps<K: Kernel>(
         &mut self,
         frames: usize,
         mixer: &mut Mixer<'a, K, VOICES>,
@@ -178,22 +197,22 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
         }
     }
 
+    pub(super) fn mute(&mut self, channel: usize, muted: bool) {
+        if let Some(bits) = self.muted.get_mut(channel / 8) {
+            *bits = *bits & !(1 << (channel % 8)) | u8::from(muted) << (channel % 8);
+        }
+        self.has_mutes = self.muted != [0; _];
+    }
+
+    pub(super) fn is_muted(&self, channel: usize) -> bool {
+        self.muted.get(channel / 8).is_some_and(|bits| bits >> (channel % 8) & 1 != 0)
+    }
+
     /// Brings the voices' gains in line with the volumes and mutes.
     #[inline(never)]
     pub(super) fn apply_level<K: Kernel>(&self, mixer: &mut Mixer<'a, K, VOICES>, smoothly: bool) {
-        /// One channel's part of full scale, by their number. Two fill a speaker; more seldom peak
-        /// together, so they share by the square root.
-        const SHARES: [u16; 33] = {
-            let (mut shares, mut channels) = ([UNITY_GAIN / 2; 33], 5);
-            while channels < shares.len() {
-                shares[channels] = ((UNITY_GAIN as usize).pow(2) / channels).isqrt() as u16;
-                channels += 1;
-            }
-            shares
-        };
         let has_seven_bits = self.player.has_seven_bits();
-        let share =
-            u32::from(SHARES[usize::from(self.channels).min(32)]) << u8::from(has_seven_bits);
+        let share = u32::from(self.player.gain()) << u8::from(has_seven_bits);
         let level =
             (self.fade.volume() * self.duck.volume() * u32::from(mixer.music_volume.level())) >> 8;
         if self.recording.is_some() {
@@ -201,7 +220,7 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
         }
         let gain = ((share * level) >> 16) as u16;
         for (channel, voice) in self.voices().enumerate() {
-            let is_muted = self.muted.wrapping_shr(channel as u32) & 1 != 0;
+            let is_muted = self.is_muted(self.player.tracker_channel(channel));
             mixer.set_channel_gain(
                 voice,
                 if is_muted { 0 } else { gain },

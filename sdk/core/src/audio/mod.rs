@@ -1,10 +1,10 @@
 //! A mixer with a song player in front: what a program talks to.
 
 mod deck;
-mod glide;
 mod locked;
 mod meter;
 mod overload;
+mod ramp;
 mod recorded;
 mod second;
 mod takeover;
@@ -21,7 +21,7 @@ use crate::mixer::{Arithmetic, Kernel, Mixer, Output};
 use crate::tracker::{Position, Repeat, TooManyChannels};
 use crate::{Hertz, Ratio, Song, Volume};
 use deck::{NO_TICK, Transport};
-use glide::Glide;
+use ramp::VolumeRamp;
 
 /// Something that the song has come to, for a program that keeps time with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,7 +97,7 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
             second.stop(&mut self.mixer);
         }
         if !self.is_second_song_playing() {
-            self.first.duck = Glide::FULL;
+            self.first.duck = VolumeRamp::FULL;
         }
         self.reschedule();
         self.first.start(song, 0, &mut self.mixer)
@@ -185,23 +185,25 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
         self.first.start_fade(None, milliseconds.max(1), &mut self.mixer);
     }
 
-    /// Silences a channel of this song, or lets it sound again. It keeps time meanwhile.
+    /// Silences one of this song's [tracker channels](Song::tracker_channels), or lets it sound
+    /// again. It keeps time meanwhile.
     pub fn mute_channel(&mut self, channel: usize, muted: bool) {
-        let bit = if channel < 32 { 1 << channel } else { 0 };
-        self.first.muted = if muted { self.first.muted | bit } else { self.first.muted & !bit };
+        self.first.mute(channel, muted);
         self.first.apply_level(&mut self.mixer, true);
     }
 
-    /// How loud a channel of the song is now, for meters.
+    /// How loud one of the song's tracker channels is now, for meters.
     pub fn channel_volume(&self, channel: usize) -> Volume {
-        if self.first.voices().contains(&channel) && self.mixer.is_voice_sounding(channel) {
-            match self.first.recording.get() {
-                Some(playback) => playback.channel_volume(channel),
-                None => self.first.player.channel_volume(channel),
-            }
-        } else {
-            Volume::SILENT
-        }
+        let player = &self.first.player;
+        let is_heard = |&voice: &usize| {
+            player.tracker_channel(voice) == channel && self.mixer.is_voice_sounding(voice)
+        };
+        let volume = |voice| match self.first.recording.get() {
+            Some(playback) => playback.channel_volume(voice),
+            None => player.channel_volume(voice),
+        };
+        let volumes = self.first.voices().filter(is_heard).map(volume);
+        volumes.max().unwrap_or(Volume::SILENT)
     }
 
     /// Fills `out` with what comes next, and gives the frames of it in which the song played. How
@@ -263,6 +265,9 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
         let mut song_frames = if self.is_song_playing() { total } else { 0 };
         while done < least {
             let wait = self.next_tick.wrapping_sub(self.mixer.clock());
+            if K::Arithmetic::SKIPS_IDLE_TICKS && wait < least - done && self.skip_idle_tick() {
+                continue;
+            }
             if wait != 0 {
                 let end = if wait <= total - done { done + wait } else { wanted };
                 done = self.mix(out, done..end);
@@ -278,6 +283,18 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
             }
         }
         (done, song_frames)
+    }
+
+    /// Runs the next tick ahead of its time if it changes nothing, which saves a kernel call.
+    #[inline(always)]
+    fn skip_idle_tick(&mut self) -> bool {
+        let is_skipped = self.first.due == self.next_tick
+            && !self.is_second_song_playing()
+            && self.first.skip_idle_tick(K::Arithmetic::GRID);
+        if is_skipped {
+            self.next_tick = self.first.due;
+        }
+        is_skipped
     }
 
     /// Runs the ticks that are due. True if the first song's was.

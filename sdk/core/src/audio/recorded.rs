@@ -112,7 +112,7 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
             return NO_TICK;
         }
         self.due = self.due.wrapping_add(if self.is_fading() { FADE_TICK } else { NO_TICK });
-        self.glide(FADE_TICK, mixer)
+        self.advance_ramps(FADE_TICK, mixer)
     }
 
     /// Sets a recording's gains for a `level` of up to 65536. At that it is as loud as its file.
@@ -124,7 +124,7 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
     ) {
         let voices = self.voices();
         for (channel, voice) in voices.clone().enumerate() {
-            let is_muted = self.muted >> channel & 1 != 0;
+            let is_muted = self.is_muted(channel);
             let gain = if is_muted { 0 } else { ((level * u32::from(UNITY_GAIN)) >> 16) as u16 };
             // The first channel is the left and the last the right, so mono is both.
             let gains =

@@ -130,7 +130,7 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
         }
     }
 
-    /// A level glides only while its song plays, so a silent song's is set at once.
+    /// A level ramps only while its song plays, so a silent song's is set at once.
     fn duck(&mut self, level: Volume, milliseconds: u16) {
         let milliseconds = if self.is_song_playing() { milliseconds } else { 0 };
         self.first.duck.aim(level, milliseconds, self.mixer.rate());

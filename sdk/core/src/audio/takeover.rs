@@ -52,7 +52,7 @@ impl<'s, 'a, K: Kernel, const VOICES: usize> Takeover<'s, 'a, K, VOICES> {
 
     /// The length of a tick at `bpm`.
     #[inline(always)]
-    pub fn tick_length(&mut self, bpm: u8) -> TickLength {
+    pub fn tick_length(&mut self, bpm: u16) -> TickLength {
         self.0.first.clock.length(bpm)
     }
 

@@ -12,7 +12,7 @@ pub(super) struct TickClock {
     /// The length of a tick, as whole frames and 65536ths.
     length: (u32, u16),
     /// The BPM that `length` is for; 0 if none.
-    bpm: u8,
+    bpm: u16,
     /// The length of a tick at 1 BPM, in 24.8 frames.
     slowest: u32,
 }
@@ -34,7 +34,7 @@ impl TickClock {
 
     /// The frames of the next tick, of 2.5 / `bpm` seconds. `grid` is a power of two.
     #[inline]
-    pub(super) fn next_tick(&mut self, bpm: u8, grid: usize) -> usize {
+    pub(super) fn next_tick(&mut self, bpm: u16, grid: usize) -> usize {
         let bpm = bpm.max(1);
         if bpm != self.bpm {
             self.measure(bpm);
@@ -47,7 +47,7 @@ impl TickClock {
 
     /// For counting ticks elsewhere.
     #[inline]
-    pub(super) fn length(&mut self, bpm: u8) -> TickLength {
+    pub(super) fn length(&mut self, bpm: u16) -> TickLength {
         if bpm != self.bpm {
             self.measure(bpm);
         }
@@ -61,7 +61,7 @@ impl TickClock {
 
     /// Long division in two steps, which spares a song's tempo changes the 64-bit routine.
     #[cold]
-    fn measure(&mut self, bpm: u8) {
+    fn measure(&mut self, bpm: u16) {
         let divisor = u32::from(bpm.max(1));
         let (coarse, rest) = (self.slowest / divisor, self.slowest % divisor);
         let fine = ((rest << 8) + divisor / 2) / divisor;
@@ -82,7 +82,9 @@ mod tests {
     #[test]
     fn an_hour_of_ticks_is_within_one_grid_step_of_exact() {
         let rate = Hertz::from_clock(1 << 24, 924);
-        for (bpm, grid, tempo) in [(125, 16, 1.0), (32, 1, 1.0), (137, 16, 0.5), (255, 16, 8.0)] {
+        for (bpm, grid, tempo) in
+            [(125, 16, 1.0), (32, 1, 1.0), (137, 16, 0.5), (255, 16, 8.0), (512, 16, 1.0)]
+        {
             let mut clock = TickClock::new(rate);
             clock.set_tempo(rate, Ratio::from_bits((tempo * 65536.0) as u32));
             let ticks = u32::from(bpm) * 1440;

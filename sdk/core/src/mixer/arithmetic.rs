@@ -34,6 +34,10 @@ pub trait Arithmetic {
     /// [`REACH`](super::REACH) in so many make the mixer work each call's length out.
     const RUN: usize = 320;
 
+    /// Whether a kernel call runs on through a song's ticks that change nothing. That pays where
+    /// calls are about as long as ticks. It is only for the default [`Arithmetic::tick_song`].
+    const SKIPS_IDLE_TICKS: bool = false;
+
     /// Whether what a lane adds depends on the other lanes that sound. If so, it mixes by
     /// [`Arithmetic::mix_together`], and is told of [`Lane::SEVEN_BIT_GAIN`] and [`Lane::ENDED`].
     const WEIGHS_LANES_TOGETHER: bool = false;
@@ -43,7 +47,7 @@ pub trait Arithmetic {
     fn tick_song<'a, const CHANNELS: usize>(
         player: &mut Player<'a, CHANNELS>,
         voices: &mut impl Voices<'a>,
-    ) -> Option<u8> {
+    ) -> Option<u16> {
         player.tick(voices)
     }
 
@@ -127,6 +131,7 @@ impl Packed {
 
 impl Arithmetic for Packed {
     const GRID: usize = 16;
+    const SKIPS_IDLE_TICKS: bool = true;
 
     fn headroom(lanes: &[Lane]) -> u32 {
         let total = |side: usize| lanes.iter().map(|lane| u32::from(lane.gains[side])).sum::<u32>();

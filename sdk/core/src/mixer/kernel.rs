@@ -4,8 +4,8 @@ use core::ops::Range;
 
 use super::{Arithmetic, Frame, Interpolation, Lane, Output, Portable};
 
-/// The most voices a mixer can have, so that the sum of their gains fits 16 bits.
-pub const MAX_VOICES: usize = 48;
+/// The most voices a mixer can have, so that the sum of their levels fits 32 bits.
+pub const MAX_VOICES: usize = 64;
 
 /// Lanes that a mixer has beside its voices, to fade out what was cut off. Their step is at most 1.
 pub const FADE_LANES: usize = 2;

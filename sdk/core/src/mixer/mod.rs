@@ -116,7 +116,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     /// A silent mixer that puts out `rate` frames a second.
     pub const fn new(kernel: K, rate: Hertz) -> Self {
         const {
-            assert!(VOICES >= 1 && VOICES <= MAX_VOICES, "a mixer has 1 to 48 voices");
+            assert!(VOICES >= 1 && VOICES <= MAX_VOICES, "a mixer has 1 to 64 voices");
             assert!(VOICES <= K::VOICES, "the kernel has room for fewer voices than the mixer");
         }
         let rate = rate.clamped(MIN_RATE, MAX_RATE);

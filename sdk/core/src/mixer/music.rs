@@ -172,7 +172,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     ) {
         let mark = if has_seven_bits { Self::SEVEN_BIT_MARK } else { 0 };
         self.change_channel(voice, smoothly, |lane, channel| {
-            channel.gain = gain.min(UNITY_GAIN) | mark;
+            channel.gain = gain.min(!Lane::SEVEN_BIT_GAIN) | mark;
             lane.gains = Self::channel_gains(channel);
         });
     }
@@ -226,20 +226,22 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         }
     }
 
-    /// Unlike an effect's, a channel's two gains have a fixed sum, as in trackers.
+    /// Unlike an effect's, a channel's two gains have a fixed sum, as in trackers, until one
+    /// of them reaches unity. In the centre they are equal.
     #[inline]
     fn channel_gains(channel: &Channel) -> [u16; 2] {
         let mark = channel.gain & Self::SEVEN_BIT_MARK;
         let gain = (u32::from(channel.volume.level()) * u32::from(channel.gain ^ mark)) >> 8;
-        let gains = match channel.pan {
+        let (left, right) = match channel.pan {
             // The same as below, for a CPU that is slow to multiply.
-            Pan::LEFT if cfg!(tinpan_slow = "multiplies") => Self::gains(gain, 0),
-            Pan::RIGHT if cfg!(tinpan_slow = "multiplies") => Self::gains(0, gain),
+            Pan::LEFT if cfg!(tinpan_slow = "multiplies") => (gain, 0),
+            Pan::RIGHT if cfg!(tinpan_slow = "multiplies") => (0, gain),
             pan => {
-                let right = (gain * (pan.place() + 128) as u32) >> 8;
-                Self::gains(gain - right, right)
+                let right = gain * (pan.place() + 128) as u32;
+                (((gain << 8) - right) >> 8, right >> 8)
             }
         };
+        let gains = Self::gains(left.min(UNITY_GAIN.into()), right.min(UNITY_GAIN.into()));
         // The compiler does not drop the marking by itself where there is never a mark.
         if mark == 0 { gains } else { gains.map(|gain| if gain == 0 { 0 } else { gain | mark }) }
     }

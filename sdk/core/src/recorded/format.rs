@@ -1,13 +1,13 @@
 //! The binary format of a recording.
 //!
 //! It starts as any prepared song does, with a header whose quirks have
-//! [`ADPCM`](crate::tracker::form::Quirks::ADPCM) and whose orders are its seconds. An [`Info`]
+//! [`ADPCM`](crate::tracker::format::Quirks::ADPCM) and whose orders are its seconds. An [`Info`]
 //! follows, and then a track for each channel. A track is the decoder's state at the loop's start
 //! and at each second, the headers of all blocks, padded to whole words, and their codes. A state is
 //! the one before the block that holds the frame, as a little-endian level and slope.
 
 use super::adpcm::{BLOCK_FRAMES, Codes, State};
-use crate::tracker::form::Le32;
+use crate::tracker::format::Le32;
 
 /// The most channels: left and right.
 pub const MAX_CHANNELS: usize = 2;

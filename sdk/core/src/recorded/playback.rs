@@ -10,7 +10,7 @@ use super::track::{Cursor, SLACK, Track};
 use crate::mixer::{Lane, REACH, UNIT_STEP};
 use crate::sample::{Depth, GUARD, MAX_FRAMES, SILENCE_8};
 use crate::tracker::Position;
-use crate::tracker::form::Header;
+use crate::tracker::format::Header;
 use crate::{Hertz, Song, Volume};
 
 /// The frames of stack that the channels share. Stereo at the output's rate fits a kernel's run.

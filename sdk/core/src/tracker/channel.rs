@@ -1,6 +1,8 @@
 //! One channel's state, and the commands that keep its voice in step with it.
 
-use super::form::{FULL_VOLUME, Quirks, Tuning};
+use bytemuck::{Pod, Zeroable};
+
+use super::format::{FULL_VOLUME, Quirks, Tuning};
 use super::oscillator::Oscillator;
 use super::song::Tables;
 use super::{Command, Voices, effect, pitch};
@@ -11,7 +13,7 @@ const UNSENT: u8 = u8::MAX;
 
 /// Periods are in quarters of the Amiga's unit. Notes and instruments count from 1. In each of
 /// them 0 is none.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Channel {
     pub period: u16,
@@ -36,10 +38,12 @@ pub struct Channel {
     /// What the voice plays, or will after a swap.
     sent_instrument: u8,
     pub portamento_speed: u8,
-    pub glissando: bool,
+    /// Not 0 if a portamento moves by semitones.
+    pub glissando: u8,
     pub last_offset: u8,
     /// Ticks until a retrigger, or the instrument of a delayed cell.
     pub pending: u8,
+    unused: [u8; 1],
     pub vibrato: Oscillator,
     pub tremolo: Oscillator,
 }
@@ -64,9 +68,10 @@ impl Channel {
         instrument: 0,
         sent_instrument: 0,
         portamento_speed: 0,
-        glissando: false,
+        glissando: 0,
         last_offset: 0,
         pending: 0,
+        unused: [0],
         vibrato: Oscillator::STILL,
         tremolo: Oscillator::STILL,
     };
@@ -162,14 +167,6 @@ impl Channel {
         voices.command(self.index.into(), Command::Volume(to_volume(volume)));
     }
 
-    /// Sends a volume in 256ths, and keeps the nearest that a MOD could have.
-    #[inline(always)]
-    pub fn send_fine_volume<'a>(&mut self, level: u16, voices: &mut impl Voices<'a>) {
-        self.volume = level.div_ceil(4) as u8;
-        self.sent_volume = self.volume;
-        voices.command(self.index.into(), Command::Volume(Volume::new(level)));
-    }
-
     #[inline(always)]
     pub fn update_pan<'a>(&mut self, pan: u8, voices: &mut impl Voices<'a>) {
         if pan != self.sent_pan {
@@ -180,8 +177,7 @@ impl Channel {
     #[inline(never)]
     pub fn send_pan<'a>(&mut self, pan: u8, voices: &mut impl Voices<'a>) {
         self.sent_pan = pan;
-        let pan = if pan == u8::MAX { Pan::RIGHT } else { Pan::new(i16::from(pan) - 128) };
-        voices.command(self.index.into(), Command::Pan(pan));
+        voices.command(self.index.into(), Command::Pan(to_pan(pan)));
     }
 }
 
@@ -193,6 +189,12 @@ pub fn clamp_volume(volume: i32) -> u8 {
         ..0 => 0,
         _ => FULL_VOLUME,
     }
+}
+
+/// From 0 (left) to 255 (right).
+#[inline(always)]
+pub fn to_pan(place: u8) -> Pan {
+    if place == u8::MAX { Pan::RIGHT } else { Pan::new(i16::from(place) - 128) }
 }
 
 #[inline]

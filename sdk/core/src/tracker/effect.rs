@@ -36,7 +36,7 @@ pub const VIBRATO_WAVE: u8 = 16;
 pub const TREMOLO_WAVE: u8 = 17;
 /// Ticks a row.
 pub const SPEED: u8 = 18;
-/// Beats a minute.
+/// Beats a minute. In a recorded song the cell's channel is their high byte.
 pub const TEMPO: u8 = 19;
 /// How many more times the row's ticks run.
 pub const ROW_DELAY: u8 = 20;
@@ -59,5 +59,5 @@ pub const CELL_DELAY: u8 = 27;
 /// The instrument that is the channel's own with another part of its loop inverted. It has no
 /// note, and comes before the channel's cell.
 pub const LOOP_STATE: u8 = 28;
-/// With the note and instrument bytes before it, where the channel's track lies, low byte first.
+/// With the note and instrument bytes before it, where the next voice's track lies, low byte first.
 pub const TRACK: u8 = 29;

@@ -20,14 +20,14 @@ pub mod adpcm;
 #[doc(hidden)]
 pub mod effect;
 #[doc(hidden)]
-pub mod form;
+pub mod format;
 #[doc(hidden)]
 pub mod stream;
 #[doc(hidden)]
 pub mod track;
 
 pub use command::{Command, Voices};
-pub use form::MAX_CHANNELS;
+pub use format::MAX_CHANNELS;
 #[doc(hidden)]
 pub use player::Cursor;
 pub use player::{Player, Position, Repeat, TooManyChannels};

@@ -2,7 +2,7 @@
 
 use core::mem::offset_of;
 
-use super::form::{Header, Quirks};
+use super::format::{Header, Quirks};
 use super::{Song, SongError};
 use crate::sample::{Aligned, SILENCE_8};
 

@@ -1,5 +1,7 @@
 //! The low-frequency wave behind vibrato and tremolo.
 
+use bytemuck::{Pod, Zeroable};
+
 /// Half a turn of `255 * sin`, rounded down as ProTracker has it.
 static HALF_SINE: [u8; 32] = [
     0, 24, 49, 74, 97, 120, 141, 161, 180, 197, 212, 224, 235, 244, 250, 253, //
@@ -12,7 +14,7 @@ const RAMP: u8 = 1;
 /// Set in a wave that a new note does not restart.
 const FREE_RUNNING: u8 = 4;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Oscillator {
     /// 256 to a turn.
@@ -24,14 +26,6 @@ pub struct Oscillator {
 
 impl Oscillator {
     pub const STILL: Self = Self { phase: 0, wave: SINE, step: 0, depth: 0 };
-
-    /// Its memory, for a channel that has no use for a wave.
-    #[inline]
-    pub fn as_word(&mut self) -> &mut u32 {
-        const { assert!(size_of::<Self>() == size_of::<u32>()) };
-        // SAFETY: both are four aligned bytes, valid with any value.
-        unsafe { &mut *core::ptr::from_mut(self).cast() }
-    }
 
     /// Takes speed and depth from the nibbles that are not zero.
     #[inline]

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::form::Tuning;
+use super::format::Tuning;
 use crate::Hertz;
 
 /// The PAL Amiga's sample clock, in quarter periods a second.

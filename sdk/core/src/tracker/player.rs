@@ -1,16 +1,16 @@
 //! The sequencer: which row and tick come next.
 
 mod external;
+mod tracks;
 
 use core::fmt;
 
-use super::channel::Channel;
-use super::form::{
-    CHANNEL_BITS, Cell, END_OF_ROW, MAX_CHANNELS, MIN_TEMPO, Quirks, Run, cell_bytes,
-};
+use super::channel::{Channel, to_pan};
+use super::format::{CHANNEL_BITS, Cell, END_OF_ROW, MIN_TEMPO, Quirks, Run, cell_bytes};
 use super::song::{Song, Tables};
 use super::tick::{Clock, Context};
-use super::{Voices, effect};
+use super::track::Track;
+use super::{Command, Voices};
 use crate::Volume;
 pub use external::Cursor;
 
@@ -65,7 +65,7 @@ enum State {
     Idle,
 }
 
-/// Plays songs of up to `CHANNELS` channels, as [`Command`](super::Command)s to its voices.
+/// Plays songs of up to `CHANNELS` channels, as [`Command`]s to its voices.
 ///
 /// ```
 /// # use tinpan::{Song, tracker::{Command, Player, Repeat, Voices}};
@@ -94,11 +94,16 @@ pub struct Player<'a, const CHANNELS: usize> {
     order: u8,
     row: u8,
     last_row: u8,
+    /// The high byte of both.
+    row_page: u8,
+    /// The voice of the song's first channel.
+    first_voice: u8,
     next_run: u16,
     /// The run to go to when the pattern ends, or `NOT_QUEUED`.
     queued_run: u16,
-    /// The voice of the song's first channel.
-    first_voice: u8,
+    /// For a recorded song: the coming tick by a wrapping count, and the first with a step.
+    now: u16,
+    due: u16,
     /// A bit for each channel whose effect has work on this row's later ticks.
     busy: u32,
     /// From the next row to the end of the song's data.
@@ -119,7 +124,10 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
             last_row: 0,
             next_run: 0,
             queued_run: NOT_QUEUED,
+            row_page: 0,
             first_voice: 0,
+            now: 0,
+            due: 0,
             busy: 0,
             rows: &[],
             context: Context { clock: Clock::STOPPED, song: Tables::EMPTY },
@@ -161,6 +169,11 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         self.context.song.quirks.has(Quirks::SEVEN_BIT)
     }
 
+    /// As [`Song::gain`], of the song last started.
+    pub fn gain(&self) -> u16 {
+        self.context.song.gain
+    }
+
     /// Sets what this song and later ones do at their end.
     pub fn set_repeat(&mut self, repeat: Repeat) {
         self.repeat = repeat;
@@ -189,22 +202,32 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
     pub fn position(&self) -> Position {
         Position {
             order: self.order.into(),
-            row: self.row.into(),
+            row: u16::from_le_bytes([self.row, self.row_page]).into(),
             tick: self.context.clock.tick.into(),
         }
     }
 
     /// The volume last sent to a channel; silent if the playing song has no such channel.
     pub fn channel_volume(&self, channel: usize) -> Volume {
-        let channel = self.channels.get(channel).filter(|_| self.is_playing());
-        channel.map_or(Volume::SILENT, Channel::heard_volume)
+        match self.channels.get(channel).filter(|_| self.is_playing()) {
+            Some(channel) if self.is_recorded() => Track::of(channel).volume(),
+            channel => channel.map_or(Volume::SILENT, Channel::heard_volume),
+        }
+    }
+
+    /// The tracker's channel whose note is on the player's `channel`. They differ where a song
+    /// shares fewer voices among its notes, or lets a note ring on behind the next.
+    pub fn tracker_channel(&self, channel: usize) -> usize {
+        let recorded =
+            self.channels.get(channel).filter(|_| self.is_playing() && self.is_recorded());
+        recorded.map_or(channel, |channel| Track::of(channel).channel.into())
     }
 
     /// Runs one tick and gives its tempo in beats a minute, from 32 up: the tick lasts
     /// 2.5 / tempo seconds. Gives `None` if no song is playing, and leaves its voices sounding.
     #[cfg_attr(tinpan_slow = "calls", inline(always))]
     #[cfg_attr(not(tinpan_slow = "calls"), inline)]
-    pub fn tick(&mut self, voices: &mut impl Voices<'a>) -> Option<u8> {
+    pub fn tick(&mut self, voices: &mut impl Voices<'a>) -> Option<u16> {
         let clock = &mut self.context.clock;
         if u32::from(clock.tick) + 1 < u32::from(clock.speed) {
             clock.tick += 1;
@@ -215,8 +238,29 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         } else {
             return self.next_row(voices);
         }
-        self.continue_effects(voices);
+        if self.is_recorded() {
+            self.follow_tracks(voices);
+        } else {
+            self.continue_effects(voices);
+        }
         Some(self.context.clock.tempo)
+    }
+
+    /// As [`Player::tick`], but only if that tick starts no row and sends no command.
+    #[inline(always)]
+    pub(crate) fn skip_idle_tick(&mut self) -> Option<u16> {
+        let has_work = if self.is_recorded() { self.due == self.now } else { self.busy != 0 };
+        let clock = &mut self.context.clock;
+        if has_work || u32::from(clock.tick) + 1 >= u32::from(clock.speed) {
+            return None;
+        }
+        (clock.tick, self.now) = (clock.tick + 1, self.now.wrapping_add(1));
+        Some(clock.tempo)
+    }
+
+    #[inline(always)]
+    fn is_recorded(&self) -> bool {
+        self.context.song.quirks.has(Quirks::RECORDED)
     }
 
     #[inline(always)]
@@ -227,7 +271,7 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
     }
 
     #[inline(never)]
-    fn next_row(&mut self, voices: &mut impl Voices<'a>) -> Option<u8> {
+    fn next_row(&mut self, voices: &mut impl Voices<'a>) -> Option<u16> {
         // A player that is cued or idle has no speed.
         if self.context.clock.speed != 0 && self.row < self.last_row {
             self.row += 1;
@@ -235,32 +279,18 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
             self.enter_run(voices)?;
         }
         (self.context.clock.tick, self.context.clock.third) = (0, 0);
+        if self.is_recorded() {
+            self.play_recorded_row(voices);
+            self.follow_tracks(voices);
+            return Some(self.context.clock.tempo);
+        }
         let tempo_before = self.context.clock.tempo;
         self.play_row(voices);
         // ProTracker's timer takes up a new tempo one tick late.
         if self.context.song.quirks.has(Quirks::PROTRACKER) {
             return Some(tempo_before);
         }
-        if self.context.song.quirks.has(Quirks::RECORDED) {
-            self.follow_tracks(voices);
-        }
         Some(self.context.clock.tempo)
-    }
-
-    /// A bit for each of the playing song's channels.
-    #[inline(always)]
-    fn all_channels(&self) -> u32 {
-        u32::MAX >> (MAX_CHANNELS - usize::from(self.song_channels))
-    }
-
-    /// To the rest of the player, a track is an effect that every row has.
-    #[inline(never)]
-    fn follow_tracks(&mut self, voices: &mut impl Voices<'a>) {
-        self.busy = self.all_channels();
-        each_of(self.busy, &mut self.channels, |channel| {
-            channel.effect = effect::TRACK;
-            channel.follow_track(&self.context.song, voices);
-        });
     }
 
     #[inline(always)]
@@ -296,13 +326,7 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         let run = self.context.song.runs.get(usize::from(self.next_run));
         let run = run.filter(|run| self.repeat == Repeat::Loop || run.flags & Run::REPEATS == 0);
         if cued {
-            let mut pans = self.context.song.pans.iter();
-            each_of(self.all_channels(), &mut self.channels, |channel| {
-                channel.send_stop(voices);
-                if let Some(&pan) = pans.next() {
-                    channel.send_pan(pan, voices);
-                }
-            });
+            self.reset_voices(voices);
         }
         let Some(run) = run else {
             self.stop();
@@ -310,19 +334,35 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         };
         if cued || jumps || run.flags & Run::RESTARTS != 0 {
             self.context.clock.speed = run.speed;
-            self.context.clock.tempo = run.tempo.max(MIN_TEMPO);
+            self.context.clock.tempo = run.tempo.max(MIN_TEMPO).into();
         }
         self.state = State::Playing;
         (self.order, self.row, self.last_row) = (run.order, run.first_row, run.last_row);
+        self.row_page = run.flags >> Run::ROW_PAGE_SHIFT;
         self.rows = self.context.song.data.0.get(run.offset.get() as usize..).unwrap_or_default();
         Some(core::mem::replace(&mut self.next_run, run.next.get()))
+    }
+
+    /// Stops each voice, and pans it to the centre, or for a MOD left, right, right, left.
+    #[cold]
+    fn reset_voices(&mut self, voices: &mut impl Voices<'a>) {
+        for index in 0..self.song_channels {
+            let voice = self.first_voice.wrapping_add(index).into();
+            voices.command(voice, Command::Stop);
+            if self.is_recorded() {
+                voices.command(voice, Command::Pan(to_pan(128)));
+            } else if let Some(channel) = self.channels.get_mut(usize::from(index)) {
+                channel.send_pan(if (index + 1) & 2 == 0 { 0 } else { u8::MAX }, voices);
+            }
+        }
     }
 
     /// Makes the queued run the next, unless the next is only another turn of a pattern loop.
     #[cold]
     fn take_queued_jump(&mut self) -> bool {
         let next = self.context.song.runs.get(usize::from(self.next_run));
-        let stays = next.is_some_and(|run| run.order == self.order && run.flags == 0);
+        let breaks = Run::REPEATS | Run::RESTARTS | Run::OPENS;
+        let stays = next.is_some_and(|run| run.order == self.order && run.flags & breaks == 0);
         if !stays {
             self.next_run = core::mem::replace(&mut self.queued_run, NOT_QUEUED);
         }
@@ -333,14 +373,21 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
     fn cue(&mut self, run: u16) {
         self.state = State::Cued;
         self.context.clock = Clock::STOPPED;
-        self.busy = 0;
+        (self.busy, self.now) = (0, 0);
         (self.next_run, self.queued_run) = (run, NOT_QUEUED);
         if let Some(run) = self.context.song.runs.get(usize::from(run)) {
             (self.order, self.row) = (run.order, run.first_row);
+            self.row_page = run.flags >> Run::ROW_PAGE_SHIFT;
         }
+        let is_recorded = self.is_recorded();
         for (index, channel) in self.channels.iter_mut().enumerate() {
-            *channel = Channel::SILENT;
-            channel.index = self.first_voice.wrapping_add(index as u8);
+            let voice = self.first_voice.wrapping_add(index as u8);
+            if is_recorded {
+                *Track::of_mut(channel) = Track::new(voice, index as u8);
+            } else {
+                *channel = Channel::SILENT;
+                channel.index = voice;
+            }
         }
     }
 }

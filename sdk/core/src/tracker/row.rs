@@ -1,7 +1,7 @@
 //! What a cell does on the first tick of its row.
 
 use super::channel::Channel;
-use super::form::{Cell, HAS_EFFECT, HAS_NOTE, MIN_TEMPO, Quirks};
+use super::format::{Cell, HAS_EFFECT, HAS_NOTE, MIN_TEMPO, Quirks};
 use super::song::Tables;
 use super::tick::Context;
 use super::{Voices, effect};
@@ -67,11 +67,7 @@ impl Channel {
         voices: &mut impl Voices<'a>,
     ) {
         if self.effect >= effect::CELL_DELAY {
-            if self.effect == effect::TRACK {
-                self.enter_track([self.row_note, instrument, self.parameter]);
-            } else {
-                self.pending = instrument;
-            }
+            self.pending = instrument;
             return;
         }
         self.select_instrument(instrument, song);
@@ -179,11 +175,11 @@ impl Channel {
             | effect::FINE_VOLUME_SLIDE => self.run_once_a_row(song, voices),
             effect::PAN => self.update_pan(parameter, voices),
             effect::LOOP_STATE => self.change_loop_state(parameter, song, voices),
-            effect::GLISSANDO => self.glissando = parameter != 0,
+            effect::GLISSANDO => self.glissando = parameter,
             effect::VIBRATO_WAVE => self.vibrato.wave = parameter,
             effect::TREMOLO_WAVE => self.tremolo.wave = parameter,
             effect::SPEED => clock.speed = parameter,
-            effect::TEMPO => clock.tempo = parameter.max(MIN_TEMPO),
+            effect::TEMPO => clock.tempo = parameter.max(MIN_TEMPO).into(),
             effect::ROW_DELAY => clock.row_repeats = parameter,
             effect::MARKER => voices.marker(parameter),
             _ => {}

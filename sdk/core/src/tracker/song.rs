@@ -2,8 +2,9 @@
 
 use core::fmt;
 
-use super::form::{
-    Header, Instrument, Le16, MAGIC, MAX_CHANNELS, Quirks, Run, Tuning, VERSION, split_records,
+use super::format::{
+    Header, Instrument, Le16, MAGIC, MAX_CHANNELS, MAX_GAIN, Quirks, Run, Tuning, VERSION,
+    shared_gain, split_records,
 };
 use crate::recorded::Driver;
 use crate::sample::{Aligned, Depth};
@@ -24,7 +25,7 @@ pub struct Song<'a> {
 pub enum SongError {
     /// They do not start as one.
     NotPrepared,
-    /// Another version of Tinpan prepared them.
+    /// A later version of Tinpan prepared them.
     OtherVersion,
     /// They stop before the song's end.
     Truncated,
@@ -68,7 +69,7 @@ impl<'a> Song<'a> {
             _ => return Err(SongError::NotPrepared),
         }
         let song = Self { data, recording: None };
-        if song.header().version != VERSION {
+        if !matches!(song.header().version, 1..=VERSION) {
             Err(SongError::OtherVersion)
         } else if song.channels() == 0 || song.channels() > MAX_CHANNELS {
             Err(SongError::NotPrepared)
@@ -113,6 +114,38 @@ impl<'a> Song<'a> {
         self.header().channels as usize
     }
 
+    /// The channels that its tracker shows, by which mutes and meters go.
+    pub const fn tracker_channels(&self) -> usize {
+        match self.header() {
+            Header { version: 1, channels, .. } => *channels as usize,
+            header => header.tracker_channels as usize,
+        }
+    }
+
+    /// How loud it plays. At 1024 a voice at full volume has all of full scale, shared between the
+    /// speakers. No voice has more than full scale on one speaker.
+    pub const fn gain(&self) -> u16 {
+        match self.header() {
+            Header { version: 1, channels, .. } => shared_gain(*channels as usize),
+            header if header.gain.get() > MAX_GAIN => MAX_GAIN,
+            header => header.gain.get(),
+        }
+    }
+
+    /// Gives the prepared song in `data` a [gain](Song::gain), and so today's version.
+    #[doc(hidden)]
+    pub fn set_gain(data: &'a mut Aligned<[u8]>, gain: u16) -> Result<Self, SongError> {
+        let tracker_channels = Song::from_prepared(data)?.tracker_channels() as u8;
+        if let Some(Ok(header)) =
+            data.0.get_mut(..size_of::<Header>()).map(bytemuck::try_from_bytes_mut::<Header>)
+            && header.magic == MAGIC
+        {
+            let (version, gain) = (VERSION, Le16::new(gain.min(MAX_GAIN)));
+            *header = Header { version, gain, tracker_channels, reserved: [0; _], ..*header };
+        }
+        Self::from_prepared(data)
+    }
+
     /// The length of its order list.
     pub const fn orders(&self) -> usize {
         self.header().orders.get() as usize
@@ -136,7 +169,8 @@ impl<'a> Song<'a> {
     }
 
     pub(super) const fn header(&self) -> &'a Header {
-        // SAFETY: the data is word-aligned and at least a header long, and `Header` is a `Record`.
+        // SAFETY: the data is word-aligned and at least a header long, and `Header` is `Pod`.
+        // `bytemuck` has no such cast for a `const fn`.
         unsafe { &*self.data.0.as_ptr().cast() }
     }
 
@@ -147,8 +181,15 @@ impl<'a> Song<'a> {
         let (instruments, rest) = split_records(rest, header.instruments);
         let (tunings, rest) = split_records(rest, header.tunings);
         let (orders, _) = split_records(rest, header.orders);
-        let (data, pans, quirks) = (self.data, &header.pans, header.quirks);
-        Tables { quirks, data, instruments, tunings, runs, orders, pans }
+        Tables {
+            quirks: header.quirks,
+            gain: self.gain(),
+            data: self.data,
+            instruments,
+            tunings,
+            runs,
+            orders,
+        }
     }
 }
 
@@ -167,23 +208,23 @@ impl fmt::Debug for Song<'_> {
 #[repr(C)]
 pub(super) struct Tables<'a> {
     pub quirks: Quirks,
+    pub gain: u16,
     pub data: &'a Aligned<[u8]>,
     pub instruments: &'a [Instrument],
     pub tunings: &'a [Tuning],
     pub runs: &'a [Run],
     pub orders: &'a [Le16],
-    pub pans: &'a [u8; MAX_CHANNELS],
 }
 
 impl<'a> Tables<'a> {
     pub const EMPTY: Self = Self {
         quirks: Quirks(0),
+        gain: 0,
         data: &Aligned([]),
         instruments: &[],
         tunings: &[],
         runs: &[],
         orders: &[],
-        pans: &[0; MAX_CHANNELS],
     };
 
     /// Instruments count from 1.

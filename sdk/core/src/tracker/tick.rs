@@ -16,10 +16,10 @@ pub struct Clock {
     pub third: u8,
     /// Ticks a row.
     pub speed: u8,
-    /// Beats a minute.
-    pub tempo: u8,
     /// How many more times this row's ticks run.
     pub row_repeats: u8,
+    /// Beats a minute.
+    pub tempo: u16,
 }
 
 impl Clock {
@@ -81,7 +81,6 @@ impl Channel {
             effect::PORTAMENTO | effect::PORTAMENTO_VOLUME_SLIDE => {
                 return (self.run_portamento(song), self.volume);
             }
-            effect::TRACK => self.follow_track(song, voices),
             _ => self.run_timed_effect(clock.tick, song, voices),
         }
         (self.period, self.volume)
@@ -147,7 +146,7 @@ impl Channel {
         }
         self.period = period as u16;
         self.note = 0;
-        if self.glissando { self.period_above(0, song) } else { self.period }
+        if self.glissando != 0 { self.period_above(0, song) } else { self.period }
     }
 
     #[inline(never)]

@@ -1,37 +1,43 @@
-//! Plays a recorded channel.
+//! Plays one voice of a recorded song.
 //!
-//! An XM or S3M is performed when it is prepared, and what each channel did is stored. The song
+//! Any format but MOD is performed when it is prepared, and what each voice did is stored. The song
 //! keeps its runs and rows, which hold only timing and markers, and each run opens by giving each
-//! channel a *track*. A track gives each note's pitch, gain and pan, and names its *gesture*: the
+//! voice a *track*. A track gives each note's pitch, gain and pan, and names its *automation*: the
 //! sample to start and all that happens to it afterwards, which like notes share.
 //!
-//! Both are lists of steps, one to a tick. A step is a byte of flags, then the fields that it
-//! flags, from the lowest bit up. A step with no flags is the end.
+//! Both are lists of steps, at most one to a tick. A step is a byte of flags, then the fields that
+//! it flags, from the lowest bit up. A step with no flags is the end.
 
-use super::channel::Channel;
+use bytemuck::{Pod, Zeroable};
+
+use super::channel::{Channel, to_pan};
+use super::format::Quirks;
 use super::song::Tables;
 use super::{Command, Voices};
-use crate::Hertz;
+use crate::{Hertz, Volume};
 
-/// The instrument (0 for silence), then two bytes of offset in units of 256 frames, or [`SWAP`].
+/// Two bytes of instrument (0 for silence), then three of offset in frames, or [`SWAP`]. Without
+/// [`Quirks::LONG_STARTS`] the instrument has one byte, and the offset lacks its lowest.
 pub const START: u8 = 1;
-/// Two bytes: in a track the pitch, and in a gesture what to add to it.
+/// Two bytes: in a track the pitch, and in automation what to add to it.
 pub const PITCH: u8 = 2;
-/// A signed byte to add to the pitch.
+/// In automation, a signed byte to add to the pitch.
 pub const BEND: u8 = 4;
+/// In a track, the tracker's channel that the note belongs to. It starts as the voice's number.
+pub const CHANNEL: u8 = BEND;
 /// The note's volume, in 256ths.
 pub const GAIN: u8 = 8;
 /// The envelope, in 128ths.
 pub const LEVEL: u8 = 16;
 /// From 0 (left) to 255 (right).
 pub const PAN: u8 = 32;
-/// Three bytes: where in the song a gesture lies. Its first step is on this tick.
-pub const GESTURE: u8 = 64;
+/// Three bytes: where in the song the note's automation lies. Its first step is on this tick.
+pub const AUTOMATION: u8 = 64;
 /// Further ticks before the next step.
 pub const WAIT: u8 = 128;
 
-/// The offset at which an 8-bit sample does not start, but follows the one that is playing.
-pub const SWAP: u16 = u16::MAX;
+/// From this offset up, an 8-bit sample does not start, but follows the one that is playing.
+pub const SWAP: u32 = 0xFF_FF00;
 /// So many bytes can be read from the start of any step.
 pub const STEP_BYTES: usize = 16;
 
@@ -45,123 +51,157 @@ pub const LOWEST_HZ: u32 = 128;
 pub const FIRST_RATE: u32 = 1 << 14;
 pub const RATE_SPACING: u32 = 8;
 
-/// A recorded channel runs no effects, so it keeps its state in their memory.
-struct State<'c> {
-    pitch: &'c mut u16,
-    gain: &'c mut u8,
-    level: &'c mut u8,
-    pan: &'c mut u8,
-    /// The next step's place in the top three bytes, and the ticks until it in the lowest.
-    track: &'c mut u32,
-    gesture: &'c mut u32,
+/// The wait of a list that has ended. Should it pass, the end is only read again.
+pub(super) const NEVER: u16 = u16::MAX;
+
+/// Indices of a voice's two lists.
+const IN_TRACK: usize = 0;
+const IN_AUTOMATION: usize = 1;
+
+/// A recorded song's voice. It runs no effects, so it takes the memory of a [`Channel`].
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Track {
+    /// The sooner of `dues`.
+    pub due: u16,
+    /// The tick of each list's next step, by the player's wrapping count.
+    dues: [u16; 2],
+    pitch: u16,
+    voice: u8,
+    pub channel: u8,
+    gain: u8,
+    level: u8,
+    pan: u8,
+    unused: [u8; 7],
+    /// Where the operands of the last [`START`] lie.
+    start: u32,
+    /// Where each list's next step lies.
+    places: [u32; 2],
 }
 
-impl Channel {
+impl Track {
     #[inline(always)]
-    fn state(&mut self) -> State<'_> {
-        State {
-            pitch: &mut self.target,
-            gain: &mut self.portamento_speed,
-            level: &mut self.pending,
-            pan: &mut self.last_offset,
-            track: self.vibrato.as_word(),
-            gesture: self.tremolo.as_word(),
-        }
+    pub fn of(channel: &Channel) -> &Self {
+        bytemuck::cast_ref(channel)
     }
 
     #[inline(always)]
-    pub(super) fn enter_track(&mut self, [low, middle, high]: [u8; 3]) {
-        *self.state().track = u32::from_le_bytes([0, low, middle, high]);
+    pub fn of_mut(channel: &mut Channel) -> &mut Self {
+        bytemuck::cast_mut(channel)
     }
 
-    /// Runs one tick.
+    /// With nothing to read.
+    #[inline(always)]
+    pub fn new(voice: u8, channel: u8) -> Self {
+        Self { voice, channel, places: [u32::MAX; 2], ..Self::zeroed() }
+    }
+
+    /// Goes to the track at `place`, whose first step is on the tick `now`.
+    #[inline(always)]
+    pub fn enter(&mut self, place: u32, now: u16) {
+        (self.places[IN_TRACK], self.dues[IN_TRACK], self.due) = (place, now, now);
+    }
+
+    #[inline(always)]
+    pub fn volume(&self) -> Volume {
+        Volume::new((u16::from(self.gain) * u16::from(self.level) + 64) >> 7)
+    }
+
+    /// Takes the steps that are due.
     #[inline(never)]
-    pub(super) fn follow_track<'a>(&mut self, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
-        let changed = self.step(true, &song.data.0) | self.step(false, &song.data.0);
+    pub fn follow<'a>(&mut self, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
+        let (now, mut changed) = (self.due, 0);
+        for list in [IN_TRACK, IN_AUTOMATION] {
+            if self.dues[list] == now {
+                changed |= self.step(list, song);
+            }
+        }
+        let [first, second] = self.dues;
+        self.due = if first.wrapping_sub(now) < second.wrapping_sub(now) { first } else { second };
         if changed & START != 0 {
-            self.start_recorded(song, voices);
+            self.start_note(song, voices);
         }
         if changed & (PITCH | BEND) != 0 {
-            let pitch = hertz(*self.state().pitch, song);
-            voices.command(self.index.into(), Command::Pitch(pitch));
+            voices.command(self.voice.into(), Command::Pitch(hertz(self.pitch, song)));
         }
         if changed & (GAIN | LEVEL) != 0 {
-            let State { gain, level, .. } = self.state();
-            let volume = (u16::from(*gain) * u16::from(*level) + 64) >> 7;
-            self.send_fine_volume(volume, voices);
+            voices.command(self.voice.into(), Command::Volume(self.volume()));
         }
         if changed & PAN != 0 {
-            let pan = *self.state().pan;
-            self.send_pan(pan, voices);
+            voices.command(self.voice.into(), Command::Pan(to_pan(self.pan)));
         }
     }
 
-    /// Takes the track's or the gesture's step if one is due, and gives its flags.
-    #[inline(never)]
-    fn step(&mut self, in_track: bool, song: &[u8]) -> u8 {
-        let state = self.state();
-        let place = if in_track { *state.track } else { *state.gesture };
-        let bytes = song.get((place >> 8) as usize..).and_then(<[u8]>::first_chunk::<STEP_BYTES>);
-        let (flags, place) = match bytes {
-            _ if place as u8 != 0 => (0, place - 1),
-            // A channel starts at place 0, with nothing to read.
-            Some(bytes @ &[flags @ 1..=u8::MAX, ..]) if place != 0 => {
-                (flags, place.wrapping_add(self.read_step(bytes, in_track)))
-            }
-            _ => return 0,
-        };
-        let state = self.state();
-        *if in_track { state.track } else { state.gesture } = place;
-        flags
-    }
-
-    /// Gives what to add to the reader's place.
+    /// Reads a list's next step, and gives its flags.
     #[inline(always)]
-    fn read_step(&mut self, bytes: &[u8; STEP_BYTES], in_track: bool) -> u32 {
-        let mut length = 0;
+    fn step(&mut self, list: usize, song: &Tables) -> u8 {
+        let place = self.places[list];
+        let bytes = song.data.0.get(place as usize..).and_then(<[u8]>::first_chunk::<STEP_BYTES>);
+        let Some(bytes @ &[flags @ 1..=u8::MAX, ..]) = bytes else {
+            self.dues[list] = self.due.wrapping_add(NEVER);
+            return 0;
+        };
+        let mut length = 1;
+        if flags & START != 0 {
+            self.start = place + 1;
+            length = if song.quirks.has(Quirks::LONG_STARTS) { 6 } else { 4 };
+        }
         let mut next = || {
             length += 1;
             bytes[length - 1]
         };
-        let flags = next();
-        if flags & START != 0 {
-            self.instrument = next();
-            self.offset = u16::from_le_bytes([next(), next()]);
-        }
-        let state = self.state();
         if flags & PITCH != 0 {
-            let from = if in_track { 0 } else { *state.pitch };
-            *state.pitch = from.wrapping_add(u16::from_le_bytes([next(), next()]));
+            let from = if list == IN_TRACK { 0 } else { self.pitch };
+            self.pitch = from.wrapping_add(u16::from_le_bytes([next(), next()]));
         }
         if flags & BEND != 0 {
-            *state.pitch = state.pitch.wrapping_add_signed(next().cast_signed().into());
+            match next() {
+                channel if list == IN_TRACK => self.channel = channel,
+                bend => self.pitch = self.pitch.wrapping_add_signed(bend.cast_signed().into()),
+            }
         }
         if flags & GAIN != 0 {
-            *state.gain = next();
+            self.gain = next();
         }
         if flags & LEVEL != 0 {
-            *state.level = next();
+            self.level = next();
         }
         if flags & PAN != 0 {
-            *state.pan = next();
+            self.pan = next();
         }
-        if flags & GESTURE != 0 {
-            *state.gesture = u32::from_le_bytes([0, next(), next(), next()]);
+        if flags & AUTOMATION != 0 && list == IN_TRACK {
+            self.places[IN_AUTOMATION] = u32::from_le_bytes([next(), next(), next(), 0]);
+            self.dues[IN_AUTOMATION] = self.due;
         }
-        let wait = if flags & WAIT != 0 { next() } else { 0 };
-        (length as u32) << 8 | u32::from(wait)
+        // With no wait this is the next step's flags, which spares a tick for finding the end.
+        let following = bytes[length];
+        let wait = if flags & WAIT != 0 {
+            length += 1;
+            u16::from(following) + 1
+        } else if following == 0 {
+            NEVER
+        } else {
+            1
+        };
+        (self.places[list], self.dues[list]) = (place + length as u32, self.due.wrapping_add(wait));
+        flags
     }
 
-    #[inline(always)]
-    fn start_recorded<'a>(&mut self, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
-        if self.offset == SWAP {
-            return self.send_swap(song, voices);
-        }
-        let sample = song.instrument(self.instrument).and_then(|it| it.deep_sample(song.data));
-        let (index, offset) = (self.index.into(), u32::from(self.offset) << 8);
-        match sample {
-            Some(sample) => voices.command(index, Command::Start { sample, offset }),
-            None => self.send_stop(voices),
+    #[inline(never)]
+    fn start_note<'a>(&self, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
+        let operands = song.data.0.get(self.start as usize..).and_then(<[u8]>::first_chunk);
+        let Some(&[a, b, c, d, e]) = operands else { return };
+        let (instrument, offset) = if song.quirks.has(Quirks::LONG_STARTS) {
+            (u16::from_le_bytes([a, b]), u32::from_le_bytes([c, d, e, 0]))
+        } else {
+            (a.into(), u32::from_le_bytes([0, b, c, 0]))
+        };
+        let instrument = song.instruments.get(usize::from(instrument).wrapping_sub(1));
+        let voice = self.voice.into();
+        match instrument.and_then(|it| it.deep_sample(song.data)) {
+            sample if offset >= SWAP => voices.command(voice, Command::Swap(sample)),
+            Some(sample) => voices.command(voice, Command::Start { sample, offset }),
+            None => voices.command(voice, Command::Stop),
         }
     }
 }

@@ -99,9 +99,9 @@ fn loops_of_any_length_are_seamless_at_any_step() {
 #[test]
 fn output_saturates_at_both_ends_with_every_voice_at_full_volume() {
     for extreme in [i16::MAX, i16::MIN] {
-        let mut wide = mono::<48>();
-        let mut packed = Audio::<_, 48>::new(Portable::<Packed, i8, Nearest>::new(), RATE);
-        for _ in 0..48 {
+        let mut wide = mono::<64>();
+        let mut packed = Audio::<_, 64>::new(Portable::<Packed, i8, Nearest>::new(), RATE);
+        for _ in 0..64 {
             wide.play(level(extreme));
             packed.play(level(extreme));
         }

@@ -71,7 +71,7 @@ pub struct Trace {
     pub pans: Vec<i16>,
     /// With the tick of each. The stop that opens a song is left out.
     pub events: Vec<(usize, Event)>,
-    pub tempos: Vec<u8>,
+    pub tempos: Vec<u16>,
 }
 
 /// Plays `cells` down the first of four channels, at six ticks a row.

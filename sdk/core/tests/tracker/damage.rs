@@ -38,7 +38,7 @@ fn changes() -> impl Strategy<Value = Vec<(Index, u8)>> {
 }
 
 fn play_a_while(song: &Song, data: &Aligned<[u8]>) {
-    let (mut player, mut log) = (Player::<32>::new(), Log::default());
+    let (mut player, mut log) = (Player::<64>::new(), Log::default());
     player.start(song).unwrap();
     for order in 0..2 {
         player.seek(order);

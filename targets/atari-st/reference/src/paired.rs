@@ -80,7 +80,7 @@ impl<const BLOCK: usize> Arithmetic for Paired<BLOCK> {
     fn tick_song<'a, const CHANNELS: usize>(
         player: &mut Player<'a, CHANNELS>,
         voices: &mut impl Voices<'a>,
-    ) -> Option<u8> {
+    ) -> Option<u16> {
         sequencer::tick(player, voices)
     }
 

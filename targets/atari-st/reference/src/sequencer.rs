@@ -3,7 +3,7 @@
 //! The commands are the same as the rows' until the song loops or jumps. From there on they are
 //! those that it had when it first came to the place.
 
-use tinpan::tracker::form::{CHANNEL_BITS, FULL_VOLUME, MIN_TEMPO};
+use tinpan::tracker::format::{CHANNEL_BITS, FULL_VOLUME, MIN_TEMPO};
 use tinpan::tracker::stream::*;
 use tinpan::tracker::{Command, Player, Voices};
 use tinpan::{Hertz, Volume};
@@ -53,7 +53,7 @@ pub(crate) fn cue<'a, const CHANNELS: usize>(
 pub(crate) fn tick<'a, const CHANNELS: usize>(
     player: &mut Player<'a, CHANNELS>,
     voices: &mut impl Voices<'a>,
-) -> Option<u8> {
+) -> Option<u16> {
     if !player.has_stream() {
         return tick_by_rows(player, voices);
     }
@@ -93,7 +93,7 @@ pub(crate) fn tick<'a, const CHANNELS: usize>(
 fn tick_by_rows<'a, const CHANNELS: usize>(
     player: &mut Player<'a, CHANNELS>,
     voices: &mut impl Voices<'a>,
-) -> Option<u8> {
+) -> Option<u16> {
     player.tick(voices)
 }
 
@@ -131,7 +131,7 @@ fn play_rare<'a, const CHANNELS: usize>(
 ) {
     let channel = usize::from(entry.lead);
     match (entry.second, player.voice_of(channel)) {
-        (TEMPO, _) => *player.cursor().tempo = value.max(MIN_TEMPO),
+        (TEMPO, _) => *player.cursor().tempo = value.max(MIN_TEMPO).into(),
         (MARKER, _) => voices.marker(value),
         (STOP, Some(voice)) => voices.command(voice, Command::Stop),
         (SWAP, Some(voice)) => voices.command(voice, Command::Swap(player.sample(value))),

@@ -146,6 +146,9 @@ impl<S: Speakers> Kernel for M68000<S> {
     type Interpolation = Nearest;
     type Output = Frames<S>;
 
+    /// The asm adds up the gains in 16 bits.
+    const VOICES: usize = 63;
+
     #[inline(always)]
     unsafe fn mix(
         &mut self,

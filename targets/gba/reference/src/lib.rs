@@ -42,6 +42,7 @@ impl Patterned {
 
 impl Arithmetic for Patterned {
     const GRID: usize = Packed::GRID;
+    const SKIPS_IDLE_TICKS: bool = true;
 
     fn headroom(lanes: &[Lane]) -> u32 {
         Packed::headroom(lanes)

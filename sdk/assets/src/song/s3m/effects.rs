@@ -1,6 +1,6 @@
 //! Scream Tracker 3's effects, and those that later trackers added to its files.
 
-use tinpan::tracker::form::MIN_TEMPO;
+use tinpan::tracker::format::MIN_TEMPO;
 
 use super::channel::Channel;
 use crate::song::module::{Cell, FULL_VOLUME, SongEffect, Tick};

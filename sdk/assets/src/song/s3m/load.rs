@@ -1,7 +1,7 @@
 //! Reads an S3M file.
 
 use tinpan::sample::Depth;
-use tinpan::tracker::form::MIN_TEMPO;
+use tinpan::tracker::format::MIN_TEMPO;
 
 use super::{COLUMN_PANS, COLUMN_VOLUMES, Compatibility, NOTE_CUT, S3m, SampleSettings, effects};
 use crate::song::error::{Limit, ModuleError};

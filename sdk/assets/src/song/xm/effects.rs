@@ -1,6 +1,6 @@
 //! FastTracker 2's effects.
 
-use tinpan::tracker::form::MIN_TEMPO;
+use tinpan::tracker::format::MIN_TEMPO;
 
 use super::KEY_OFF;
 use super::channel::Channel;

@@ -2,7 +2,7 @@
 
 use tinpan::sample::Depth;
 use tinpan::tracker::adpcm;
-use tinpan::tracker::form::MIN_TEMPO;
+use tinpan::tracker::format::MIN_TEMPO;
 
 use super::compatibility::{Compatibility, Quirk, Traces};
 use super::envelope::{AutoVibrato, Envelope};

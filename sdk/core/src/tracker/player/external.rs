@@ -3,7 +3,7 @@
 use super::{Player, State};
 use crate::sample::Sample;
 use crate::tracker::Voices;
-use crate::tracker::form::Quirks;
+use crate::tracker::format::Quirks;
 
 /// The player's place in a song, which such a sequencer moves on.
 pub struct Cursor<'p, 'a> {
@@ -16,7 +16,7 @@ pub struct Cursor<'p, 'a> {
     /// The tick of the row.
     pub tick: &'p mut u8,
     /// In beats a minute.
-    pub tempo: &'p mut u8,
+    pub tempo: &'p mut u16,
 }
 
 #[doc(hidden)]
@@ -39,7 +39,7 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
     /// Whether the song last started has a command stream.
     #[inline(always)]
     pub fn has_stream(&self) -> bool {
-        self.context.song.quirks.has(Quirks::STREAM)
+        self.context.song.quirks.has(Quirks::STREAM) && !self.is_recorded()
     }
 
     /// False when idle, and before the first tick after a start or a seek.

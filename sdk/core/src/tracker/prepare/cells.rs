@@ -4,7 +4,7 @@ use super::dialect::{Dialect, Panning, SURROUND};
 use super::module::{Module, RawCell};
 use super::scale::{nearest_note, notes};
 use crate::tracker::effect::*;
-use crate::tracker::form::{END_OF_ROW, FULL_VOLUME, HAS_EFFECT, HAS_NOTE, MIN_TEMPO};
+use crate::tracker::format::{END_OF_ROW, FULL_VOLUME, HAS_EFFECT, HAS_NOTE, MIN_TEMPO};
 
 /// The stored state of its loop that stands in for a channel's sample under `EFx`.
 #[derive(Clone, Copy, Default)]

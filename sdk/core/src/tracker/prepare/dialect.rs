@@ -2,7 +2,7 @@
 
 use super::module::{Family, Module, ROWS, SAMPLES};
 use super::scale::{AMIGA_NOTES, nearest_note};
-use crate::tracker::form::{MAX_CHANNELS, Quirks};
+use crate::tracker::format::{MOD_CHANNELS, Quirks};
 
 /// Pans that all lie below this are marks for a demo to keep time by.
 const LEAST_REAL_PAN: u8 = 0x30;
@@ -149,7 +149,7 @@ struct Signs {
 
 impl Signs {
     fn read_pattern(&mut self, module: &Module, pattern: u8) {
-        let mut instruments_and_swaps = [(0, 0); MAX_CHANNELS];
+        let mut instruments_and_swaps = [(0, 0); MOD_CHANNELS];
         for row in 0..ROWS {
             let (mut speed, mut tempo) = (false, false);
             for (cell, (last, swaps)) in module.row(pattern, row).zip(&mut instruments_and_swaps) {

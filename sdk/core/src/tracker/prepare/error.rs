@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::timeline::MAX_RUNS;
-use crate::tracker::MAX_CHANNELS;
+use crate::tracker::format::MOD_CHANNELS;
 
 /// Why a MOD cannot be prepared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub enum ModError {
     },
     /// The MOD uses something that Tinpan does not play, named here.
     Unsupported(&'static str),
-    /// The MOD has this many channels, which is over [`MAX_CHANNELS`].
+    /// The MOD has this many channels, which is over 32.
     TooManyChannels(usize),
     /// The order list names no pattern.
     NoOrders,
@@ -54,7 +54,7 @@ impl fmt::Display for ModError {
             ),
             Self::Unsupported(what) => write!(f, "{what} are not supported"),
             Self::TooManyChannels(channels) => {
-                write!(f, "the song has {channels} channels; the limit is {MAX_CHANNELS}")
+                write!(f, "the song has {channels} channels; the limit is {MOD_CHANNELS}")
             }
             Self::NoOrders => f.write_str("the order list is empty"),
             Self::TooManyJumps => {

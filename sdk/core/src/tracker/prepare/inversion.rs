@@ -10,7 +10,7 @@ use super::module::{Module, SAMPLES};
 use super::samples::Recording;
 use super::timeline;
 use crate::tracker::effect;
-use crate::tracker::form::{MAX_CHANNELS, Run};
+use crate::tracker::format::{MOD_CHANNELS, Run};
 
 const MAX_STATES: usize = 96;
 const MAX_STATE_BYTES: u32 = 128 * 1024;
@@ -124,7 +124,7 @@ pub struct Inverter<'t> {
     pub pattern: u8,
     speed: u8,
     loops: [Loop; SAMPLES],
-    channels: [Channel; MAX_CHANNELS],
+    channels: [Channel; MOD_CHANNELS],
 }
 
 impl<'t> Inverter<'t> {
@@ -154,7 +154,7 @@ impl<'t> Inverter<'t> {
         &mut self,
         row: u8,
         choose: &mut dyn FnMut(u8, Mask, u32) -> u8,
-    ) -> [StandIn; MAX_CHANNELS] {
+    ) -> [StandIn; MOD_CHANNELS] {
         let mut repeats = 0;
         for cell in self.module.row(self.pattern, row) {
             match decode(cell, self.dialect) {
@@ -164,7 +164,7 @@ impl<'t> Inverter<'t> {
             }
         }
         let later_ticks = u32::from(self.speed) * (u32::from(repeats) + 1) - 1;
-        let mut stand_ins = [StandIn::default(); MAX_CHANNELS];
+        let mut stand_ins = [StandIn::default(); MOD_CHANNELS];
         let cells = self.module.row(self.pattern, row);
         for ((cell, channel), stand_in) in cells.zip(&mut self.channels).zip(&mut stand_ins) {
             let before = *channel;

@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::error::{ModError, foreign_kind};
 use super::soundtracker::{self, Version};
 use crate::tracker::adpcm;
-use crate::tracker::form::{FULL_VOLUME, MAX_CHANNELS};
+use crate::tracker::format::{FULL_VOLUME, MOD_CHANNELS};
 
 pub const ROWS: u8 = 64;
 pub const SAMPLES: usize = 31;
@@ -78,7 +78,7 @@ impl<'m> Module<'m> {
             _ if tag.is_none() => return Err(truncated("header", HEADER_BYTES)),
             _ => (Family::Soundtracker(None), 4, orders_at(soundtracker::SAMPLES) + MAX_ORDERS),
         };
-        if channels > MAX_CHANNELS {
+        if channels > MOD_CHANNELS {
             return Err(ModError::TooManyChannels(channels));
         }
         let mut module = Self { file, family, channels, orders: &[], patterns_at, samples_at: 0 };

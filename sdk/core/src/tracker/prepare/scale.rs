@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::tracker::form::{Le16, Tuning};
+use crate::tracker::format::{Le16, Tuning};
 
 /// Notes count from 0 here, over seven octaves.
 const NOTES: u8 = 7 * 12;

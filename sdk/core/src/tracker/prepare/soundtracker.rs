@@ -1,7 +1,7 @@
 //! The oldest MODs, which have no tag, 15 samples, and effects that later changed their meaning.
 
 use super::module::{Module, ROWS, RawCell};
-use crate::tracker::form::FULL_VOLUME;
+use crate::tracker::format::FULL_VOLUME;
 
 pub const SAMPLES: usize = 15;
 /// In the restart byte, for 50 ticks a second.

@@ -7,7 +7,7 @@ use super::dialect::Dialect;
 use super::error::ModError;
 use super::module::{Family, MAX_ORDERS, Module, ROWS};
 use crate::tracker::effect;
-use crate::tracker::form::{Le16, MAX_CHANNELS, Run};
+use crate::tracker::format::{Le16, MOD_CHANNELS, Run};
 
 /// The most runs in a song. Real songs have about one for each order.
 pub const MAX_RUNS: u16 = 4096;
@@ -84,7 +84,7 @@ struct Tune<'t> {
     tempo: u8,
     /// For the next run.
     flags: u8,
-    loops: [PatternLoop; MAX_CHANNELS],
+    loops: [PatternLoop; MOD_CHANNELS],
     microseconds: u64,
 }
 
@@ -98,7 +98,7 @@ impl<'t> Tune<'t> {
             speed: START_SPEED,
             tempo: module.tempo(),
             flags: Run::OPENS,
-            loops: [PatternLoop::default(); MAX_CHANNELS],
+            loops: [PatternLoop::default(); MOD_CHANNELS],
             microseconds: 0,
         }
     }

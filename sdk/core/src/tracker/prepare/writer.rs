@@ -1,5 +1,7 @@
 //! Lays out a prepared song and writes it.
 
+use bytemuck::Pod;
+
 use super::dialect::{Dialect, Timing};
 use super::error::ModError;
 use super::inversion::{Inverter, Mask, States};
@@ -7,9 +9,7 @@ use super::module::{Module, ROWS};
 use super::samples::Recording;
 use super::timeline::{self, Timeline};
 use super::{cells, scale};
-use crate::tracker::form::{
-    Cell, Header, Instrument, Le16, Le32, Record, Run, Tuning, split_records,
-};
+use crate::tracker::format::{Cell, Header, Instrument, Le16, Le32, Run, Tuning, split_records};
 
 /// A song this long, with slow tempos, more likely means them as long rows.
 const SUSPICIOUS_DURATION_MS: u32 = 8 * 60 * 1000;
@@ -100,7 +100,8 @@ impl<'m> Plan<'m> {
             instruments: Le16::new(instruments(&self.dialect, &self.states).count() as u16),
             tunings: Le16::new(self.dialect.finetunes.count() as u16),
             orders: Le16::new(self.module.orders.len() as u16),
-            pans: core::array::from_fn(|channel| [0, u8::MAX, u8::MAX, 0][channel % 4]),
+            // As libopenmpt has it.
+            gain: Le16::new(8 * (256 / self.module.channels as u16).clamp(32, 64)),
             ..Header::new(self.module.title(), self.module.channels as u8, self.dialect.quirks())
         }
     }
@@ -229,6 +230,7 @@ fn packed_size(module: &Module, dialect: &Dialect, pattern: u8) -> usize {
 }
 
 /// Writes entry `index` of the table that starts at `table_at`.
-fn put<R: Record>(song: &mut [u8], table_at: usize, index: usize, record: &R) {
-    song[table_at + index * size_of::<R>()..][..size_of::<R>()].copy_from_slice(record.bytes());
+fn put<R: Pod>(song: &mut [u8], table_at: usize, index: usize, record: &R) {
+    song[table_at + index * size_of::<R>()..][..size_of::<R>()]
+        .copy_from_slice(bytemuck::bytes_of(record));
 }

@@ -1,7 +1,7 @@
 //! All that a tick changes while one four-channel song plays alone, laid out for the asm.
 
 use tinpan::mixer::{Arithmetic, Lane};
-use tinpan::tracker::form::FULL_VOLUME;
+use tinpan::tracker::format::FULL_VOLUME;
 use tinpan::tracker::stream::ENTRY_BYTES;
 use tinpan::tracker::{Command, Player, Position, Voices};
 use tinpan::{Event, Hertz, Pan, Takeover};
@@ -75,11 +75,11 @@ impl State {
         }
         let player = engine.player_and_mixer().0;
         let cursor = player.cursor();
-        (self.next, self.tempo) = ((*cursor.memo as u16).to_be_bytes(), *cursor.tempo);
+        (self.next, self.tempo) = ((*cursor.memo as u16).to_be_bytes(), *cursor.tempo as u8);
         if !(player.has_stream() && player.is_in_run() && self.seek(player)) {
             return false;
         }
-        let (length, run) = (engine.tick_length(self.tempo), Paired::<BLOCK>::RUN as u32);
+        let (length, run) = (engine.tick_length(self.tempo.into()), Paired::<BLOCK>::RUN as u32);
         // Shorter ticks come too often to be mixed one at a time.
         if !(run - run / 8..run).contains(&length.frames) {
             return false;
@@ -92,6 +92,10 @@ impl State {
             match engine.channel(voice) {
                 Some((gain, pan)) if pan == side && gain & Lane::SEVEN_BIT_GAIN != 0 => {
                     let gain = gain ^ Lane::SEVEN_BIT_GAIN;
+                    // The asm does not hold a gain to its limit.
+                    if gain > tinpan::mixer::UNITY_GAIN {
+                        return false;
+                    }
                     self.channels[voice] = Channel { gain, volume: u16::MAX, pitch: NO_PITCH };
                 }
                 _ => return false,
@@ -120,7 +124,7 @@ impl State {
         let read = self.cursor.addr().wrapping_sub(cursor.entries.as_ptr().addr());
         *cursor.entries = cursor.entries.get(read & !1..).unwrap_or_default();
         (*cursor.row, *cursor.memo) = (self.row, u16::from_be_bytes(self.next).into());
-        (*cursor.tick, *cursor.tempo) = (self.tick, self.tempo);
+        (*cursor.tick, *cursor.tempo) = (self.tick, self.tempo.into());
         engine.hand_back(self.mixed, self.frames.into(), self.carry);
     }
 

@@ -1,4 +1,4 @@
-//! The records of a prepared song.
+//! The binary format of a prepared song.
 //!
 //! In order: the [`Header`], the [`Run`]s, the [`Instrument`]s, the [`Tuning`]s, for each order
 //! the index of its first run, the packed rows, and the samples. Numbers are little-endian and
@@ -8,14 +8,25 @@
 //! channel, then a note and an instrument if it has [`HAS_NOTE`], then an effect and a parameter
 //! if it has [`HAS_EFFECT`].
 //! A recorded song has its [tracks](super::track) before its rows.
+//!
+//! Version 1 is played as it is. It has no [`Header::gain`] or [`Header::tracker_channels`], and
+//! leaves unset the bits that later versions use.
+
+use bytemuck::{Pod, Zeroable};
 
 use crate::sample::{Aligned, Depth, Sample, Shape};
 
-/// The most channels that a song can have.
-pub const MAX_CHANNELS: usize = 32;
+/// The most voices that a song can need.
+pub const MAX_CHANNELS: usize = 64;
+/// The most channels that a MOD can have.
+pub const MOD_CHANNELS: usize = 32;
+/// The most channels that a song's tracker can have.
+pub const TRACKER_CHANNELS: usize = 128;
+/// The highest [`Header::gain`].
+pub const MAX_GAIN: u16 = (1 << 14) - 1;
 
 pub const MAGIC: [u8; 4] = *b"TPsg";
-pub const VERSION: u8 = 1;
+pub const VERSION: u8 = 2;
 
 pub const END_OF_ROW: u8 = 0;
 pub const CHANNEL_BITS: u8 = 0x1F;
@@ -36,33 +47,32 @@ pub const fn cell_bytes(lead: u8) -> usize {
 pub const FULL_VOLUME: u8 = 64;
 pub const MIN_TEMPO: u8 = 32;
 
-/// A record that can be read from, and written as, plain bytes.
-///
-/// # Safety
-/// The type has no padding, is aligned to four bytes at most, and any bytes are a valid value.
-pub unsafe trait Record: Sized {
-    fn bytes(&self) -> &[u8] {
-        // SAFETY: there is no padding, so every byte is initialised.
-        unsafe { core::slice::from_raw_parts(core::ptr::from_ref(self).cast(), size_of::<Self>()) }
-    }
-}
-
 /// The `count` records at the start of `bytes`, and the bytes after them. No records if they do
 /// not fit.
-pub fn split_records<R: Record>(bytes: &[u8], count: Le16) -> (&[R], &[u8]) {
-    let count = usize::from(count.get());
-    match bytes.split_at_checked(count * size_of::<R>()) {
-        Some((records, rest)) if records.as_ptr().cast::<R>().is_aligned() => {
-            // SAFETY: size and alignment were just checked, and any bytes are a valid `R`.
-            (unsafe { core::slice::from_raw_parts(records.as_ptr().cast(), count) }, rest)
+pub fn split_records<R: Pod>(bytes: &[u8], count: Le16) -> (&[R], &[u8]) {
+    let parts = bytes.split_at_checked(usize::from(count.get()) * size_of::<R>());
+    let cast = |(records, rest)| Some((bytemuck::try_cast_slice(records).ok()?, rest));
+    parts.and_then(cast).unwrap_or_default()
+}
+
+/// The gain of a song that has none of its own, by its voices. Two fill a speaker; more seldom
+/// peak together, so they share by the square root.
+pub const fn shared_gain(voices: usize) -> u16 {
+    const FULL: usize = crate::mixer::UNITY_GAIN as usize;
+    const SHARES: [u16; MOD_CHANNELS + 1] = {
+        let (mut shares, mut voices) = ([FULL as u16 / 2; _], 5);
+        while voices < shares.len() {
+            shares[voices] = (FULL * FULL / voices).isqrt() as u16;
+            voices += 1;
         }
-        _ => (&[], &[]),
-    }
+        shares
+    };
+    SHARES[if voices < MOD_CHANNELS { voices } else { MOD_CHANNELS }]
 }
 
 macro_rules! little_endian {
     ($name:ident, $integer:ty) => {
-        #[derive(Clone, Copy, Debug, Default)]
+        #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
         #[repr(transparent)]
         pub struct $name($integer);
 
@@ -83,7 +93,7 @@ little_endian!(Le16, u16);
 little_endian!(Le32, u32);
 
 /// Where trackers disagree, which way the song goes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Quirks(pub u8);
 
@@ -98,6 +108,8 @@ impl Quirks {
     pub const SIXTEEN_BIT: u8 = 8;
     /// It is [recorded music](crate::recorded::format), which decodes to 16 bits if it has those.
     pub const ADPCM: u8 = 16;
+    /// Its steps have the long form of [`START`](super::track::START).
+    pub const LONG_STARTS: u8 = 32;
     /// It has a [command stream](super::stream).
     pub const STREAM: u8 = 64;
     /// All samples are halved.
@@ -109,6 +121,7 @@ impl Quirks {
     }
 }
 
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Header {
     pub magic: [u8; 4],
@@ -123,14 +136,17 @@ pub struct Header {
     pub instruments: Le16,
     pub tunings: Le16,
     pub orders: Le16,
-    /// From 0 (left) to 255 (right).
-    pub pans: [u8; MAX_CHANNELS],
+    /// As [`Song::gain`](super::Song::gain).
+    pub gain: Le16,
+    /// The channels that the tracker shows. `channels` counts voices.
+    pub tracker_channels: u8,
+    pub reserved: [u8; 29],
     /// UTF-8.
     pub title: [u8; 40],
 }
 
 /// Rows that play one after another. Jumps, breaks and pattern loops lie between runs.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Run {
     /// Of the first row, from the start of the song.
@@ -141,7 +157,7 @@ pub struct Run {
     pub last_row: u8,
     /// Ticks a row on entry, the first time through.
     pub speed: u8,
-    /// Beats a minute on entry, the first time through.
+    /// Beats a minute on entry, the first time through. A recorded run's first row sets its own.
     pub tempo: u8,
     pub flags: u8,
 }
@@ -153,9 +169,12 @@ impl Run {
     pub const RESTARTS: u8 = 2;
     /// The song or one of its subsongs starts here.
     pub const OPENS: u8 = 4;
+    /// The flags' bits from here up are the high byte of its rows, so no run crosses a multiple
+    /// of 256.
+    pub const ROW_PAGE_SHIFT: u32 = 4;
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instrument {
     /// Of the frames, from the start of the song; [`Instrument::EMPTY`] if there are none.
@@ -210,6 +229,7 @@ impl Instrument {
 }
 
 /// The notes of one finetune, as periods in quarters of the Amiga's unit.
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Tuning {
     /// Where upward slides stop.
@@ -228,7 +248,7 @@ impl Tuning {
 }
 
 impl Header {
-    /// With no tables, and every pan in the centre. `title` is Latin-1, and ends at any zero.
+    /// With no tables, and the [shared gain](shared_gain). `title` is Latin-1, and ends at any zero.
     pub fn new(title: &[u8], channels: u8, quirks: Quirks) -> Self {
         let (mut utf8, mut length) = ([0; 40], 0);
         let text = title.split(|&byte| byte == 0).next().unwrap_or_default().trim_ascii();
@@ -252,22 +272,13 @@ impl Header {
             instruments: none,
             tunings: none,
             orders: none,
-            pans: [128; MAX_CHANNELS],
+            gain: Le16::new(shared_gain(channels.into())),
+            tracker_channels: channels,
+            reserved: [0; _],
             title: utf8,
         }
     }
 }
-
-// SAFETY: an integer.
-unsafe impl Record for Le16 {}
-// SAFETY: `repr(C)` integers; the size below is the sum of the fields.
-unsafe impl Record for Header {}
-// SAFETY: as for `Header`.
-unsafe impl Record for Run {}
-// SAFETY: as for `Header`.
-unsafe impl Record for Instrument {}
-// SAFETY: as for `Header`.
-unsafe impl Record for Tuning {}
 
 const _: () = {
     assert!(size_of::<Header>() == 96 && size_of::<Run>() == 12);

@@ -2,17 +2,17 @@
 
 use crate::{Hertz, Volume};
 
-/// Bits kept below a volume's, so that slow glides move.
+/// Bits kept below a volume's, so that slow ramps move.
 const FINE_BITS: u32 = 7;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Glide {
+pub(super) struct VolumeRamp {
     level: u16,
     target: u16,
     frames_left: u32,
 }
 
-impl Glide {
+impl VolumeRamp {
     pub(super) const FULL: Self = Self::at(Volume::FULL);
 
     const fn at(volume: Volume) -> Self {
