@@ -15,7 +15,7 @@ const BOARD_EXAMPLES: [(&str, &str, &[&str]); 3] = [
 pub fn builds(target: &Target) -> Vec<Build<'_>> {
     let mut builds = vec![
         Build::in_workspace(target, target.hil_package, Programs::Binaries, &["image"]),
-        Build::in_workspace(target, target.package, Programs::Examples, &["rt", "jukebox"]),
+        Build::in_workspace(target, target.package, Programs::Examples, &["rt"]),
     ];
     for (_, package, features) in BOARD_EXAMPLES.into_iter().filter(|row| row.0 == target.name) {
         builds.push(Build::in_workspace(target, package, Programs::Binaries, features));

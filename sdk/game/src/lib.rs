@@ -24,36 +24,45 @@
 //! ```
 #![no_std]
 
-mod frames;
-mod keys;
-#[cfg(feature = "meter")]
-mod meter;
-mod present;
-#[cfg(feature = "report")]
-mod report;
+#[cfg(feature = "atari-st")]
+pub use tinpan_atari_st as native;
+#[cfg(any(feature = "cortex-m0", feature = "cortex-m4"))]
+pub use tinpan_cortex_m as native;
+#[cfg(feature = "dreamcast")]
+pub use tinpan_dreamcast as native;
+#[cfg(any(feature = "gba", not(target_os = "none")))]
+pub use tinpan_gba as native;
+#[cfg(feature = "symbian")]
+pub use tinpan_symbian as native;
 
-#[doc(hidden)]
-#[cfg_attr(feature = "atari-st", path = "machines/atari_st.rs")]
-#[cfg_attr(any(feature = "cortex-m0", feature = "cortex-m4"), path = "machines/cortex_m.rs")]
-#[cfg_attr(feature = "dreamcast", path = "machines/dreamcast.rs")]
-#[cfg_attr(any(feature = "gba", not(target_os = "none")), path = "machines/gba.rs")]
-#[cfg_attr(feature = "symbian", path = "machines/symbian.rs")]
-pub mod adapter;
-
-#[cfg(not(all(feature = "atari-ste", feature = "fast-mixer")))]
-pub use adapter::native::include_song;
-pub use adapter::native::{include_mesh, include_sound};
-pub use adapter::{Audio, Renderer, Screen, Speakers, Stage, native};
-pub use frames::Frames;
-pub use keys::{Key, Keys};
-#[cfg(feature = "meter")]
-pub use meter::Split;
-pub use present::Present;
+use native::platform::Native;
+pub use native::platform::{include_mesh, include_song, include_sound};
 pub use tinpan;
+#[doc(hidden)]
+pub use tinpan_platform as __platform;
+use tinpan_platform::Platform;
+pub use tinpan_platform::{Key, Keys, Present, Silence, Split};
 
-/// Whether anyone asks what the sound costs.
-#[cfg(not(any(feature = "cortex-m0", feature = "cortex-m4", feature = "dreamcast")))]
-const IS_MEASURED: bool = cfg!(any(feature = "meter", feature = "report"));
+/// The machine, as `#[entry]` hands it to `main`.
+pub type Machine = tinpan_platform::Machine<Native>;
+
+/// Ends each frame, and tells the time.
+pub type Frames = tinpan_platform::Frames<Native>;
+
+/// The right to make sound, for [`audio!`].
+pub type Speakers = <Native as Platform>::Speakers;
+
+/// Music and effects. [`LockedAudio`](tinpan::LockedAudio) has the calls.
+pub type Audio<const VOICES: usize> = <Native as Platform>::Audio<VOICES>;
+
+/// The right to draw, for [`graphics!`] or [`stage!`].
+pub type Screen = <Native as Platform>::Screen;
+
+/// What [`graphics!`] gives.
+pub type Renderer = <Native as Platform>::Renderer;
+
+/// What [`stage!`] gives.
+pub type Stage = <Native as Platform>::Stage;
 
 /// What [`include_mesh!`] gives.
 pub type Mesh = tinpan::Mesh<'static, <Renderer as tinpan::Graphics>::Scalar>;
@@ -70,35 +79,14 @@ pub mod prelude {
     pub use tinpan::{Deck, Effect, Event, Handle, LockedAudio, Pan, Ratio, Song, Sound, Volume};
     pub use tinpan_macros::entry;
 
-    pub use crate::{Audio, Key, Machine, Mesh, Number, Renderer, Stage};
+    pub use crate::{Audio, Key, Machine, Mesh, Number, Renderer, Silence, Stage};
     pub use crate::{audio, graphics, include_mesh, include_song, include_sound, stage};
 }
 
-/// The machine, as `#[entry]` hands it to `main`.
-#[non_exhaustive]
-pub struct Machine {
-    /// For [`audio!`].
-    pub sound: Speakers,
-    /// For [`graphics!`].
-    pub screen: Screen,
-    /// The buttons.
-    pub keys: Keys,
-    /// Ends each frame, and tells the time.
-    pub frames: Frames,
-}
-
-impl Machine {
-    /// What `#[entry]` calls.
-    ///
-    /// # Safety
-    /// It is called once, by the start-up code.
-    pub unsafe fn steal() -> Self {
-        // SAFETY: the caller's promise.
-        let machine = unsafe { adapter::steal() };
-        #[cfg(feature = "report")]
-        defmt::println!("@boot");
-        machine
-    }
+#[cfg(feature = "meter")]
+#[unsafe(no_mangle)]
+fn tinpan_time_sequencer(tick: &mut dyn FnMut()) {
+    tinpan_platform::time_sequencer::<<Native as Platform>::Stopwatch>(tick);
 }
 
 /// Starts the sound at this machine's usual rate, and gives an [`Audio`]. Its calls are those of
@@ -106,17 +94,24 @@ impl Machine {
 /// the rest.
 #[macro_export]
 macro_rules! audio {
-    ($sound:expr, voices: $voices:expr $(,)?) => {
-        $crate::__audio!($sound, $voices)
-    };
+    ($sound:expr, voices: $voices:expr $(,)?) => {{
+        use $crate::__platform::SoundSetup as __Setup;
+        const __VOICES: usize = $voices;
+        type __Audio = $crate::Audio<__VOICES>;
+        static mut __MEMORY: <__Audio as __Setup<__VOICES>>::Memory =
+            <__Audio as __Setup<__VOICES>>::MEMORY;
+        let (sound, memory): ($crate::Speakers, _) = ($sound, &raw mut __MEMORY);
+        // SAFETY: this takes the only `Speakers`, so it runs once.
+        <__Audio as __Setup<__VOICES>>::new(sound, unsafe { &mut *memory })
+    }};
 }
 
 /// Starts the screen and gives a [`Renderer`], with room for so many vertices and visible
 /// triangles in a frame. Its calls are those of [`Graphics`](tinpan::Graphics).
 #[macro_export]
 macro_rules! graphics {
-    ($screen:expr, vertices: $vertices:expr, triangles: $triangles:expr $(,)?) => {
-        $crate::__graphics!($screen, $vertices, $triangles)
+    ($($arguments:tt)*) => {
+        $crate::native::platform::graphics!($($arguments)*)
     };
 }
 
@@ -127,6 +122,6 @@ macro_rules! stage {
     ($($arguments:tt)*) => {{
         let renderer = $crate::graphics!($($arguments)*);
         // SAFETY: that took the only `Screen`, so this runs once.
-        unsafe { $crate::adapter::stage(renderer) }
+        unsafe { <$crate::native::platform::Native as $crate::__platform::Platform>::stage(renderer) }
     }};
 }

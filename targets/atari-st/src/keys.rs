@@ -1,6 +1,6 @@
 //! The keyboard.
 
-use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use core::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
 
 use crate::interrupts::Source;
 use crate::registers::{KEYBD, KEYCTL, MIDI};
@@ -24,12 +24,20 @@ pub enum Key {
 type KeySet = [AtomicU8; 16];
 
 const NO_KEY: u8 = 0;
+const REPORT_JOYSTICK_EVENTS: u8 = 0x14;
 
 /// What the handler keeps: the keys that are down, and those that went down since the last latch.
 static DOWN: KeySet = [const { AtomicU8::new(0) }; _];
 static STRUCK: KeySet = [const { AtomicU8::new(0) }; _];
 static EXIT_KEY: AtomicU8 = AtomicU8::new(Key::Escape as u8);
+/// The header of a joystick's packet that is under way, or 0.
+#[cfg(target_arch = "m68k")]
+static PACKET: AtomicU8 = AtomicU8::new(0);
+static JOYSTICK: AtomicU8 = AtomicU8::new(0);
+/// What the handler calls after each change, or 0.
+static WATCHER: AtomicUsize = AtomicUsize::new(0);
 
+static PRESSED: KeySet = [const { AtomicU8::new(0) }; _];
 static HELD: KeySet = [const { AtomicU8::new(0) }; _];
 static HELD_BEFORE: KeySet = [const { AtomicU8::new(0) }; _];
 
@@ -42,6 +50,9 @@ core::arch::global_asm!(".END",
     down = sym DOWN,
     struck = sym STRUCK,
     exit_key = sym EXIT_KEY,
+    packet = sym PACKET,
+    joystick = sym JOYSTICK,
+    watcher = sym WATCHER,
     unsettled = sym UNSETTLED,
     GPIP = const crate::registers::GPIP.address(),
     KEYCTL = const KEYCTL.address(),
@@ -87,10 +98,26 @@ pub(crate) fn start() {
 }
 
 pub(crate) fn stop() {
-    const REPORT_JOYSTICK_EVENTS: u8 = 0x14;
     const REPORT_RELATIVE_MOUSE: u8 = 0x08;
     drain();
     send(&[REPORT_JOYSTICK_EVENTS, REPORT_RELATIVE_MOUSE]);
+}
+
+/// Turns the joystick on, and has the interrupt call `watcher` after each change of it or of a key.
+pub(crate) fn watch(watcher: extern "C" fn()) {
+    WATCHER.store(watcher as usize, Relaxed);
+    send(&[REPORT_JOYSTICK_EVENTS]);
+}
+
+/// Whether `key` is down at this moment.
+#[inline]
+pub(crate) fn is_down(key: Key) -> bool {
+    contains(&DOWN, key)
+}
+
+/// The state of the joystick in port 1 at this moment.
+pub(crate) fn joystick() -> u8 {
+    JOYSTICK.load(Relaxed)
 }
 
 /// Reads the keys for the frame that starts now.
@@ -109,6 +136,7 @@ fn latch_changes() {
         let struck = STRUCK[index].load(Relaxed);
         // SAFETY: as above.
         unsafe { tinpan_st_clear_bits(STRUCK[index].as_ptr(), struck.into()) };
+        PRESSED[index].store(struck, Relaxed);
         HELD_BEFORE[index].store(HELD[index].load(Relaxed), Relaxed);
         HELD[index].store(DOWN[index].load(Relaxed) | struck, Relaxed);
     }
@@ -131,7 +159,7 @@ impl Keys {
 
     /// Whether `key` went down since the frame before.
     pub fn just_pressed(&self, key: Key) -> bool {
-        contains(&HELD, key) && !contains(&HELD_BEFORE, key)
+        contains(&PRESSED, key)
     }
 
     /// Whether `key` came up since the frame before.

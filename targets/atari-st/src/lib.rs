@@ -10,14 +10,11 @@ pub mod c2p;
 pub mod graphics;
 pub mod hatari;
 pub mod interrupts;
-#[cfg(feature = "jukebox")]
-pub mod jukebox;
 pub mod mixer;
+pub mod platform;
 pub mod registers;
 pub mod sound;
 pub mod system;
-#[cfg(feature = "jukebox")]
-pub mod viewer;
 
 mod bitmap;
 mod display;

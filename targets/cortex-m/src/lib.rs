@@ -20,14 +20,12 @@
 #![no_std]
 
 pub mod graphics;
-#[cfg(feature = "jukebox")]
-pub mod jukebox;
 pub mod mixer;
 pub mod output;
+#[cfg(feature = "platform")]
+pub mod platform;
 #[cfg(feature = "rt")]
 pub mod rt;
-#[cfg(feature = "jukebox")]
-pub mod viewer;
 
 pub use tinpan;
 use tinpan::Hertz;

@@ -62,6 +62,7 @@ pub unsafe fn invalidate<T>(value: &mut CacheAligned<T>) {
 /// The scratchpad's content is lost.
 pub(crate) unsafe fn set_scratchpad(on: bool) {
     if on != (CCR.read() & CCR_ORA != 0) {
+        let _held = crate::vblank::hold();
         // SAFETY: the routine writes dirty lines back first.
         unsafe { tinpan_sh4_set_ccr(if on { CCR_ORA } else { 0 }) }
     }

@@ -2,6 +2,7 @@
 
 use crate::cache::{self, CacheAligned};
 use crate::registers::*;
+use crate::vblank;
 
 /// A button. `L` and `R` are the triggers, held past half way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,12 +69,35 @@ static mut PORT: Port = Port {
 
 fn with_port<T>(action: impl FnOnce(&mut Port) -> T) -> T {
     let port = &raw mut PORT;
-    // SAFETY: only the main program gets here, and no action calls this in its turn.
+    // SAFETY: only the main program gets here or, once it is on, only the vertical blank's
+    // interrupt. No action calls this in its turn.
     action(unsafe { &mut *port })
 }
 
-/// Asks for the controller's condition, unless the last answer is still to come.
+/// Before the program waits for a vertical blank.
 pub(crate) fn request() {
+    if !vblank::is_handled() {
+        ask();
+    }
+}
+
+/// After that wait.
+pub(crate) fn latch() {
+    if !vblank::is_handled() {
+        take_answer();
+    }
+}
+
+/// In the vertical blank's interrupt, in place of both. Gives a bit for each [`Key`] that is down,
+/// and the stick.
+pub(crate) fn poll() -> (u32, [i8; 2]) {
+    take_answer();
+    ask();
+    with_port(|port| (port.now.held, port.now.stick))
+}
+
+/// Asks for the controller's condition, unless the last answer is still to come.
+fn ask() {
     const LAST_FRAME: u32 = 1 << 31;
     const TO_MAIN_DEVICE: u32 = 0x20 << 8;
     with_port(|port| {
@@ -94,7 +118,7 @@ pub(crate) fn request() {
 }
 
 /// Takes the answer for the frame that starts now.
-pub(crate) fn latch() {
+fn take_answer() {
     with_port(|port| {
         port.held_before = port.now.held;
         if !port.is_waiting || SB_MDST.read() & 1 != 0 {

@@ -16,12 +16,9 @@ macro_rules! sh4 {
 }
 
 pub mod cache;
-#[cfg(feature = "jukebox")]
-pub mod jukebox;
 pub mod mixer;
+pub mod platform;
 pub mod vertex;
-#[cfg(feature = "jukebox")]
-pub mod viewer;
 
 mod aica;
 mod audio;

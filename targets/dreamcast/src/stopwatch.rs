@@ -31,8 +31,7 @@ const STOP: u32 = 4;
 
 #[inline(always)]
 fn signal(value: u32) {
-    // SAFETY: only the one `Stopwatch` touches the mailbox. The empty asm keeps work from
-    // moving across.
+    // SAFETY: no reference to the mailbox is ever made. The empty asm keeps work from moving across.
     unsafe {
         sh4!("");
         (&raw mut TINPAN_STOPWATCH.signal).write_volatile(value);
@@ -52,9 +51,7 @@ fn signal(value: u32) {
 /// # }
 /// ```
 #[derive(Debug)]
-pub struct Stopwatch {
-    started: u32,
-}
+pub struct Stopwatch(());
 
 impl Stopwatch {
     pub(crate) fn start() -> Self {
@@ -63,7 +60,7 @@ impl Stopwatch {
         TCOR0.write(!0);
         TCNT0.write(!0);
         TSTR.write(1);
-        Self { started: 0 }
+        Self(())
     }
 
     /// The cycles that `work` takes, for use in every frame.
@@ -72,22 +69,7 @@ impl Stopwatch {
     /// calls between are taken to need as many cycles for each of MAME's own.
     #[inline(always)]
     pub fn time(&mut self, work: impl FnOnce()) -> u32 {
-        signal(START_SAMPLED);
-        self.count(work)
-    }
-
-    /// Starts a count that [`Stopwatch::stop`] ends: [`Stopwatch::time`] in two calls, with no other
-    /// count between them.
-    #[inline(always)]
-    pub fn restart(&mut self) {
-        signal(START_SAMPLED);
-        self.started = self.now();
-    }
-
-    /// The cycles since [`Stopwatch::restart`].
-    #[inline(always)]
-    pub fn stop(&mut self) -> u32 {
-        self.stop_from(self.started)
+        <Self as tinpan_platform::Stopwatch>::time(work)
     }
 
     /// The cycles that `work` takes just after `prepare`, on the same `state`. The model follows
@@ -102,7 +84,9 @@ impl Stopwatch {
         signal(START_EXACT);
         prepare(state);
         signal(RESTART);
-        self.count(|| work(state))
+        let start = self.now();
+        work(state);
+        stop_count(start)
     }
 
     /// CPU cycles since the start by the TMU, wrapping every 21 seconds. Unlike the other
@@ -115,23 +99,36 @@ impl Stopwatch {
     pub fn timer_cycles() -> u32 {
         ticks().wrapping_mul(TICK_CYCLES)
     }
+}
 
-    #[inline(always)]
-    fn count(&mut self, work: impl FnOnce()) -> u32 {
-        let start = self.now();
-        work();
-        self.stop_from(start)
+/// Starts a count, which may lie within another.
+#[inline(always)]
+pub(crate) fn start_count() -> u32 {
+    signal(START_SAMPLED);
+    Stopwatch::timer_cycles()
+}
+
+/// Stops the count that started last, at `start`.
+#[inline(always)]
+pub(crate) fn stop_count(start: u32) -> u32 {
+    // SAFETY: as in `signal`.
+    unsafe {
+        sh4!("");
+        let cycles = &raw mut TINPAN_STOPWATCH.cycles;
+        cycles.write_volatile(Stopwatch::timer_cycles().wrapping_sub(start));
+        signal(STOP);
+        cycles.read_volatile()
     }
+}
 
-    #[inline(always)]
-    fn stop_from(&mut self, start: u32) -> u32 {
-        // SAFETY: as in `signal`.
-        unsafe {
-            sh4!("");
-            let cycles = &raw mut TINPAN_STOPWATCH.cycles;
-            cycles.write_volatile(self.now().wrapping_sub(start));
-            signal(STOP);
-            cycles.read_volatile()
-        }
+/// Runs `work`, which may count, and leaves the mailbox as an interrupted [`stop_count`] had it.
+#[inline(always)]
+pub(crate) fn in_interrupt(work: impl FnOnce()) {
+    // SAFETY: as in `signal`.
+    unsafe {
+        let cycles = &raw mut TINPAN_STOPWATCH.cycles;
+        let before = cycles.read_volatile();
+        work();
+        cycles.write_volatile(before);
     }
 }

@@ -4,14 +4,9 @@
 //! The `rt` feature adds start-up code, the interrupt handler, defmt logs and a panic handler.
 #![no_std]
 
-#[doc(hidden)]
-pub mod cell;
 pub mod graphics;
-#[cfg(feature = "jukebox")]
-pub mod jukebox;
 pub mod mixer;
-#[cfg(feature = "jukebox")]
-pub mod viewer;
+pub mod platform;
 
 mod audio;
 mod direct_sound;
@@ -29,6 +24,7 @@ pub use keys::{Key, Keys};
 pub use screen::{Bitmap, Screen};
 pub use stopwatch::Stopwatch;
 pub use tinpan;
+use tinpan_platform::cell;
 pub use vblank::VBlank;
 
 /// What most programs need.

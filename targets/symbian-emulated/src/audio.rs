@@ -6,11 +6,12 @@ use tinpan::mixer::Kernel;
 use tinpan::queue::{Queue, Remote};
 use tinpan::sample::Aligned;
 use tinpan::{Event, Hertz, LockedAudio};
+use tinpan_platform::EventQueue;
 
 use crate::mixer::Speakers;
 use crate::phone::{ActiveObject, Rate, Speaker, cpu, scheduler, thread};
 use crate::player::{Player, Status};
-use crate::server::{Engine, Events, Server, Session};
+use crate::server::{Engine, Server, Session};
 use crate::stream::{REQUEST_SAMPLES, Stream};
 
 const QUEUE_SIZE: usize = 32;
@@ -120,8 +121,11 @@ where
         let AudioMemory { rate, frames, samples, queue, server } = memory;
         let (remote, commands) = queue.split();
         let audio = tinpan::Audio::new(kernel, Hertz::new(*rate as u32));
-        let player =
-            Player::new(Engine { audio, commands, events: Events::new() }, &mut samples.0, *frames);
+        let player = Player::new(
+            Engine { audio, commands, events: EventQueue::new() },
+            &mut samples.0,
+            *frames,
+        );
         let server = &*server.write(Server::new(Session { stream: Stream::new(speaker), player }));
         match scheduling {
             // SAFETY: the one speaker is gone, so this is the first call. `send` keeps to its rule.
@@ -145,11 +149,12 @@ where
         self.update_with(|_, _| {});
     }
 
-    /// As [`Audio::update`], and tells `on_event` of the song's last 32 events since the call
-    /// before, each with its frame in the buffer that it was mixed into.
+    /// As [`Audio::update`], and tells `on_event` of the song's events since the call before,
+    /// each with its frame in the buffer that it was mixed into, as [`EventQueue::pop`] gives it.
     pub fn update_with(&mut self, mut on_event: impl FnMut(Event, usize)) {
-        let events = self.send(|session| core::mem::take(&mut session.player.source().events));
-        events.into_iter().for_each(|(event, frame)| on_event(event, frame));
+        while let Some((event, frame)) = self.send(|session| session.player.source().events.pop()) {
+            on_event(event, frame);
+        }
     }
 
     /// How often the speaker has run dry.
@@ -192,7 +197,7 @@ where
     }
 
     /// Symbian's `SendReceive`.
-    fn send<R>(&mut self, call: impl FnOnce(&mut Session<K, VOICES>) -> R) -> R {
+    pub(crate) fn send<R>(&mut self, call: impl FnOnce(&mut Session<K, VOICES>) -> R) -> R {
         let (mut call, mut answer) = (Some(call), None);
         let message = &mut |session: &mut _| answer = call.take().map(|call| call(session));
         // SAFETY: only this thread runs an active object. A server's thread cannot break in while

@@ -7,14 +7,11 @@
 #![no_std]
 
 pub mod graphics;
-#[cfg(feature = "jukebox")]
-pub mod jukebox;
 pub mod mixer;
 pub mod phone;
+pub mod platform;
 pub mod player;
 pub mod stream;
-#[cfg(feature = "jukebox")]
-pub mod viewer;
 
 mod audio;
 #[cfg(all(feature = "rt", arm9))]

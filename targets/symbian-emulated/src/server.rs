@@ -3,24 +3,20 @@
 use core::cell::{Cell, RefCell};
 use core::ptr::NonNull;
 
-use heapless::Deque;
-use tinpan::Event;
 use tinpan::mixer::Kernel;
 use tinpan::queue::Receiver;
+use tinpan_platform::EventQueue;
 
 use crate::mixer::Speakers;
 use crate::phone::{ActiveObject, Speaker, micros};
 use crate::player::{Player, Source, Status};
 use crate::stream::{Properties, Stream};
 
-/// The song's latest events, each with its frame in its buffer.
-pub(crate) type Events = Deque<(Event, usize), 32>;
-
 /// What the player plays.
 pub(crate) struct Engine<K, const VOICES: usize> {
     pub audio: tinpan::Audio<'static, K, VOICES>,
     pub commands: Receiver<'static, 'static, VOICES>,
-    pub events: Events,
+    pub events: EventQueue,
 }
 
 impl<S, K, const VOICES: usize> Source for Engine<K, VOICES>
@@ -34,12 +30,7 @@ where
 
     fn fill(&mut self, samples: &mut [i16]) {
         self.commands.apply(&mut self.audio);
-        self.audio.render_with(S::frames(samples), |event, frame| {
-            if self.events.is_full() {
-                self.events.pop_front();
-            }
-            _ = self.events.push_back((event, frame));
-        });
+        self.audio.render_with(S::frames(samples), |event, frame| self.events.push(event, frame));
     }
 }
 

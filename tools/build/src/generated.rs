@@ -13,8 +13,15 @@ const PACKAGE: &str = "jukebox";
 /// Builds an image called `name` that plays the content of a song file, with the machine's fast
 /// mixer if `is_fast`.
 pub fn jukebox(target: &Target, song: &[u8], name: &str, is_fast: bool) -> Result<Image> {
-    let mixer = if is_fast { ", mixer: Fast" } else { "" };
-    build(target, &format!("jukebox!(\"song.mod\"{mixer})"), &[("song.mod", song)], name)
+    const PROGRAM: &str = r#"
+const SONG: Song = include_song!("song.mod");
+
+#[entry]
+fn main(machine: Machine) -> ! {
+    tinpan_jukebox::play(machine, &SONG, |sound| audio!(sound, voices: SONG.channels()))
+}
+"#;
+    build(target, PROGRAM, is_fast.then_some("fast-mixer"), &[("song.mod", song)], name)
 }
 
 /// Builds an image called `name` that spins `mesh`, whose file has this `content`. Each of
@@ -25,23 +32,49 @@ pub fn viewer(
     name: &str,
     settings: &[String],
 ) -> Result<Image> {
-    let settings: String = settings.iter().map(|setting| format!(", {setting}")).collect();
+    let settings = settings.join(", ");
+    let program = format!(
+        r#"
+use tinpan_viewer::{{Settings, room, view}};
+
+const MESH: Mesh = include_mesh!("mesh.obj");
+
+#[entry]
+fn main(machine: Machine) -> ! {{
+    let graphics = graphics!(machine.screen, vertices: room(&MESH).0, triangles: room(&MESH).1);
+    view(machine.frames, graphics, &MESH, Settings {{ {settings} }})
+}}
+"#
+    );
     let [obj, mtl] = mesh.relocated(content, "mesh.mtl");
     let inputs = [("mesh.obj", obj.as_bytes()), ("mesh.mtl", mtl.as_bytes())];
-    build(target, &format!("viewer!(\"mesh.obj\"{settings})"), &inputs, name)
+    build(target, &program, Some("meter"), &inputs, name)
 }
 
-/// Builds a crate that is one `call` of a macro of the target's crate, beside some named files.
+/// Builds a crate that is one `program` over `tinpan-game`, with one more `feature` of that,
+/// beside some named files.
 ///
 /// The crate is generated among the tools, where all files share one build of the SDK. Nothing of
 /// the user's goes into its source.
-fn build(target: &Target, call: &str, inputs: &[(&str, &[u8])], name: &str) -> Result<Image> {
+fn build(
+    target: &Target,
+    program: &str,
+    feature: Option<&str>,
+    inputs: &[(&str, &[u8])],
+    name: &str,
+) -> Result<Image> {
     let root = tools_folder()?;
     let folder = root.join("jukebox").join(target.name);
     let _lock = files::lock_folder(&folder)?;
-    let dependency = Source::own().dependency(target.package, target.folder, &["rt", "jukebox"]);
-    write_crate(&folder, PACKAGE, &dependency)?;
-    files::update(&folder.join("src/main.rs"), source(target, call))?;
+    let crates = ["game", "jukebox", "viewer"];
+    let line =
+        |name| Source::own().dependency(&format!("tinpan-{name}"), &format!("sdk/{name}"), &[]);
+    let dependencies = crates.map(line).join("\n");
+    write_crate(&folder, PACKAGE, &dependencies)?;
+    let source = format!("#![no_std]\n#![no_main]\n\nuse tinpan_game::prelude::*;\n{program}");
+    files::update(&folder.join("src/main.rs"), source)?;
+    let features = [target.name, "report"].into_iter().chain(feature);
+    let features: Vec<_> = features.map(|feature| format!("tinpan-game/{feature}")).collect();
     for (file, content) in inputs {
         files::update(&folder.join(file), content)?;
     }
@@ -50,17 +83,12 @@ fn build(target: &Target, call: &str, inputs: &[(&str, &[u8])], name: &str) -> R
         manifest: folder.join("Cargo.toml"),
         package: PACKAGE,
         programs: Programs::Binaries,
-        features: &[],
+        features: &features.iter().map(String::as_str).collect::<Vec<_>>(),
         work_folder: root.join("cross"),
     };
     let elf = files::read(build.link(&[])?.first().context("cargo built no program")?)?;
     // A folder for each file, so that the next build leaves a running image alone.
     let mut hasher = DefaultHasher::new();
-    (dependency, call, inputs).hash(&mut hasher);
+    (dependencies, program, feature, inputs).hash(&mut hasher);
     Image::write(target, &elf, &folder.join(format!("images/{:016x}", hasher.finish())), name)
-}
-
-fn source(target: &Target, call: &str) -> String {
-    let library = target.package.replace('-', "_");
-    format!("#![no_std]\n#![no_main]\n\n{library}::{call};\n")
 }

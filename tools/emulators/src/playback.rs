@@ -52,7 +52,10 @@ impl Playback {
         let total = |key| drawing.clone().filter_map(|frame| frame.get(key)).sum::<u64>() as f64;
         let pictures_in_a_cycle = total("pictures") / total("period_cycles").max(1.0);
         Ok(Self {
-            fps: start.get("clock_hz").map(|&hz| pictures_in_a_cycle * hz as f64),
+            fps: start
+                .get("clock_hz")
+                .map(|&hz| pictures_in_a_cycle * hz as f64)
+                .filter(|&fps| fps > 0.0),
             image: image.file.clone(),
             rate_hz: field(start, "rate_hz")?,
             clock,

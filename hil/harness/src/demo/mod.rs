@@ -145,7 +145,7 @@ impl<'a> Demo<'a> {
         let figures = Figures {
             load_mean_pct: Some(playback.load_mean_pct),
             load_peak_pct: Some(playback.load_peak_pct),
-            fps: playback.fps.filter(|&fps| fps > 0.0),
+            fps: playback.fps,
             underruns: Some(playback.underruns),
             ..Figures::default()
         };

@@ -9,19 +9,18 @@ mod volume_schedule;
 mod ym;
 
 use core::mem::MaybeUninit;
-use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use core::sync::atomic::{AtomicBool, AtomicPtr, compiler_fence};
 
 pub use dma::{Hz12517, Hz25033};
 pub use fast::{Fast, Hz50066};
-use heapless::Deque;
 use sealed::Queue;
 use tinpan::mixer::Kernel;
 use tinpan::{Event, Hertz, LockedAudio};
+use tinpan_platform::interrupt::{Lock, Refill};
+use tinpan_platform::{Monitor, SoundDriver, SoundSetup, SoundStatus};
 pub use ym::Hz8084;
 
 use crate::mixer::Speakers;
-use crate::{Instant, Stopwatch, interrupts};
+use crate::{Instant, Stopwatch, VBlank, interrupts, vblank};
 
 /// Starts the sound hardware and gives an [`Audio`](crate::sound::Audio).
 ///
@@ -115,67 +114,55 @@ mod sealed {
 /// The engine that an [`Audio`] drives.
 pub type Engine<D, const VOICES: usize> = tinpan::Audio<'static, <D as Device>::Kernel, VOICES>;
 
-/// Events kept between two calls to [`Audio::update_with`]; the oldest make way.
-const EVENTS: usize = 16;
-
-/// The [`AudioMemory`] that plays.
-static PLAYING: AtomicPtr<()> = AtomicPtr::new(core::ptr::null_mut());
-/// The program is using that memory.
-static IS_LOCKED: AtomicBool = AtomicBool::new(false);
-/// The hook came meanwhile, and left its work to the program.
-static IS_DUE: AtomicBool = AtomicBool::new(false);
-
 /// The memory of an [`Audio`], apart from the tables.
 #[repr(C)]
 pub struct AudioMemory<D: Device, const VOICES: usize> {
-    /// Counted once the program has asked.
-    busy_cycles: Option<u32>,
-    events: Deque<Event, EVENTS>,
+    /// The program has asked for the cycles, or is a game.
+    is_metered: bool,
+    /// It is a game, which overload must not stop.
+    sheds_voices: bool,
+    monitor: Monitor,
     engine: Engine<D, VOICES>,
     ring: D::Queue,
 }
 
-impl<D: Device, const VOICES: usize> AudioMemory<D, VOICES> {
+impl<D: Device, const VOICES: usize> Refill for AudioMemory<D, VOICES> {
     #[inline(always)]
     fn refill(&mut self) {
-        if self.busy_cycles.is_some() { self.mix_metered() } else { self.mix() }
+        if self.is_metered { self.mix_metered() } else { self.mix() }
     }
+}
 
+impl<D: Device, const VOICES: usize> AudioMemory<D, VOICES> {
     /// The reading of the clock that is counted stands for the way to the hook, which is not.
     #[inline(never)]
     fn mix_metered(&mut self) {
         let start = Instant::now();
         self.mix();
-        let cycles = Instant::now().cycles_since(start);
-        self.busy_cycles = self.busy_cycles.map(|busy| busy.wrapping_add(cycles));
+        let (cycles, period) = (Instant::now().cycles_since(start), VBlank::frame_cycles());
+        if self.monitor.count(cycles, period, self.ring.underruns()) && self.sheds_voices {
+            self.ring.release(&mut self.engine);
+            self.monitor.shed(&mut self.engine, period);
+        }
     }
 
     #[inline(never)]
     fn mix(&mut self) {
-        let Self { events, engine, ring, .. } = self;
-        ring.refill(engine, |event, _| {
-            if events.is_full() {
-                events.pop_front();
-            }
-            _ = events.push_back(event);
-        });
+        let Self { monitor, engine, ring, .. } = self;
+        ring.refill(engine, |event, _| monitor.events.push(event, 0));
     }
 
     extern "C" fn on_vblank() {
-        if IS_LOCKED.load(Relaxed) {
-            return IS_DUE.store(true, Relaxed);
-        }
-        // SAFETY: the hook is set after the pointer, the program is not using the memory, and the
-        // vertical blank cannot interrupt itself.
-        unsafe { &mut *PLAYING.load(Acquire).cast::<Self>() }.refill();
+        // SAFETY: the hook is set after the lock is made, and the blank cannot interrupt itself.
+        unsafe { Lock::<Self>::on_interrupt() }
     }
 }
 
 /// Music and effects on the ST's speakers. [`LockedAudio`], which is in the prelude, has the calls.
 pub struct Audio<D: Device, const VOICES: usize> {
-    memory: *mut AudioMemory<D, VOICES>,
-    /// What the hardware's own interrupts take in each video frame.
-    background_cycles: u32,
+    memory: Lock<AudioMemory<D, VOICES>>,
+    /// The 65536ths of the time that the hardware's own interrupts take.
+    background_share: u16,
 }
 
 impl<D: Device, const VOICES: usize> Audio<D, VOICES> {
@@ -192,81 +179,63 @@ impl<D: Device, const VOICES: usize> Audio<D, VOICES> {
         let memory = memory.as_mut_ptr();
         // SAFETY: this writes every field, in place because the ring is larger than a stack.
         let ring = unsafe {
-            (&raw mut (*memory).busy_cycles).write(None);
-            (&raw mut (*memory).events).write(Deque::new());
+            (&raw mut (*memory).is_metered).write(false);
+            (&raw mut (*memory).sheds_voices).write(false);
+            (&raw mut (*memory).monitor).write(Monitor::new());
             (&raw mut (*memory).engine).write(engine);
             D::Queue::start(&mut *(&raw mut (*memory).ring).cast())
         };
         let background_cycles = Stopwatch(()).background_cycles();
+        let background_share = ((background_cycles << 12) / (VBlank::frame_cycles() >> 4)) as u16;
         ring.begin();
-        PLAYING.store(memory.cast(), Release);
+        // SAFETY: it is all written, and this took the only `SoundHardware`.
+        let memory = unsafe { Lock::new(&mut *memory) };
         interrupts::on_vblank(Some(AudioMemory::<D, VOICES>::on_vblank));
-        Self { memory, background_cycles }
+        Self { memory, background_share }
     }
 
     /// Does nothing here, where an interrupt mixes. Other machines need it once in a video frame.
     #[inline]
     pub fn update(&mut self) {}
 
-    /// Tells `on_event` of the song's rows and markers that were mixed since the last call, up to
-    /// the last 16. Each is heard within three video frames of being mixed; its frame is given as 0.
+    /// Tells `on_event` of the song's rows and markers that were mixed since the last call.
+    /// Each is heard within three video frames of being mixed; its frame is given as 0.
     pub fn update_with(&mut self, mut on_event: impl FnMut(Event, usize)) {
-        while let Some(event) = self.with_memory(|memory| memory.events.pop_front()) {
+        while let Some(event) = self.next_event() {
             on_event(event, 0);
         }
     }
 
     /// How often the hardware ran out of sound because mixing came too late.
     pub fn underruns(&mut self) -> u32 {
-        self.with_memory(|memory| memory.ring.underruns())
+        self.memory.with(|memory| memory.ring.underruns())
     }
 
     /// A count of the cycles spent on mixing since its first call, which wraps. With
     /// [`Audio::frame_cycles`] it gives the CPU load.
     pub fn mixing_cycles(&mut self) -> u32 {
-        self.with_memory(|memory| *memory.busy_cycles.get_or_insert(0))
+        self.memory.with(|memory| {
+            memory.is_metered = true;
+            memory.monitor.mixing_cycles()
+        })
     }
 
     /// All that sound takes of a video frame in which `mixing_cycles` went to mixing: the
     /// interrupts in the rest of the frame are added.
     pub fn frame_cycles(&self, mixing_cycles: u32) -> u32 {
-        let frame = crate::VBlank::frame_cycles();
-        let rest = frame.saturating_sub(mixing_cycles) / 16;
-        mixing_cycles + self.background_cycles * rest / (frame / 16)
+        let rest = VBlank::frame_cycles().saturating_sub(mixing_cycles) / 16;
+        mixing_cycles + ((rest * u32::from(self.background_share)) >> 12)
     }
 
     /// Frames mixed since the start, wrapping.
     pub fn frames_mixed(&mut self) -> usize {
-        self.with_memory(|memory| memory.ring.mixed())
+        self.memory.with(|memory| memory.ring.mixed())
     }
 
     /// Copies frames that were mixed, from number `first` on, for scopes and meters. The last 4096
     /// are there. In the fast mode they are as the DMA reads them, before the volume chip.
     pub fn read_mixed(&mut self, first: usize, frames: &mut [D::Speakers]) {
-        self.with_memory(|memory| memory.ring.read(first, frames));
-    }
-
-    fn with_memory<R>(&mut self, work: impl FnOnce(&mut AudioMemory<D, VOICES>) -> R) -> R {
-        IS_LOCKED.store(true, Relaxed);
-        compiler_fence(core::sync::atomic::Ordering::SeqCst);
-        // SAFETY: the hook keeps out while the lock is held.
-        let result = work(unsafe { &mut *self.memory });
-        self.unlock();
-        result
-    }
-
-    #[inline(never)]
-    fn unlock(&mut self) {
-        // With the blank held back, the hook cannot slip in between the test and the release.
-        while interrupts::masked(interrupts::Level::VBlank, || {
-            let is_due = IS_DUE.load(Relaxed);
-            IS_DUE.store(false, Relaxed);
-            IS_LOCKED.store(is_due, Relaxed);
-            is_due
-        }) {
-            // SAFETY: the lock is still held.
-            unsafe { &mut *self.memory }.refill();
-        }
+        self.memory.with(|memory| memory.ring.read(first, frames));
     }
 }
 
@@ -274,9 +243,45 @@ impl<D: Device, const VOICES: usize> LockedAudio<'static, VOICES> for Audio<D, V
     type Kernel = D::Kernel;
 
     fn lock<R>(&mut self, calls: impl FnOnce(&mut Engine<D, VOICES>) -> R) -> R {
-        self.with_memory(|AudioMemory { engine, ring, .. }| {
+        self.memory.with(|AudioMemory { engine, ring, .. }| {
             ring.release(engine);
             calls(engine)
         })
+    }
+}
+
+impl<D: Device, const VOICES: usize> SoundSetup<VOICES> for Audio<D, VOICES> {
+    type Speakers = SoundHardware;
+    type Memory = (MaybeUninit<AudioMemory<D, VOICES>>, MaybeUninit<D::Tables>);
+    const MEMORY: Self::Memory = (MaybeUninit::uninit(), MaybeUninit::uninit());
+
+    fn new(sound: SoundHardware, (memory, tables): &'static mut Self::Memory) -> Self {
+        let audio = Self::new(sound, memory, tables);
+        // By the second blank the ring is steady, so a song's first sample comes at a known time.
+        (0..2).for_each(|_| vblank::wait());
+        audio
+    }
+}
+
+impl<D: Device, const VOICES: usize> SoundDriver for Audio<D, VOICES> {
+    fn start(&mut self) -> u32 {
+        self.memory.with(|memory| (memory.is_metered, memory.sheds_voices) = (true, true));
+        const { D::RATE.round() }
+    }
+
+    fn next_event(&mut self) -> Option<Event> {
+        self.memory.with(|memory| Some(memory.monitor.events.pop()?.0))
+    }
+
+    fn mixing_cycles(&mut self) -> u32 {
+        self.mixing_cycles()
+    }
+
+    fn background_share(&self) -> u16 {
+        self.background_share
+    }
+
+    fn status(&mut self) -> SoundStatus {
+        self.memory.with(|memory| memory.monitor.status(memory.ring.underruns()))
     }
 }

@@ -29,11 +29,11 @@ pub(super) fn is_present() -> bool {
 /// The low word of the timing model's count.
 pub(super) fn cycles() -> u32 {
     let (handle, mut count) = (CYCLES.handle(), 0_u32);
-    // SAFETY: the host writes four bytes to `count`.
-    unsafe {
+    // SAFETY: the host writes four bytes to `count`. Masked, since an interrupt may read it too.
+    cortex_m::interrupt::free(|_| unsafe {
         syscall!(SEEK, handle, 0);
         syscall!(READ, handle, &raw mut count, size_of::<u32>());
-    }
+    });
     count
 }
 

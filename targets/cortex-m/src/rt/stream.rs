@@ -25,21 +25,29 @@ impl<'t, S: Speakers, const FRAMES: usize> Stream<'t, S, FRAMES> {
     /// Sleeps until a half is free, and has `render` fill it. Gives the cycles that took, and the
     /// half.
     pub fn fill(&mut self, mut render: impl FnMut(&mut [S])) -> (u32, &[S]) {
-        let before = self.played.unwrap_or_else(|| self.timer.ticks());
-        self.timer.sleep_during(before);
+        self.timer.sleep_during(self.played.unwrap_or_else(|| self.timer.ticks()));
+        let (timer, mut cycles) = (self.timer, 0);
+        self.refill(|half| cycles = timer.time(&mut || render(half)));
+        (cycles, &self.halves[!self.played.unwrap_or(0) as usize & 1])
+    }
+
+    /// Has `render` fill a half, if one is free.
+    pub fn refill(&mut self, render: impl FnOnce(&mut [S])) {
         let now = self.timer.ticks();
-        if self.played.is_some() {
-            // Of the halves that have started since, only the first was filled.
-            self.underruns += now.wrapping_sub(before) - 1;
-            (1..=now.wrapping_sub(before)).for_each(|tick| self.play(before.wrapping_add(tick)));
+        match self.played.replace(now) {
+            Some(before) if before == now => return,
+            Some(before) => {
+                // Of the halves that have started since, only the first was filled.
+                self.underruns += now.wrapping_sub(before) - 1;
+                (1..=now.wrapping_sub(before))
+                    .for_each(|tick| self.play(before.wrapping_add(tick)));
+            }
+            None => {}
         }
-        self.played = Some(now);
-        let half = &mut self.halves[!now as usize & 1];
-        let cycles = self.timer.time(&mut || render(half));
+        render(&mut self.halves[!now as usize & 1]);
         if self.timer.ticks() != now {
             self.underruns += 1;
         }
-        (cycles, half)
     }
 
     /// Halves that started to play before they were filled.

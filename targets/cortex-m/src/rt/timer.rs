@@ -14,6 +14,8 @@ static TICKS: AtomicU32 = AtomicU32::new(0);
 
 fn tick() {
     TICKS.store(TICKS.load(Relaxed).wrapping_add(1), Relaxed);
+    #[cfg(feature = "platform")]
+    cortex_m::peripheral::SCB::set_pendsv();
 }
 
 #[exception]

@@ -80,8 +80,7 @@ impl Frames {
         if self.is_rendering {
             Event::RenderDone.wait();
         }
-        Event::VBlank.clear();
-        Event::VBlank.wait();
+        let _held = crate::vblank::wait();
         let other = self.bank ^ BANK_BYTES;
         if self.is_rendering {
             self.screen.show(other + PICTURE);

@@ -24,7 +24,7 @@ tinpan_start:
 2:	cmp/hi	r1, r2
 	bt	1b
 
-	! The only interrupt that gets through is the sound's watchdog, TMU1, at level 15.
+	! At first the only interrupt that gets through is the sound's watchdog, TMU1, at level 15.
 	mov.l	.Lstart_tcr1, r1
 	mov.w	r0, @r1
 	mov.l	.Lstart_ipra, r1
@@ -73,9 +73,18 @@ tinpan_start:
 .Lstart_main:		.long	tinpan_main
 .Lstart_exception:	.long	tinpan_exception
 
-! The stream has run dry: mute the AICA. TCR1 keeps its underflow flag, for the driver to find.
 	.org	0x600			! interrupts, in register bank 1
-	mov.l	1f, r1
+	mov.l	3f, r0
+	mov.l	@r0, r0
+	shlr2	r0
+	shlr2	r0
+	cmp/eq	#0x42, r0		! TMU1
+	bt	5f
+	mov.l	4f, r0
+	jmp	@r0
+	 nop
+! The stream has run dry: mute the AICA. TCR1 keeps its underflow flag, for the driver to find.
+5:	mov.l	1f, r1
 	mov	#1, r0
 	shll8	r0
 	mov.w	r0, @r1
@@ -88,3 +97,5 @@ tinpan_start:
 	.balign	4
 1:	.long	0xFFD8001C		! TCR1
 2:	.long	0xA0702800		! MVOL
+3:	.long	0xFF000028		! INTEVT
+4:	.long	tinpan_dreamcast_on_vblank

@@ -110,7 +110,10 @@ pub(super) fn start() {
 
 pub(super) fn poll() {
     while KMISTAT.read() & RXFULL != 0 {
-        KEYPAD.with(|keypad| keypad.receive(KMIDATA.read() as u8));
+        crate::platform::on_keys(KEYPAD.with(|keypad| {
+            keypad.receive(KMIDATA.read() as u8);
+            keypad.live.held
+        }));
     }
 }
 

@@ -71,7 +71,7 @@ impl Phone {
             vblank: VBlank::new(),
             screen: Screen(()),
             scheduler: Scheduler::new(),
-            stopwatch: Stopwatch(()),
+            stopwatch: Stopwatch(0),
         }
     }
 }

@@ -30,7 +30,10 @@ pub(super) fn in_background<T>(work: impl FnOnce() -> T) -> T {
 
 /// A counter of modelled cycles.
 #[derive(Debug)]
-pub struct Stopwatch(pub(super) ());
+pub struct Stopwatch(
+    /// The background's total when it was last asked for.
+    pub(super) u32,
+);
 
 impl Stopwatch {
     /// The cycles that `work` takes, with whatever breaks into it.
@@ -60,9 +63,15 @@ impl Stopwatch {
     /// The cycles that interrupts and the audio thread have taken since the last call, or 0 at the
     /// first.
     pub fn background_cycles(&mut self) -> u32 {
+        let before = core::mem::replace(&mut self.0, Self::background_total());
+        self.0.wrapping_sub(before)
+    }
+
+    /// Their total since the first call of either, wrapping.
+    pub(crate) fn background_total() -> u32 {
         METER.with(|meter| {
             meter.is_on = host::is_present();
-            core::mem::take(&mut meter.cycles)
+            meter.cycles
         })
     }
 }

@@ -194,6 +194,7 @@ impl<'a> Session<'a> {
                 return Ok(Some(self.timing.start(site.parse()?, signal.parse()?).into()));
             }
             ("stop", _) => return Ok(Some(self.timing.stop(rest.parse()?))),
+            ("resume", _) => return Ok(Some(self.timing.is_tracing().into())),
             ("frame", _) => return Ok(Some(self.goes_on(rest.parse()?).into())),
             ("keys", _) => {
                 let held = self.first_frame.map(|start| self.keys.held_at(self.seconds - start));

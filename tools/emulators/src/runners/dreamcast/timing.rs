@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tinpan_sh4_model::{Model, Operand, Setup, operand_of};
 
 use crate::profile::Profile;
@@ -41,15 +41,27 @@ struct Site {
     is_stale: bool,
 }
 
-pub(super) struct Timing {
-    trace_every: u64,
-    sites: HashMap<u32, Site>,
+/// A count that is under way. An interrupt may start another within it.
+struct Stretch {
     site: u32,
-    setup: Setup,
+    /// `None` unless it is traced.
     model: Option<Model>,
     cycles: u64,
     /// The traced instructions since the count last started.
-    stretch: Vec<(u32, u64)>,
+    steps: Vec<(u32, u64)>,
+    /// The breaks in its trace that interrupts and inner counts explain.
+    breaks: u64,
+    /// What the counts within it took, by MAME and by the model.
+    inner_counted: u64,
+    inner_cycles: u64,
+}
+
+pub(super) struct Timing {
+    trace_every: u64,
+    sites: HashMap<u32, Site>,
+    setup: Setup,
+    /// The innermost is the last.
+    stretches: Vec<Stretch>,
     pub profile: Option<Profile>,
 }
 
@@ -58,11 +70,8 @@ impl Timing {
         Self {
             trace_every,
             sites: HashMap::new(),
-            site: 0,
             setup: Setup::default(),
-            model: None,
-            cycles: 0,
-            stretch: Vec::new(),
+            stretches: Vec::new(),
             profile: profiles.then(Profile::default),
         }
     }
@@ -75,9 +84,21 @@ impl Timing {
         let is_due = *calls == 0 || *calls % every == 1 || *is_stale;
         let traces = is_due || signal == START_EXACT;
         *calls += 1;
-        (self.site, self.model) = (site, traces.then(|| Model::new(self.setup)));
-        self.restart();
+        self.stretches.push(Stretch {
+            site,
+            model: traces.then(|| Model::new(self.setup)),
+            cycles: 0,
+            steps: Vec::new(),
+            breaks: 0,
+            inner_counted: 0,
+            inner_cycles: 0,
+        });
         traces
+    }
+
+    /// Whether the innermost stretch is traced.
+    pub(super) fn is_tracing(&self) -> bool {
+        self.stretches.last().is_some_and(|stretch| stretch.model.is_some())
     }
 
     pub(super) fn set_ccr(&mut self, value: u32) {
@@ -88,50 +109,70 @@ impl Timing {
     pub(super) fn set_qacr(&mut self, value: u32) {
         const RAM_AREA: u32 = 3;
         self.setup.queues_to_ram = value >> 2 & 7 == RAM_AREA;
-        if let Some(model) = &mut self.model {
+        for model in self.stretches.iter_mut().filter_map(|stretch| stretch.model.as_mut()) {
             model.change(self.setup);
         }
     }
 
     pub(super) fn restart(&mut self) {
-        self.cycles = 0;
-        self.stretch.clear();
+        if let Some(stretch) = self.stretches.last_mut() {
+            (stretch.cycles, stretch.inner_counted, stretch.inner_cycles) = (0, 0, 0);
+            stretch.steps.clear();
+        }
     }
 
     pub(super) fn follow(&mut self, digits: &str) -> Result<()> {
-        let model = self.model.as_mut().context("MAME sent a trace that was not asked for")?;
+        const RTE: u16 = 0x002B;
+        let Some(Stretch { model: Some(model), cycles: total, steps, breaks, .. }) =
+            self.stretches.last_mut()
+        else {
+            bail!("MAME sent a trace that was not asked for");
+        };
         for start in (0..digits.len()).step_by(STEP_DIGITS) {
             let step =
                 digits.get(start..start + STEP_DIGITS).context("MAME's trace is cut short")?;
             let step = u128::from_str_radix(step, 16)?;
-            let pc = (step >> 48) as u32 | CACHED_WINDOW;
-            let cycles = model.step(pc, (step >> 32) as u16, step as u32);
-            self.cycles += cycles;
+            let (pc, opcode) = ((step >> 48) as u32 | CACHED_WINDOW, (step >> 32) as u16);
+            let cycles = model.step(pc, opcode, step as u32);
+            *total += cycles;
+            *breaks += if opcode == RTE { 2 } else { 0 };
             if self.profile.is_some() {
-                self.stretch.push((pc, cycles));
+                steps.push((pc, cycles));
             }
         }
-        // The sound's watchdog may interrupt once, and return.
-        ensure!(model.gaps() <= 2, "MAME's trace has gaps");
+        // An interrupt may not have returned yet.
+        ensure!(model.gaps() <= *breaks + 2, "MAME's trace has gaps");
         Ok(())
     }
 
-    /// The cycles of the stretch for which MAME `counted` its own.
+    /// The cycles of the innermost stretch, for which MAME `counted` its own.
     pub(super) fn stop(&mut self, counted: u64) -> u64 {
-        let site = self.sites.entry(self.site).or_default();
-        if self.model.take().is_none() {
+        let Some(stretch) = self.stretches.pop() else { return counted };
+        let cycles = stretch.inner_cycles
+            + self.own_cycles(&stretch, counted.saturating_sub(stretch.inner_counted));
+        if let Some(outer) = self.stretches.last_mut() {
+            outer.inner_counted += counted;
+            outer.inner_cycles += cycles;
+            outer.breaks += 1;
+        }
+        cycles
+    }
+
+    fn own_cycles(&mut self, stretch: &Stretch, counted: u64) -> u64 {
+        let site = self.sites.entry(stretch.site).or_default();
+        if stretch.model.is_none() {
             site.is_stale = counted > 2 * site.counted;
             return (counted as f64 * site.ratio).ceil() as u64;
         }
         // A call that had little to do is nearly all cache misses, and says nothing of the others.
         if counted >= site.counted / 4 {
-            let ratio = self.cycles as f64 / counted.max(1) as f64;
+            let ratio = stretch.cycles as f64 / counted.max(1) as f64;
             *site = Site { ratio, counted, is_stale: false, ..*site };
         }
         if let Some(profile) = &mut self.profile {
-            self.stretch.iter().for_each(|&(pc, cycles)| profile.add(pc, cycles));
+            stretch.steps.iter().for_each(|&(pc, cycles)| profile.add(pc, cycles));
         }
-        self.cycles
+        stretch.cycles
     }
 }
 
@@ -147,6 +188,17 @@ mod tests {
         let mut timing = Timing::new(4, false);
         timing.start(7, START_EXACT);
         assert!(timing.follow(&TRACE.repeat(4)).is_err());
+    }
+
+    #[test]
+    fn a_count_includes_those_that_an_interrupt_makes_within_it() {
+        let mut timing = Timing::new(4, false);
+        timing.start(7, START_EXACT);
+        timing.follow(TRACE).unwrap();
+        timing.start(8, START_EXACT);
+        timing.follow(TRACE).unwrap();
+        assert_eq!((timing.stop(10), timing.is_tracing()), (36, true));
+        assert_eq!((timing.stop(25), timing.is_tracing()), (72, false));
     }
 
     #[test]

@@ -4,6 +4,7 @@
 --   !trace HEX            address, opcode and operand of each instruction
 --   !restart              the count starts again
 --   !stop CYCLES          MAME's own count; the answer goes to the image in its place
+--   !resume               the answer is 1 to go on tracing a count that lies round that one, or 0
 --   !ccr VALUE            a write to CCR
 --   !qacr VALUE           a write to QACR0
 --   !sound SAMPLES        the stream starts, this far into the recording
@@ -66,9 +67,11 @@ local function on_read(word, _, mask)
   if count == 4096 then send_steps() end
 end
 
-local function start_tracing()
+local function set_tracing(answer)
+  if (answer == 1) == (is_tracing == true) then return end
+  is_tracing = answer == 1
+  if not is_tracing then return taps.trace:remove() end
   code = code or bus:read_range(TEXT_START, TEXT_END - 1, 8)
-  is_tracing = true
   if taps.trace then return taps.trace:reinstall() end
   taps.trace = bus:install_read_tap(TEXT_START, TEXT_END - 1, "trace", on_read)
 end
@@ -81,11 +84,10 @@ taps.stopwatch = bus:install_write_tap(STOPWATCH, STOPWATCH + 7, "stopwatch", fu
   if signal == RESTART then
     say("!restart")
   elseif signal == STOP then
-    if is_tracing then taps.trace:remove() end
-    is_tracing = false
     bus:write_u32(STOPWATCH + 8, ask("!stop %d", bus:read_u32(STOPWATCH + 8)))
-  elseif signal ~= 0 and ask("!start %d %d", pc.value, signal) == 1 then
-    start_tracing()
+    set_tracing(ask("!resume"))
+  elseif signal ~= 0 then
+    set_tracing(ask("!start %d %d", pc.value, signal))
   end
 end)
 
