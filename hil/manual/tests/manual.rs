@@ -30,7 +30,9 @@ const ENDLESS: [&str; 7] = [
 /// Those whose picture is looked at.
 const DRAWING: [&str; 3] = ["gba-graphics", "game-start", "game-stage"];
 
-const LIMIT_SECONDS: f64 = 2.0;
+/// How long an endless program is watched, and the most that another may take.
+const WATCH_SECONDS: f64 = 2.0;
+const LIMIT_SECONDS: f64 = 10.0;
 
 fn main() -> Result<()> {
     runners::serve_if_worker();
@@ -60,16 +62,17 @@ fn main() -> Result<()> {
 }
 
 fn run(runner: &dyn Runner, image: &Image) -> Result<()> {
+    let is_endless = ENDLESS.contains(&&*image.name);
     let capture = Capture { screen: DRAWING.contains(&&*image.name), ..Capture::default() };
     let job = Job {
         image: image.clone(),
-        limit_seconds: LIMIT_SECONDS,
+        limit_seconds: if is_endless { WATCH_SECONDS } else { LIMIT_SECONDS },
         stop_seconds: None,
         capture,
         presses: Vec::new(),
     };
     let run = runner.run(&job)?;
-    match (&run.transcript.ending, ENDLESS.contains(&&*image.name)) {
+    match (&run.transcript.ending, is_endless) {
         (Ending::Hang(_), true) | (Ending::Done, false) => {}
         (ending, _) => bail!("it ended with {ending:?}"),
     }

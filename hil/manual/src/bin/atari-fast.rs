@@ -12,7 +12,7 @@ fn main(mut atari: Atari) -> ! {
     audio.play_song(&SONG);
     loop {
         atari.vblank.wait();
-        if audio.song_position().is_some_and(|position| position.row >= 2) {
+        if audio.song_position().row >= 2 {
             defmt::println!("@done");
         }
     }

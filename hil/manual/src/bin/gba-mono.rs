@@ -14,7 +14,7 @@ fn main(mut gba: Gba) -> ! {
     loop {
         gba.vblank.wait();
         audio.update();
-        if audio.song_position().is_some_and(|position| position.row == 2) {
+        if audio.song_position().row == 2 {
             defmt::println!("@done");
         }
     }
