@@ -26,7 +26,7 @@ core::arch::global_asm!(
 const ROWS: usize = 80;
 
 // The asm has these built in.
-const _: () = assert!(MAX_VOICES + FADE_LANES == 50 && UNITY_GAIN == 1 << 10 && SILENCE_8 == 128);
+const _: () = assert!(MAX_VOICES + FADE_LANES == 66 && UNITY_GAIN == 1 << 10 && SILENCE_8 == 128);
 const _: () = assert!(ROWS == 80);
 
 /// One call's work, as addresses and counts.

@@ -1,7 +1,7 @@
 ! The second half of the mixer: multiplying each row of the table by one side's gains, and writing
 ! the saturated sum to every other halfword of the output. 2 cycles per value and 9 per row.
 !
-! r4 table	r5 gains	r7 out - 4	r10 rows - 1	r12 row bytes, for 1 to 50 columns
+! r4 table	r5 gains	r7 out - 4	r10 rows - 1	r12 row bytes, for 1 to 66 columns
 ! All are 2-byte aligned, and SR.S is clear. Clobbers r0-r4, r6-r11, T, MACH and MACL.
 !
 ! r0 is the level of the row before, which is stored while the multiplier finishes this one. So the
@@ -25,7 +25,7 @@
 	jmp	@r8
 	 mov	#1, r6
 	.balign	4
-	.rept	50
+	.rept	66
 	mac.w	@r4+, @r1+
 	.endr
 1:	dt	r6;		mov	r5, r1
