@@ -8,7 +8,7 @@ use tinpan_hil::demo;
 
 use crate::{hil, images, report};
 
-fn cargo(arguments: &str) -> Command {
+pub fn cargo(arguments: &str) -> Command {
     let mut cargo = process::rust_tool("cargo");
     cargo.current_dir(files::sdk_root()).args(arguments.split(' '));
     cargo

@@ -2,6 +2,7 @@
 
 mod boards;
 mod checks;
+mod fuzz;
 mod hil;
 mod images;
 mod report;
@@ -21,6 +22,8 @@ enum Command {
     Hil(hil::Options),
     /// Run the demo for minutes with an effect in every frame, and check its sound and tempo
     Soak(soak::Options),
+    /// Feed the parsers of songs, sounds, meshes and packs with damaged files
+    Fuzz(fuzz::Options),
     /// Join the results of several hosts into one page
     Merge(report::Merge),
     /// Fail if a case is over 1% slower or bigger than in hil/baseline.json
@@ -58,6 +61,7 @@ fn run(command: Command) -> Result<()> {
     match command {
         Command::Hil(options) => hil::run(&options),
         Command::Soak(options) => soak::run(&options),
+        Command::Fuzz(options) => fuzz::run(&options),
         Command::Merge(merge) => report::merge(&merge),
         Command::Gate(file) => report::gate(&file),
         Command::Accept(file) => report::accept(&file),
