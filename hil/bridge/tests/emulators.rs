@@ -97,6 +97,19 @@ fn check(cpu: Cpu) {
     build.run(&folder(cpu)).unwrap();
     assert_eq!(compiled(), first, "gcc ran again for an unchanged program");
     build.clippy().unwrap();
+
+    let c = std::fs::read_to_string(output.with_extension("c")).unwrap();
+    let call = 1 + PLATFORM_SOURCE.lines().position(|line| line.contains("c_scalars(-3")).unwrap();
+    let names_the_call =
+        |line: &str| line.starts_with(&format!("#line {call} ")) && line.ends_with("main.rs\"");
+    assert!(c.lines().any(names_the_call));
+
+    if cpu == Cpu::Sh4 {
+        let (programs, features) = (Programs::Named(&["platform"]), ["image", "odd-struct"]);
+        let odd = Build::in_workspace(&target, PACKAGE, programs, &features).run(&folder(cpu));
+        let error = format!("{:#}", odd.unwrap_err());
+        assert!(error.contains("::odd`") && error.contains("pass a pointer"), "{error}");
+    }
 }
 
 #[test]

@@ -30,6 +30,8 @@ const CODE_QUALITY: &[&str] = &[
     "-fno-tree-loop-distribute-patterns",
     "-fomit-frame-pointer",
     "-ffunction-sections",
+    // Line tables, which name the Rust source.
+    "-g1",
 ];
 
 impl Cpu {

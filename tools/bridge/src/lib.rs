@@ -24,6 +24,7 @@
 //! ```
 
 mod analysis;
+mod callbacks;
 mod cpu;
 mod emit;
 mod error;

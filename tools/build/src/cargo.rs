@@ -97,10 +97,34 @@ impl<'a> Build<'a> {
         cargo.arg("--message-format=json-render-diagnostics").envs(variables.iter().copied());
         let what = format!("Building {} for {}", self.package, self.target.name);
         let programs = executables(&progress::step(&what, || process::output(&mut cargo))?);
-        match bridge::cpu_of(self.target.triple) {
-            Some(cpu) => bridge::link(cpu, &programs),
-            None => Ok(programs),
+        let Some(cpu) = bridge::cpu_of(self.target.triple) else { return Ok(programs) };
+        let linked = bridge::link(cpu, &programs)?;
+        for program in &programs {
+            if bridge::may_pass_odd_structs(cpu, program)? {
+                self.build_with_types(program, variables)?;
+                bridge::check_callbacks(cpu, program)?;
+            }
         }
+        Ok(linked)
+    }
+
+    /// Builds `program` again, with full debug information for all but Rust's own library.
+    fn build_with_types(&self, program: &Path, variables: &[(&str, &OsStr)]) -> Result<()> {
+        let name = program.file_name().unwrap_or_default().to_string_lossy();
+        let programs = match self.programs {
+            Programs::Examples => Programs::Examples,
+            _ => Programs::Named(&[&name]),
+        };
+        let (manifest, work_folder) = (self.manifest.clone(), self.work_folder.clone());
+        let mut cargo = Build { programs, manifest, work_folder, ..*self }.cargo("build")?;
+        cargo
+            .arg("--quiet")
+            .env("CARGO_PROFILE_RELEASE_DEBUG", "full")
+            .envs(variables.iter().copied());
+        for name in ["core", "alloc", "compiler_builtins"] {
+            cargo.arg(format!("--config=profile.release.package.{name}.debug='line-tables-only'"));
+        }
+        progress::remind("Checking the structs that pass to C", || process::run(&mut cargo))
     }
 
     /// Runs clippy over the same code, with warnings denied.

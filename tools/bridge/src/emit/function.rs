@@ -19,13 +19,21 @@ impl<'a> Emitter<'_, 'a> {
         let body = self.module.body(symbol)?;
         let ranges = Ranges::of(&body);
         let (mut variables, mut code) = (self.frame(&body), String::new());
+        let (mut place, mut first_place) = (String::new(), None);
         for (index, block) in body.blocks.iter().enumerate() {
             code += &format!("b{index}:\n");
             for statement in &block.statements {
                 let c = self.statement(statement, (&body, index), &ranges, &mut variables);
+                // A statement with no line of its own has that of the one before it.
+                if let Some((file, line)) = self.module.source_line(statement.line) {
+                    place = format!("#line {line} {}\n", string_literal(file.as_bytes()));
+                    first_place.get_or_insert_with(|| place.clone());
+                }
+                code += &place;
                 code += &format!("  {};\n", c.map_err(|why| why.at(&link_name, statement.line))?);
             }
         }
+        self.definitions += &first_place.unwrap_or_default();
         self.definitions += &format!("{opening}{variables}{code}}}\n");
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The subset of LLVM's text format that rustc emits, parsed one symbol at a time.
 
 mod attributes;
+mod debug;
 mod function;
 mod instruction;
 mod lex;
@@ -11,6 +12,7 @@ mod symbol;
 mod types;
 
 pub use attributes::Attributes;
+pub use debug::Node;
 pub use function::{Body, Signature, Statement};
 pub use instruction::{Access, Call, Callee, Op};
 pub use lex::Parser;

@@ -15,6 +15,8 @@ pub struct Module<'a> {
     pub(crate) symbols: BTreeMap<&'a str, Symbol<'a>>,
     pub(crate) named_types: HashMap<&'a str, &'a str>,
     pub(crate) attribute_groups: HashMap<&'a str, &'a str>,
+    /// By number, as in `!7`.
+    pub(crate) metadata: HashMap<&'a str, &'a str>,
     /// `#[used]` statics, which the linker must keep.
     pub(crate) retained: BTreeSet<&'a str>,
     /// Symbols that `global_asm!` may refer to.
@@ -30,6 +32,7 @@ impl<'a> Module<'a> {
             symbols: BTreeMap::new(),
             named_types: HashMap::new(),
             attribute_groups: HashMap::new(),
+            metadata: HashMap::new(),
             retained: BTreeSet::new(),
             named_in_asm: BTreeSet::new(),
             global_asm: String::new(),
@@ -75,6 +78,9 @@ impl<'a> Module<'a> {
                 }
                 _ if after_equals.starts_with(" !{!\"rustc version ") => {
                     compiler = line.split('"').nth(1).unwrap_or_default();
+                }
+                number if number.starts_with('!') => {
+                    _ = module.metadata.insert(number, after_equals)
                 }
                 _ => {}
             }

@@ -44,6 +44,11 @@ impl Request {
             arguments,
         })
     }
+
+    /// The objects among the arguments.
+    fn foreign(&self) -> Vec<PathBuf> {
+        self.arguments.iter().filter(|it| it.ends_with(".o")).map(PathBuf::from).collect()
+    }
 }
 
 /// A program's objects, in a folder that is ours until this drops.
@@ -72,8 +77,7 @@ fn compile(cpu: Cpu, record: &Path) -> Result<Compiled> {
         object(cpu, &program, &folder.join("program"))?,
         tools::assemble_text(cpu, cpu.support_routines(), &folder.join("support"))?,
     ];
-    let foreign: Vec<_> =
-        request.arguments.iter().filter(|a| a.ends_with(".o")).map(PathBuf::from).collect();
+    let foreign = request.foreign();
     let builtins_ir = read_text(&request.builtins_ir)?;
     let builtins = Module::parse(&builtins_ir, cpu)?;
     // What gcc makes of one routine may call for another.
@@ -88,6 +92,20 @@ fn compile(cpu: Cpu, record: &Path) -> Result<Compiled> {
         objects.push(object(cpu, &builtins.translate_exports(&wanted)?, &stem)?);
     };
     Ok(Compiled { request, folder, objects, foreign, undefined, _lock: lock })
+}
+
+/// Whether the program of `record` links C, and may trade structs with it that only a build with
+/// full debug information can tell from harmless ones.
+pub(crate) fn may_pass_odd_structs(cpu: Cpu, record: &Path) -> Result<bool> {
+    let request = Request::parse(&read_text(record)?)?;
+    Ok(!request.foreign().is_empty()
+        && Module::parse(&read_text(&request.program_ir)?, cpu)?.may_pass_odd_structs())
+}
+
+/// Refuses those structs. `record` is from such a build.
+pub(crate) fn check_callbacks(cpu: Cpu, record: &Path) -> Result<()> {
+    let request = Request::parse(&read_text(record)?)?;
+    Ok(Module::parse(&read_text(&request.program_ir)?, cpu)?.check_callbacks()?)
 }
 
 /// The files that hold all that the program of `record` exports, for a link of the caller's.

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-pub(crate) use link::objects;
+pub(crate) use link::{check_callbacks, may_pass_odd_structs, objects};
 pub use tinpan_bridge::Cpu;
 use tinpan_bridge::RUSTC_VERSION;
 pub use tools::{assemble, compile_c};
@@ -62,8 +62,6 @@ pub(crate) fn configure(
     let flags = RUSTFLAGS.iter().chain(rustflags).chain(slow_operations(cpu)).copied();
     let flags = flags.chain(own.iter().map(String::as_str));
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.collect::<Vec<_>>().join("\x1f"));
-    // Line tables would not survive the translation.
-    cargo.env("CARGO_PROFILE_RELEASE_DEBUG", "false");
     cargo.arg("-Zjson-target-spec").arg("--target").arg(spec);
     Ok(())
 }

@@ -118,6 +118,15 @@ fn calls_with_c() {
     extern "C" fn two(x: u32) -> Two {
         Two(x, 20)
     }
+    #[cfg(feature = "odd-struct")]
+    {
+        #[repr(C)]
+        struct Odd([u8; 3], u8, u32);
+        extern "C" fn odd(x: u32) -> Odd {
+            Odd([1; 3], 2, x)
+        }
+        core::hint::black_box(odd as extern "C" fn(u32) -> Odd);
+    }
     assert_eq!(c_scalars(-3, 60_000, 1.5, -1 << 40, 2.25, -7), -9);
     assert_eq!(c_three()(9), Three([-1, -2], 9, 10));
     assert_eq!(c_two()(5), Two(5, 6));
