@@ -24,7 +24,7 @@ pub use mesh::{
     MAX_CORNERS, MAX_TRIANGLES, MeshError, MeshFile, MeshLimit, MeshOptions, MeshWarning, ObjError,
     ObjFault, PreparedMesh, StoredMesh,
 };
-pub use song::{ModuleError, SongBank, SongFile, SongOptions};
+pub use song::{ModuleError, Omission, SongBank, SongFile, SongOptions};
 pub use sound::{Frames, MAX_PREPARED_RATE_HZ, PreparedSound, RESAMPLED_RATES_HZ, SoundFile};
 pub use wav::{MAX_RATE_HZ, WavError};
 
@@ -37,6 +37,8 @@ pub enum Format {
     Xm,
     /// A Scream Tracker 3 module.
     S3m,
+    /// An Impulse Tracker module.
+    It,
     /// A RIFF WAVE sound.
     Wav,
     /// A Wavefront OBJ mesh.
@@ -50,6 +52,7 @@ impl Format {
             Self::Mod => "mod",
             Self::Xm => "xm",
             Self::S3m => "s3m",
+            Self::It => "it",
             Self::Wav => "wav",
             Self::Obj => "obj",
         }

@@ -6,9 +6,15 @@
 
 mod allocation;
 mod bank;
+mod compression;
 mod error;
 mod fields;
+mod filter;
+mod it;
+mod letters;
 mod module;
+mod omission;
+mod openmpt;
 mod perform;
 mod playhead;
 mod record;
@@ -30,6 +36,8 @@ use tinpan::tracker::Timing;
 
 pub use bank::SongBank;
 pub use error::ModuleError;
+pub use omission::Omission;
+use perform::Performance;
 
 use crate::{Cause, Error, Format, file};
 
@@ -55,10 +63,27 @@ pub struct SongFile {
     prepared: Box<[u32]>,
     format: Format,
     channels: usize,
+    omissions: Vec<Omission>,
+}
+
+/// An XM, S3M or IT, packed.
+struct Prepared {
+    bytes: Vec<u8>,
+    channels: usize,
+    gain: f64,
+    omissions: Vec<Omission>,
+}
+
+impl Prepared {
+    fn new(performance: Performance, options: SongOptions) -> Result<Self, ModuleError> {
+        let bytes = writer::prepare(&performance, options.depth)?;
+        let Performance { module, omissions, .. } = performance;
+        Ok(Self { bytes, channels: module.channels, gain: module.gain, omissions })
+    }
 }
 
 impl SongFile {
-    /// Reads and prepares a MOD, XM or S3M.
+    /// Reads and prepares a MOD, XM, S3M or IT.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::load_with(path, SongOptions::default())
     }
@@ -76,21 +101,23 @@ impl SongFile {
     /// As [`SongFile::load_with`], from memory.
     pub fn from_bytes_with(module: &[u8], options: SongOptions) -> Result<Self, Cause> {
         let (format, recorded) = if xm::is_xm(module) {
-            (Format::Xm, xm::prepare(module, options.depth))
+            (Format::Xm, xm::prepare(module, options))
         } else if s3m::is_s3m(module) {
-            (Format::S3m, s3m::prepare(module, options.depth))
+            (Format::S3m, s3m::prepare(module, options))
+        } else if it::is_it(module) {
+            (Format::It, it::prepare(module, options))
         } else {
             return Self::from_mod(module, options.timing).map_err(Cause::Mod);
         };
-        let (bytes, channels) = recorded.map_err(Cause::Module)?;
-        Ok(Self { prepared: to_words(&bytes), format, channels })
+        let Prepared { bytes, channels, omissions, .. } = recorded.map_err(Cause::Module)?;
+        Ok(Self { prepared: to_words(&bytes), format, channels, omissions })
     }
 
     fn from_mod(module: &[u8], timing: Timing) -> Result<Self, tinpan::ModError> {
         let size = Song::prepared_size_timed(module, timing)?;
         let mut prepared = vec![0u32; size.div_ceil(4)].into_boxed_slice();
         let channels = Song::from_mod_timed(module, timing, as_buffer(&mut prepared))?.channels();
-        Ok(Self { prepared, format: Format::Mod, channels })
+        Ok(Self { prepared, format: Format::Mod, channels, omissions: Vec::new() })
     }
 
     /// The same with [seven-bit samples](Song::to_seven_bits).
@@ -131,6 +158,11 @@ impl SongFile {
     /// The file's channels. The song needs only as many voices as sound at once.
     pub fn channels(&self) -> usize {
         self.channels
+    }
+
+    /// What the file asks for that is not played as written.
+    pub fn omissions(&self) -> &[Omission] {
+        &self.omissions
     }
 
     /// Seconds from its start until it ends or repeats.

@@ -1,5 +1,8 @@
 //! What XM, S3M and IT have in common. Each format gives a [`Module`] and a [`ChannelState`].
 
+use super::error::{Limit, ModuleError};
+use super::filter::Filter;
+use super::omission::Omission;
 use super::sample::Sample;
 
 pub const FULL_VOLUME: i32 = 64;
@@ -47,11 +50,34 @@ pub enum Order {
     End,
 }
 
+/// The order list of an S3M or IT that has so many patterns, less the markers at its end.
+pub fn orders(list: &[u8], patterns: usize) -> Result<Vec<Order>, ModuleError> {
+    let listed = list.iter().rposition(|&order| order < 254).map_or(0, |last| last + 1);
+    let orders = list[..Limit::ORDERS.check(listed)?].iter().map(|&order| match order {
+        255 => Order::End,
+        pattern if usize::from(pattern) < patterns.min(254) => Order::Pattern(pattern),
+        _ => Order::Skip,
+    });
+    Ok(orders.collect())
+}
+
 /// Whose rules the jumps, loops and delays follow.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[expect(clippy::enum_variant_names, reason = "they are the trackers' names")]
 pub enum Rules {
     FastTracker,
     ScreamTracker,
+    ImpulseTracker,
+}
+
+/// What a tempo counts. The last two are OpenMPT's.
+#[derive(Clone, Copy)]
+pub enum TempoMode {
+    /// Beats of 24 ticks in a minute.
+    Classic,
+    TicksPerSecond,
+    /// Beats of so many rows in a minute, whatever the speed.
+    RowsPerBeat(usize),
 }
 
 pub struct Module<'f> {
@@ -62,13 +88,18 @@ pub struct Module<'f> {
     pub channels: usize,
     pub speed: u8,
     pub tempo: u16,
+    pub tempo_mode: TempoMode,
     pub global_volume: i32,
+    /// How loud its voices are beside those of a four-channel MOD.
+    pub gain: f64,
     pub orders: Vec<Order>,
     /// The order that follows the last.
     pub restart: usize,
     pub patterns: Vec<Pattern>,
     pub samples: Vec<Sample<'f>>,
     pub song_effect: fn(Cell) -> Option<SongEffect>,
+    /// Those that its file shows.
+    pub omissions: Vec<Omission>,
 }
 
 impl Module<'_> {
@@ -137,10 +168,12 @@ pub struct VoiceParameters {
     pub level: f64,
     /// From 0 (left) to 1 (right), with the two speakers' gains adding up to `gain`.
     pub pan: f64,
+    /// It is baked into the sample before the song is packed.
+    pub filter: Option<Filter>,
 }
 
 impl VoiceParameters {
-    pub const SILENT: Self = Self { rate_hz: 0.0, gain: 0.0, level: 0.0, pan: 0.0 };
+    pub const SILENT: Self = Self { rate_hz: 0.0, gain: 0.0, level: 0.0, pan: 0.0, filter: None };
 
     /// Whether the player would give it any volume. That is in 256ths, rounded.
     pub fn is_audible(&self) -> bool {
@@ -154,6 +187,11 @@ pub struct VoiceTick {
     /// It has a sample that has not run out.
     pub is_playing: bool,
     pub parameters: VoiceParameters,
+}
+
+impl VoiceTick {
+    pub const IDLE: Self =
+        Self { trigger: None, is_playing: false, parameters: VoiceParameters::SILENT };
 }
 
 /// One channel, played by its tracker's rules.

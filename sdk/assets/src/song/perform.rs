@@ -1,10 +1,14 @@
 //! Plays a module tick by tick, and lists the notes that each voice has to play.
 
+use std::ops::Range;
+
 use super::allocation::{self, Lane};
 use super::error::{Limit, ModuleError};
+use super::filter;
 use super::module::{ChannelState, Module, Tick, Trigger, VoiceParameters, VoiceTick};
+use super::omission::Omission;
 use super::sample::Sample;
-use super::traversal::{self, Sequel, Tune, Visit};
+use super::traversal::{self, Tune};
 
 /// All that a voice does from one trigger to the next.
 #[derive(Clone)]
@@ -29,6 +33,20 @@ impl Note {
         self.tick + self.audible_ticks
     }
 
+    /// The stretch of it that is so many `ticks` from its start, begun by `trigger`.
+    pub fn part(&self, ticks: Range<u32>, trigger: Trigger) -> Self {
+        let after = |tick| self.changes.partition_point(|(at, _)| *at <= tick);
+        let changes = &self.changes[after(ticks.start) - 1..after(ticks.end - 1)];
+        Self {
+            channel: self.channel,
+            tick: self.tick + ticks.start,
+            ticks: ticks.end - ticks.start,
+            audible_ticks: self.audible_ticks.min(ticks.end).saturating_sub(ticks.start),
+            trigger,
+            changes: changes.iter().map(|&(at, it)| (at.saturating_sub(ticks.start), it)).collect(),
+        }
+    }
+
     /// `tick` counts from the note's.
     pub fn parameters_at(&self, tick: u32) -> VoiceParameters {
         self.changes[self.changes.partition_point(|(at, _)| *at <= tick) - 1].1
@@ -43,6 +61,7 @@ pub struct Performance<'m> {
     pub tracks: Vec<Vec<Vec<Note>>>,
     /// What the notes' triggers index.
     pub samples: Vec<Sample<'m>>,
+    pub omissions: Vec<Omission>,
 }
 
 impl<'m> Performance<'m> {
@@ -52,14 +71,23 @@ impl<'m> Performance<'m> {
         channel: impl Fn(usize) -> C,
     ) -> Result<Self, ModuleError> {
         let tunes = traversal::tunes(module)?;
-        let (mut lanes, mut changes) = (Vec::new(), 0);
+        let (mut lanes, mut spent) = (Vec::new(), Spent::default());
         for tune in &tunes {
             let channels = (0..module.channels).map(&channel).collect();
-            lanes.push(play(module, tune, channels, &mut changes)?);
+            lanes.push(play(module, tune, channels, &mut spent)?);
         }
-        lanes.iter_mut().for_each(|lanes| _ = allocation::steal_voices(lanes));
+        let stolen_notes = lanes.iter_mut().map(|lanes| allocation::steal_voices(lanes)).sum();
         let tracks = allocation::assign_voices(&tunes, lanes);
-        Ok(Self { module, tunes, tracks, samples: module.samples.clone() })
+        let mut played = tracks.iter().flatten().flatten().filter_map(|note| note.trigger.sample());
+        let mut omissions = module.omissions.clone();
+        omissions
+            .extend(played.any(|it| module.samples[it].stereo).then_some(Omission::StereoSamples));
+        omissions.extend((stolen_notes != 0).then_some(Omission::StolenNotes(stolen_notes)));
+        let mut performance =
+            Self { module, tunes, tracks, samples: module.samples.clone(), omissions };
+        let unbaked = filter::bake(&mut performance);
+        performance.omissions.extend(unbaked);
+        Ok(performance)
     }
 
     /// At least 1.
@@ -68,20 +96,23 @@ impl<'m> Performance<'m> {
     }
 }
 
+/// By all the tunes so far.
+#[derive(Default)]
+struct Spent {
+    changes: usize,
+    voice_ticks: usize,
+}
+
 /// Plays all the tune's passes, and follows the notes that then ring on into the next.
 fn play(
     module: &Module,
     tune: &Tune,
     mut channels: Vec<impl ChannelState>,
-    changes: &mut usize,
+    spent: &mut Spent,
 ) -> Result<Vec<Lane>, ModuleError> {
     let mut lanes = vec![Vec::<Lane>::new(); channels.len()];
     let (mut now, mut global_volume, end) = (0, 0, tune.ticks());
-    let sequel: &[Visit] = match tune.sequel {
-        Sequel::Pass(pass) => &tune.passes[pass],
-        Sequel::Order(_) => &[],
-    };
-    for visit in tune.passes.iter().flatten().chain(sequel) {
+    for visit in tune.visits_with_sequel() {
         let is_over = |lane: &Lane| lane.last().is_none_or(|note| note.tick >= end);
         if now >= end && lanes.iter().flatten().all(is_over) {
             break;
@@ -106,10 +137,13 @@ fn play(
                     if lane == lanes.len() {
                         lanes.push(Lane::new());
                     }
-                    *changes += usize::from(append(module, &mut lanes[lane], index, now, &voice)?);
+                    spent.voice_ticks += usize::from(voice.is_playing);
+                    spent.changes +=
+                        usize::from(append(module, &mut lanes[lane], index, now, &voice)?);
                 }
             }
-            Limit::CHANGES.check(*changes)?;
+            Limit::CHANGES.check(spent.changes)?;
+            Limit::VOICE_TICKS.check(spent.voice_ticks)?;
             now += 1;
         }
     }
@@ -143,7 +177,9 @@ fn append(
     let Some(note) = lane.last_mut() else { return Ok(false) };
     let stops = note.trigger == Trigger::Stop;
     let parameters = if stops { VoiceParameters::SILENT } else { voice.parameters };
-    let is_new = note.changes.last().is_none_or(|(_, last)| *last != parameters);
+    // Once its sample has run out a note stays as it was, in case the program slows its pitch.
+    let is_new =
+        note.changes.last().is_none_or(|(_, last)| *last != parameters && voice.is_playing);
     if is_new {
         note.changes.push((note.ticks, parameters));
     }

@@ -3,6 +3,7 @@
 use super::module::{Trigger, VoiceParameters, VoiceTick};
 use super::sample::Sample;
 
+#[derive(Clone)]
 pub struct Playhead<'s> {
     samples: &'s [Sample<'s>],
     sample: Option<usize>,
@@ -30,6 +31,11 @@ impl<'s> Playhead<'s> {
         if offset != 0 && offset >= self.samples[sample].end() {
             return self.stop();
         }
+        self.jump(sample, offset);
+    }
+
+    /// Starts at any of the stored frames.
+    pub fn jump(&mut self, sample: usize, offset: usize) {
         (self.sample, self.frame) = (Some(sample), offset as f64);
         self.trigger = Some(Trigger::Start { sample, offset });
     }
@@ -41,6 +47,11 @@ impl<'s> Playhead<'s> {
 
     pub fn stop(&mut self) {
         (self.sample, self.trigger) = (None, Some(Trigger::Stop));
+    }
+
+    /// Ends a tick on which there is no sample.
+    pub fn rest(&mut self) -> VoiceTick {
+        VoiceTick { trigger: self.trigger.take(), ..VoiceTick::IDLE }
     }
 
     /// Plays a tick that lasts `seconds`.

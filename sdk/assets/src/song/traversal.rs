@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tinpan::tracker::format::MIN_TEMPO;
 
 use super::error::{Limit, ModuleError};
-use super::module::{Module, Order, Rules, SongEffect};
+use super::module::{Module, Order, Rules, SongEffect, TempoMode};
 
 /// One playing of one row.
 #[derive(Clone, Copy)]
@@ -51,6 +51,15 @@ impl Tune {
             Sequel::Pass(pass) => Some(self.ticks_before(pass)),
             Sequel::Order(_) => None,
         }
+    }
+
+    /// All its passes, and the repeat that follows them.
+    pub fn visits_with_sequel(&self) -> impl Iterator<Item = &Visit> {
+        let repeat = match self.sequel {
+            Sequel::Pass(pass) => self.passes.get(pass),
+            Sequel::Order(_) => None,
+        };
+        self.passes.iter().chain(repeat).flatten()
     }
 
     fn ticks_before(&self, pass: usize) -> u32 {
@@ -114,11 +123,25 @@ struct Timing {
 }
 
 impl Timing {
+    /// The nearest tempo that the player has to `tempo`.
+    fn classic_tempo(&self, tempo: u16, mode: TempoMode) -> Result<u16, ModuleError> {
+        let ticks_per_minute = usize::from(tempo)
+            * match mode {
+                TempoMode::Classic => return Ok(tempo),
+                TempoMode::TicksPerSecond => 60,
+                TempoMode::RowsPerBeat(rows) => rows * usize::from(self.speed),
+            };
+        match Limit::TEMPO.check((ticks_per_minute + 12) / 24)? as u16 {
+            tempo if tempo >= MIN_TEMPO.into() => Ok(tempo),
+            _ => Err(ModuleError::Unsupported("ticks longer than 78 ms")),
+        }
+    }
+
     fn time(&mut self, module: &Module, visit: &mut Visit) {
         if visit.resets {
             (self.speed, self.tempo) = (module.speed, module.tempo);
         }
-        let (mut repeats, mut extra_ticks, mut slide) = (0, 0u8, 0);
+        let (mut repeats, mut extra_ticks, mut slide) = (None, 0u8, 0);
         for (_, song_effect) in module.song_effects(visit.order, visit.row) {
             match song_effect {
                 SongEffect::Speed(speed) => self.speed = speed,
@@ -127,16 +150,18 @@ impl Timing {
                     self.tempo_slide = if step == 0 { self.tempo_slide } else { step };
                     slide = self.tempo_slide;
                 }
-                SongEffect::RowDelay(count)
-                    if repeats == 0 || module.rules == Rules::FastTracker =>
-                {
-                    repeats = count;
-                }
+                // FastTracker heeds a row's last, and the others its first.
+                SongEffect::RowDelay(count) => match module.rules {
+                    Rules::FastTracker => repeats = Some(count),
+                    Rules::ScreamTracker if count == 0 => {}
+                    _ => _ = repeats.get_or_insert(count),
+                },
                 SongEffect::TickDelay(ticks) => extra_ticks = extra_ticks.saturating_add(ticks),
                 _ => {}
             }
         }
-        (visit.speed, visit.repeats) = (self.speed.saturating_add(extra_ticks), repeats);
+        (visit.speed, visit.repeats) =
+            (self.speed.saturating_add(extra_ticks), repeats.unwrap_or(0));
         visit.tempo = self.tempo;
         if slide != 0 {
             // A row has one tempo: that at which it lasts as long.
@@ -190,7 +215,7 @@ impl<'s> Walk<'s> {
         let (mut visits, mut seen) = (Vec::new(), HashSet::new());
         self.opens_run = true;
         while !reached[self.order] && seen.insert((self.order, self.row, self.turns_left())) {
-            let visit = self.visit();
+            let visit = self.visit()?;
             spent.ticks = Limit::TICKS.check(spent.ticks + visit.ticks())?;
             spent.runs = Limit::RUNS.check(spent.runs + usize::from(visit.opens_run))?;
             visits.push(visit);
@@ -202,21 +227,24 @@ impl<'s> Walk<'s> {
         self.loops.iter().map(|it| it.turns_left).collect()
     }
 
-    fn visit(&mut self) -> Visit {
+    fn visit(&mut self) -> Result<Visit, ModuleError> {
         let Self { order, row, opens_run, resets, .. } = *self;
         let mut visit = Visit { order, row, opens_run, resets, speed: 0, tempo: 0, repeats: 0 };
         self.timing.time(self.module, &mut visit);
+        visit.tempo = self.timing.classic_tempo(visit.tempo, self.module.tempo_mode)?;
         (self.opens_run, self.resets) = (true, false);
         self.leave_row(visit.repeats != 0);
-        visit
+        Ok(visit)
     }
 
     fn leave_row(&mut self, delayed: bool) {
         let fast_tracker = self.module.rules == Rules::FastTracker;
+        let (impulse_tracker, has_one_loop) =
+            (self.module.rules == Rules::ImpulseTracker, self.module.rules == Rules::ScreamTracker);
         let (mut jump, mut break_row, mut loop_row) = (None, None, None);
         for (channel, song_effect) in self.module.song_effects(self.order, self.row) {
             // Scream Tracker has one loop for all its channels.
-            let pattern_loop = &mut self.loops[if fast_tracker { channel } else { 0 }];
+            let pattern_loop = &mut self.loops[if has_one_loop { 0 } else { channel }];
             match song_effect {
                 SongEffect::Jump(order) => {
                     jump = Some(usize::from(order));
@@ -229,7 +257,9 @@ impl<'s> Walk<'s> {
                         pattern_loop.turns_left.checked_sub(1).unwrap_or(turns);
                     if pattern_loop.turns_left != 0 {
                         loop_row = Some(pattern_loop.start);
-                        break_row = break_row.and(loop_row);
+                        break_row = if fast_tracker { break_row.and(loop_row) } else { break_row };
+                        // In Impulse Tracker a loop overrides only the jumps to its left.
+                        jump = jump.filter(|_| !impulse_tracker);
                     } else if !fast_tracker {
                         pattern_loop.start = self.row + 1;
                     }
@@ -237,7 +267,8 @@ impl<'s> Walk<'s> {
                 _ => {}
             }
         }
-        if (jump.is_some() || break_row.is_some()) && (fast_tracker || loop_row.is_none()) {
+        let leaves_loop = fast_tracker || impulse_tracker && jump.is_some();
+        if (jump.is_some() || break_row.is_some()) && (leaves_loop || loop_row.is_none()) {
             return self.enter_order(jump.unwrap_or(self.order + 1), break_row.unwrap_or(0));
         }
         if let Some(row) = loop_row {
@@ -255,7 +286,11 @@ impl<'s> Walk<'s> {
 
     fn enter_order(&mut self, order: usize, row: usize) {
         let module = self.module;
-        let restart = if module.rules == Rules::FastTracker { module.restart } else { self.start };
+        let restart = if module.rules == Rules::FastTracker || module.restart != 0 {
+            module.restart
+        } else {
+            self.start
+        };
         let left = self.order;
         self.order = module.playable(order).or(module.playable(restart)).unwrap_or(self.start);
         self.row = if row < module.rows(self.order) { row } else { 0 };

@@ -1,4 +1,4 @@
-//! The low-frequency wave behind vibrato, tremolo and panbrello.
+//! What the trackers' effects and envelopes are built from.
 
 use std::f64::consts::TAU;
 
@@ -6,6 +6,7 @@ pub const RAMP: u8 = 1;
 pub const SQUARE: u8 = 2;
 pub const RANDOM: u8 = 3;
 
+/// The low-frequency wave behind vibrato, tremolo and panbrello.
 #[derive(Clone, Copy, Default)]
 pub struct Wave {
     /// 64 to a turn.
@@ -45,6 +46,46 @@ impl Wave {
     pub fn sine(&self) -> f64 {
         (f64::from(self.phase) * TAU / 64.0).sin()
     }
+}
+
+/// Random numbers that are the same in every build.
+#[derive(Clone, Copy, Default)]
+pub struct Noise(u32);
+
+impl Noise {
+    pub fn seeded(seed: usize) -> Self {
+        Self((seed as u32).wrapping_mul(0x9E37_79B9))
+    }
+
+    /// From -128 to 127.
+    pub fn next_byte(&mut self) -> i32 {
+        self.0 = self.0.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        self.0.cast_signed() >> 24
+    }
+}
+
+/// An envelope's points, with no tick before the last. Some editors save only a tick's low byte.
+pub fn ordered_ticks(points: impl Iterator<Item = (u32, u8)>) -> Vec<(u32, u8)> {
+    let ordered = points.scan(0, |last, (tick, value)| {
+        let is_cut = tick < *last && tick < 256;
+        *last = if is_cut { *last + (tick.wrapping_sub(*last) & 255) } else { tick.max(*last) };
+        Some((*last, value))
+    });
+    ordered.collect()
+}
+
+/// From 0 to 1, for an envelope that has points, whose values run to 64.
+pub fn value_at(points: &[(u32, u8)], tick: u32) -> f64 {
+    let value = match points.iter().position(|point| point.0 > tick) {
+        Some(0) => points[0].1.into(),
+        None => points[points.len() - 1].1.into(),
+        Some(next) => {
+            let ((start, from), (end, to)) = (points[next - 1], points[next]);
+            let part = f64::from(tick - start) / f64::from(end - start);
+            f64::from(from) + (f64::from(to) - f64::from(from)) * part
+        }
+    };
+    value / 64.0
 }
 
 /// An effect's memory: gives `parameter`, or if that is zero the last that was not.

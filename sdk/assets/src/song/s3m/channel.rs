@@ -2,8 +2,9 @@
 
 use tinpan::sample::Depth;
 
-use super::effects::{self, Memory};
+use super::effects::Memory;
 use super::{COLUMN_PANS, COLUMN_VOLUMES, NOTE_CUT, S3m};
+use crate::song::letters;
 use crate::song::module::{Cell, ChannelState, FULL_VOLUME, Tick, VoiceParameters, VoiceTick};
 use crate::song::playhead::Playhead;
 use crate::song::wave::{Wave, remember};
@@ -117,7 +118,7 @@ impl<'m> Channel<'m> {
     fn play_note(&mut self, cell: Cell) {
         let S3m { module, sample_settings, compatibility, .. } = self.s3m;
         let is_note = !matches!(cell.note, 0 | NOTE_CUT);
-        let is_portamento = matches!(cell.effect, effects::PORTAMENTO | effects::PORTAMENTO_SLIDE);
+        let is_portamento = matches!(cell.effect, letters::PORTAMENTO | letters::PORTAMENTO_SLIDE);
         let sounding =
             if compatibility.impulse_tracker { self.playhead.sample() } else { self.playing };
         let starts = is_note && !(is_portamento && sounding.is_some());
@@ -165,7 +166,7 @@ impl<'m> Channel<'m> {
         if !self.s3m.compatibility.impulse_tracker {
             (self.memory.retrigger_ticks, self.memory.tremor_ticks) = (0, 0);
         }
-        if cell.effect == effects::OFFSET {
+        if cell.effect == letters::OFFSET {
             let low = remember(&mut self.memory.offset, cell.parameter);
             self.offset = usize::from(self.memory.high_offset) << 16 | usize::from(low) << 8;
         } else if !self.s3m.compatibility.scream_tracker {
@@ -178,13 +179,13 @@ impl<'m> Channel<'m> {
 impl ChannelState for Channel<'_> {
     fn play(&mut self, cell: Cell, tick: Tick, global_volume: &mut i32) {
         if tick.number == 0 && !tick.repeated {
-            if self.cell.effect != effects::ARPEGGIO {
+            if self.cell.effect != letters::ARPEGGIO {
                 self.memory.arpeggio_note = None;
             }
             self.cell = self.recall(cell);
         }
         let is_due = match (self.cell.effect, self.cell.parameter) {
-            (effects::SPECIAL, 0xD0..=0xDF) => {
+            (letters::SPECIAL, 0xD0..=0xDF) => {
                 tick.number == self.cell.parameter & 15 && tick.number != 0
             }
             _ => tick.number == 0 && !tick.repeated,
@@ -216,6 +217,7 @@ impl ChannelState for Channel<'_> {
             gain: f64::from(gain) / f64::from(FULL_VOLUME.pow(3)),
             level: 1.0,
             pan: f64::from((self.pan + modulation.pan).clamp(0, 256)) / 256.0,
+            filter: None,
         };
         std::iter::once(self.playhead.advance(parameters, seconds))
     }

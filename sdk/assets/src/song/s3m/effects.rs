@@ -3,44 +3,9 @@
 use tinpan::tracker::format::MIN_TEMPO;
 
 use super::channel::Channel;
+use crate::song::letters::*;
 use crate::song::module::{Cell, FULL_VOLUME, SongEffect, Tick};
-use crate::song::wave::{RAMP, RANDOM, SQUARE, Wave, remember, retriggered_volume};
-
-/// The effect that the tracker shows as `letter`.
-const fn shown(letter: u8) -> u8 {
-    letter - b'A' + 1
-}
-
-const SPEED: u8 = shown(b'A');
-const JUMP: u8 = shown(b'B');
-const BREAK: u8 = shown(b'C');
-const VOLUME_SLIDE: u8 = shown(b'D');
-const SLIDE_DOWN: u8 = shown(b'E');
-const SLIDE_UP: u8 = shown(b'F');
-pub const PORTAMENTO: u8 = shown(b'G');
-const VIBRATO: u8 = shown(b'H');
-const TREMOR: u8 = shown(b'I');
-pub const ARPEGGIO: u8 = shown(b'J');
-const VIBRATO_SLIDE: u8 = shown(b'K');
-pub const PORTAMENTO_SLIDE: u8 = shown(b'L');
-const CHANNEL_VOLUME: u8 = shown(b'M');
-const CHANNEL_SLIDE: u8 = shown(b'N');
-pub const OFFSET: u8 = shown(b'O');
-const PAN_SLIDE: u8 = shown(b'P');
-const RETRIGGER: u8 = shown(b'Q');
-const TREMOLO: u8 = shown(b'R');
-pub const SPECIAL: u8 = shown(b'S');
-const TEMPO: u8 = shown(b'T');
-const FINE_VIBRATO: u8 = shown(b'U');
-const GLOBAL_VOLUME: u8 = shown(b'V');
-const GLOBAL_SLIDE: u8 = shown(b'W');
-const PAN: u8 = shown(b'X');
-const PANBRELLO: u8 = shown(b'Y');
-
-/// The rate of middle C at each of the Amiga's finetunes.
-const FINETUNES: [u32; 16] = [
-    7895, 7941, 7985, 8046, 8107, 8169, 8232, 8280, 8363, 8413, 8463, 8529, 8581, 8651, 8723, 8757,
-];
+use crate::song::wave::{Noise, RAMP, RANDOM, SQUARE, Wave, remember, retriggered_volume};
 
 /// What effects keep from row to row.
 #[derive(Default)]
@@ -57,7 +22,7 @@ pub struct Memory {
     panbrello_phase: u8,
     /// Where an arpeggio stopped, which is where Scream Tracker starts a slide on the next row.
     pub arpeggio_note: Option<u8>,
-    noise: u32,
+    noise: Noise,
 }
 
 pub fn song_effect(cell: Cell) -> Option<SongEffect> {
@@ -66,21 +31,12 @@ pub fn song_effect(cell: Cell) -> Option<SongEffect> {
         (SPEED, ..) if cell.parameter != 0 => SongEffect::Speed(cell.parameter),
         (JUMP, ..) => SongEffect::Jump(cell.parameter),
         (BREAK, ..) if 10 * high + low < 64 => SongEffect::Break(10 * high + low),
-        (SPECIAL, 0x6, _) => SongEffect::TickDelay(low),
-        (SPECIAL, 0xB, 0) => SongEffect::LoopStart,
-        (SPECIAL, 0xB, _) => SongEffect::Loop(low),
-        (SPECIAL, 0xE, _) => SongEffect::RowDelay(low),
-        (SPECIAL, 0xF, _) => SongEffect::Marker(low),
+        (SPECIAL, ..) => return special_song_effect(cell.parameter),
         (TEMPO, ..) if cell.parameter >= MIN_TEMPO => SongEffect::Tempo(cell.parameter.into()),
         (TEMPO, 0, _) => SongEffect::TempoSlide(-low.cast_signed()),
         (TEMPO, ..) => SongEffect::TempoSlide(low.cast_signed()),
         _ => return None,
     })
-}
-
-/// From a nibble to 0 to 256.
-pub fn coarse_pan(pan: u8) -> i32 {
-    (i32::from(pan) * 256 + 8) / 15
 }
 
 /// One tick of a slide that is fine if either nibble is `F`.
@@ -97,15 +53,12 @@ fn step(parameter: u8, first_tick: bool, fast: bool) -> i32 {
 }
 
 /// Up to 127 either way, times the depth. The wave moves on all ticks but a row's first.
-fn swing(wave: &mut Wave, first_tick: bool, noise: &mut u32) -> i32 {
+fn swing(wave: &mut Wave, first_tick: bool, noise: &mut Noise) -> i32 {
     let height = match wave.shape() {
         RAMP => 255 * i32::from(wave.in_second_half()) - 4 * i32::from(wave.phase),
         SQUARE if wave.in_second_half() => -127,
         SQUARE => 127,
-        RANDOM => {
-            *noise = noise.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            noise.cast_signed() >> 24
-        }
+        RANDOM => noise.next_byte(),
         _ => (127.0 * wave.sine()).round() as i32,
     };
     if !first_tick {
@@ -251,18 +204,8 @@ impl Channel<'_> {
     }
 
     fn count_to_retrigger(&mut self, parameter: u8, with_note: bool) {
-        let (compatibility, interval) = (self.s3m.compatibility, (parameter & 15).max(1));
-        let ticks = &mut self.memory.retrigger_ticks;
-        // Impulse Tracker counts down, so with no note before it the first comes at once.
-        let is_due = if compatibility.impulse_tracker {
-            let is_due = *ticks <= 1 && !with_note;
-            *ticks = if is_due || with_note { interval } else { *ticks - 1 };
-            is_due
-        } else {
-            let is_due = *ticks >= interval;
-            *ticks = if is_due { 1 } else { *ticks + 1 };
-            is_due
-        };
+        let (compatibility, ticks) = (self.s3m.compatibility, &mut self.memory.retrigger_ticks);
+        let is_due = is_retrigger_due(ticks, parameter, compatibility.impulse_tracker, with_note);
         let sample =
             if compatibility.sound_blaster { self.playhead.sample() } else { self.playing };
         if let Some(sample) = sample.filter(|_| is_due) {

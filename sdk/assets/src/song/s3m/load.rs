@@ -6,8 +6,11 @@ use tinpan::tracker::format::MIN_TEMPO;
 use super::{COLUMN_PANS, COLUMN_VOLUMES, Compatibility, NOTE_CUT, S3m, SampleSettings, effects};
 use crate::song::error::{Limit, ModuleError};
 use crate::song::fields::Fields;
-use crate::song::module::{Cell, FULL_VOLUME, Module, Order, Pattern, Rules};
-use crate::song::sample::{Coding, Sample};
+use crate::song::letters::{PAN, SPECIAL, coarse_pan};
+use crate::song::module::{self, Cell, FULL_VOLUME, Module, Pattern, Rules, TempoMode};
+use crate::song::omission::Omission;
+use crate::song::openmpt::{DEFAULT_PREAMP, MixLevels};
+use crate::song::sample::{Coding, LoopMode, Sample};
 
 const HEADER_BYTES: usize = 96;
 const SAMPLE_HEADER_BYTES: usize = 80;
@@ -32,12 +35,7 @@ pub fn s3m(file: &[u8]) -> Result<S3m<'_>, ModuleError> {
         return Err(ModuleError::Truncated("header"));
     }
     let [list, sample_places, pattern_places] = sizes.map(|size| tables.take(size));
-    let listed = list.0.iter().rposition(|&order| order < 254).map_or(0, |last| last + 1);
-    let orders = list.0[..Limit::ORDERS.check(listed)?].iter().map(|&order| match order {
-        255 => Order::End,
-        pattern if usize::from(pattern) < file.word(36).min(254) => Order::Pattern(pattern),
-        _ => Order::Skip,
-    });
+    let orders = module::orders(list.0, file.word(36))?;
     let settings = file.part(64, 32).0;
     let channels = settings.iter().rposition(|&it| it != UNUSED_CHANNEL).map_or(1, |it| it + 1);
     let settings = &settings[..channels];
@@ -48,6 +46,7 @@ pub fn s3m(file: &[u8]) -> Result<S3m<'_>, ModuleError> {
     let patterns = (0..254)
         .zip(places(pattern_places))
         .map(|(number, at)| pattern(file, if list.0.contains(&number) { at } else { 0 }, settings));
+    let patterns = patterns.collect::<Result<Vec<_>, _>>()?;
     let module = Module {
         title: file.part(0, 28).0,
         rules: Rules::ScreamTracker,
@@ -59,9 +58,12 @@ pub fn s3m(file: &[u8]) -> Result<S3m<'_>, ModuleError> {
             0 if file.word(40) < ST_3_20 => FULL_VOLUME,
             volume => volume.min(FULL_VOLUME),
         },
-        orders: orders.collect(),
+        orders,
         restart: 0,
-        patterns: patterns.collect::<Result<_, _>>()?,
+        tempo_mode: TempoMode::Classic,
+        gain: MixLevels::Compatible.gain(preamp(file, &sample_headers), channels),
+        omissions: omissions(&patterns),
+        patterns,
         samples: sample_headers.iter().map(|&header| sample(file, header)).collect(),
         song_effect: effects::song_effect,
     };
@@ -72,8 +74,8 @@ pub fn s3m(file: &[u8]) -> Result<S3m<'_>, ModuleError> {
     let pan_table = tables.take(if file.byte(53) == HAS_PANS { 32 } else { 0 });
     let is_stereo = file.byte(51) & 0x80 != 0;
     let pans = settings.iter().enumerate().map(|(index, setting)| match pan_table.byte(index) {
-        pan if pan & 0x20 != 0 => effects::coarse_pan(pan & 15),
-        _ if is_stereo => effects::coarse_pan(if setting & 8 == 0 { 3 } else { 12 }),
+        pan if pan & 0x20 != 0 => coarse_pan(pan & 15),
+        _ if is_stereo => coarse_pan(if setting & 8 == 0 { 3 } else { 12 }),
         _ => 128,
     });
     Ok(S3m {
@@ -82,6 +84,39 @@ pub fn s3m(file: &[u8]) -> Result<S3m<'_>, ModuleError> {
         pans: pans.collect(),
         compatibility,
     })
+}
+
+/// The master volume, as libopenmpt reads it.
+fn preamp(file: Fields, sample_headers: &[Fields]) -> usize {
+    const OLD_FORMAT: usize = 1;
+    let (master, version) = (usize::from(file.byte(51)), file.word(40));
+    // Scream Tracker ignores it on a Gravis Ultrasound.
+    if version >> 12 == 1 && addresses(sample_headers) > 1 {
+        return DEFAULT_PREAMP;
+    }
+    let preamp = match master {
+        ..8 if file.word(42) == OLD_FORMAT => (16 * (master + 1)).min(127),
+        0x02 | 0x12 => 32,
+        0x00 | 0x80 => DEFAULT_PREAMP,
+        _ => (master & 0x7F).max(16),
+    };
+    if master >= 0x80 || version >> 12 == OPENMPT >> 12 { preamp } else { (8 * preamp + 5) / 11 }
+}
+
+/// Scream Tracker leaves each sample's address in the sound card's memory, or 1 if it has none.
+fn addresses(sample_headers: &[Fields]) -> usize {
+    sample_headers.iter().fold(0, |all, header| all | header.word(40))
+}
+
+fn omissions(patterns: &[Pattern]) -> Vec<Omission> {
+    let uses = |wanted: &[(u8, u8)]| {
+        let mut cells = patterns.iter().flat_map(|pattern| &pattern.cells);
+        cells.any(|cell| wanted.contains(&(cell.effect, cell.parameter)))
+    };
+    let surround = uses(&[(SPECIAL, 0x91), (PAN, 0xA4)]).then_some(Omission::Surround);
+    let extensions = uses(&[(SPECIAL, 0x99), (SPECIAL, 0x9F)])
+        .then_some(Omission::Extension("OpenMPT's own effects"));
+    surround.into_iter().chain(extensions).collect()
 }
 
 fn places(table: Fields) -> impl Iterator<Item = usize> {
@@ -100,13 +135,11 @@ fn compatibility(file: Fields, sample_headers: &[Fields]) -> Compatibility {
     let (imago, impulse_or_schism) = (tracker == 2, matches!(tracker, 3 | 4));
     let scream_tracker = !(modplug || imago || impulse_or_schism);
     let old_openmpt = (OPENMPT..OPENMPT_1_30).contains(&version);
-    // Scream Tracker leaves each sample's address in the sound card's memory, or 1 if it has none.
-    let addresses = sample_headers.iter().fold(0, |all, header| all | header.word(40));
     Compatibility {
         scream_tracker,
         plain_combined_slides: scream_tracker && tracker == 1,
         impulse_tracker: tracker == 3,
-        sound_blaster: impulse_or_schism || scream_tracker && addresses == 1,
+        sound_blaster: impulse_or_schism || scream_tracker && addresses(sample_headers) == 1,
         fast_slides: flags & 0x40 != 0 || version == ST_3_00,
         amiga_limits: flags & 0x10 != 0,
         deep_vibrato: flags & 0x01 != 0,
@@ -168,7 +201,7 @@ fn sample<'f>(file: Fields<'f>, header: Fields) -> Sample<'f> {
     let frames = if kind == PCM { header.long(16) } else { 0 };
     let adpcm = header.byte(30) == ADPCM && flags & 6 == 0;
     Sample {
-        data: file.part(at, usize::MAX),
+        data: file.part(at, usize::MAX).0.into(),
         coding: match file.word(42) {
             _ if adpcm => Coding::Adpcm,
             SIGNED_FORMAT => Coding::Signed,
@@ -178,7 +211,8 @@ fn sample<'f>(file: Fields<'f>, header: Fields) -> Sample<'f> {
         stereo: flags & 2 != 0,
         frames,
         repeat: if flags & 1 != 0 { header.long(20)..header.long(24) } else { 0..0 },
-        ping_pong: false,
+        loop_mode: LoopMode::Forward,
+        reversed_frames: 0,
         fault: if (2..=7).contains(&kind) {
             Some(ModuleError::Unsupported("AdLib instruments"))
         } else if header.0.is_empty() || frames != 0 && at >= file.0.len() {

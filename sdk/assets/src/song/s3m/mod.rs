@@ -4,12 +4,10 @@ mod channel;
 mod effects;
 mod load;
 
-use tinpan::sample::Depth;
-
 use super::error::ModuleError;
 use super::module::Module;
 use super::perform::Performance;
-use super::writer;
+use super::{Prepared, SongOptions};
 
 /// Other notes count from 1.
 const NOTE_CUT: u8 = 255;
@@ -59,9 +57,8 @@ pub fn is_s3m(file: &[u8]) -> bool {
     file.get(44..48) == Some(b"SCRM") && file[29] == MODULE_TYPE
 }
 
-/// The prepared song, and the file's channels.
-pub fn prepare(file: &[u8], depth: Depth) -> Result<(Vec<u8>, usize), ModuleError> {
+pub fn prepare(file: &[u8], options: SongOptions) -> Result<Prepared, ModuleError> {
     let s3m = load::s3m(file)?;
     let channel = |index: usize| channel::Channel::new(&s3m, s3m.pans[index]);
-    Ok((writer::prepare(&Performance::of(&s3m.module, channel)?, depth)?, s3m.module.channels))
+    Prepared::new(Performance::of(&s3m.module, channel)?, options)
 }

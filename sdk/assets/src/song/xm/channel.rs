@@ -285,7 +285,7 @@ impl ChannelState for Channel<'_> {
             let aborts = self.has(Quirk::SweepAborts);
             period += instrument.vibrato.advance(&mut self.swing, self.released, aborts);
         }
-        let [left, right] = self.xm.compatibility.pan_law.gains(pan);
+        let [left, right] = self.xm.compatibility.mix_levels.pan_gains(pan);
         let volume = f64::from(self.output_volume * global_volume) / f64::from(FULL_VOLUME.pow(2));
         let spread = left + right;
         // What a pan envelope does to loudness belongs with the note's other envelope.
@@ -296,6 +296,7 @@ impl ChannelState for Channel<'_> {
             gain: if sweeps { volume } else { volume * spread },
             level: if sweeps { level * spread } else { level },
             pan: right / spread,
+            filter: None,
         };
         std::iter::once(self.playhead.advance(parameters, seconds))
     }

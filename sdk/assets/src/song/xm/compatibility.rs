@@ -1,9 +1,7 @@
 //! Which of FastTracker 2's quirks a song was written with, by the signs that libopenmpt goes by.
 
-use std::f64::consts::SQRT_2;
-
 use crate::song::fields::Fields;
-use crate::song::module::FULL_VOLUME;
+use crate::song::openmpt::{self, MODPLUG, MixLevels, Properties};
 
 /// Something that FastTracker 2 does and ModPlug Tracker does not. Its number is its bit in the
 /// settings that OpenMPT saves.
@@ -82,30 +80,7 @@ impl Quirk {
     }
 }
 
-const MODPLUG: usize = 0x0116_0000;
 const FAST_TRACKER_PANS_SINCE: usize = 0x0122_0719;
-/// Before this, the first bit of the settings stands for them all.
-const SEPARATE_SETTINGS_SINCE: usize = 0x0126_0000;
-
-/// How a pan shares a voice between the speakers.
-#[derive(Clone, Copy)]
-pub enum PanLaw {
-    ConstantPower,
-    Linear,
-    /// The nearer speaker stays as loud as in the centre.
-    Balance,
-}
-
-impl PanLaw {
-    /// The left and right gains for a pan from 0 to 1. In the centre each is a half.
-    pub fn gains(self, pan: f64) -> [f64; 2] {
-        [1.0 - pan, pan].map(|share| match self {
-            Self::ConstantPower => share.sqrt() / SQRT_2,
-            Self::Linear => share,
-            Self::Balance => share.min(0.5),
-        })
-    }
-}
 
 /// What a file's instruments say of the tracker that wrote it.
 #[derive(Clone, Copy, Default)]
@@ -124,8 +99,9 @@ pub struct Compatibility<'f> {
     settings: Option<Fields<'f>>,
     /// Skale and MadTracker play arpeggios in the order written, and each lacks one more quirk.
     lacks: &'static [Quirk],
-    pub pan_law: PanLaw,
-    pub global_volume: i32,
+    pub mix_levels: MixLevels,
+    pub properties: Properties<'f>,
+    pub has_plug_ins: bool,
 }
 
 impl<'f> Compatibility<'f> {
@@ -155,44 +131,32 @@ impl<'f> Compatibility<'f> {
             || tracker == b"Fasttracker II clone"
             || tracker.starts_with(b"MilkyTracker ") && tracker.trim_ascii().len() > 12
             || named.is_some_and(|version| version >= FAST_TRACKER_PANS_SINCE);
-        let mut compatibility = Self {
-            version: named.or(modplug.then_some(MODPLUG)),
-            settings: None,
+        let (saved, has_plug_ins) = song_properties(trailer, header.word(72));
+        let properties = saved.unwrap_or(Properties::NONE);
+        Self {
+            version: properties
+                .version()
+                .or(named)
+                .or((modplug || saved.is_some()).then_some(MODPLUG)),
+            settings: saved.map(Properties::settings),
             lacks: match tracker.first_chunk() {
                 Some(b"MadTracker") => &[Quirk::Arpeggio, Quirk::SilentPortamento],
                 Some(b"Skale Trac" | b"Sk@le Trac") => &[Quirk::Arpeggio, Quirk::OffsetStops],
                 _ => &[],
             },
-            pan_law: if constant_power { PanLaw::ConstantPower } else { PanLaw::Linear },
-            global_volume: FULL_VOLUME,
-        };
-        if let Some(properties) = song_properties(trailer, header.word(72)) {
-            compatibility.read_properties(properties);
+            mix_levels: properties.mix_levels().unwrap_or(match (constant_power, modplug) {
+                (true, _) => MixLevels::FastTracker,
+                (_, true) => MixLevels::ModPlug,
+                _ => MixLevels::Compatible,
+            }),
+            properties,
+            has_plug_ins,
         }
-        compatibility
     }
 
-    /// Each is a name that is stored backwards, two bytes of size, and a value.
-    fn read_properties(&mut self, mut properties: Fields<'f>) {
-        self.settings = Some(Fields(&[]));
-        while !properties.0.is_empty() {
-            let head = properties.take(6);
-            let value = properties.take(head.word(4));
-            match head.part(0, 4).0 {
-                b".FSM" => self.settings = Some(value),
-                b"VWSL" if value.long(0) != 0 => self.version = Some(value.long(0)),
-                b".VGD" => self.global_volume = value.long(0).min(256).div_ceil(4) as i32,
-                b".MMP" => {
-                    self.pan_law = match value.byte(0) {
-                        3 => PanLaw::Balance,
-                        5 => PanLaw::ConstantPower,
-                        _ => PanLaw::Linear,
-                    }
-                }
-                _ => {}
-            }
-        }
-        self.version.get_or_insert(MODPLUG);
+    /// Or from OpenMPT.
+    pub fn is_from_modplug(&self) -> bool {
+        self.version.is_some()
     }
 
     /// Whether 255 in the order list ends the song.
@@ -204,9 +168,7 @@ impl<'f> Compatibility<'f> {
         let Some(version) = self.version else {
             return self.lacks.iter().all(|&lacked| lacked as usize != quirk as usize);
         };
-        let bit = if version < SEPARATE_SETTINGS_SINCE { 0 } else { quirk as usize };
-        version >= quirk.since()
-            && self.settings.is_none_or(|settings| settings.byte(bit / 8) >> (bit % 8) & 1 != 0)
+        openmpt::has_quirk(version, self.settings, quirk as usize, quirk.since())
     }
 }
 
@@ -219,18 +181,22 @@ fn version_number(text: &[u8]) -> Option<usize> {
 }
 
 /// OpenMPT's come last, after ModPlug's chunks and a list of properties for every instrument.
-fn song_properties(mut trailer: Fields, instruments: usize) -> Option<Fields> {
-    let mut of_instruments = false;
+/// Also says whether any of those chunks is a plug-in.
+fn song_properties(mut trailer: Fields, instruments: usize) -> (Option<Properties>, bool) {
+    let (mut of_instruments, mut has_plug_ins) = (false, false);
     loop {
         let size = match trailer.take(4).0 {
-            [] => return None,
-            b"STPM" => return Some(trailer),
+            [] => return (None, has_plug_ins),
+            b"STPM" => return (Some(Properties(trailer)), has_plug_ins),
             b"XTPM" => {
                 of_instruments = true;
                 0
             }
             _ if of_instruments => trailer.take(2).word(0) * instruments,
-            _ => trailer.take(4).long(0),
+            name => {
+                has_plug_ins |= matches!(name, [b'F', b'X', b'0'..=b'9', _]);
+                trailer.take(4).long(0)
+            }
         };
         trailer.take(size);
     }

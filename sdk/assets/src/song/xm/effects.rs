@@ -87,6 +87,12 @@ pub fn extended_song_effect(cell: Cell) -> Option<SongEffect> {
     }
 }
 
+/// ModPlug Tracker's panbrello, filters, surround and the like.
+pub fn is_extension(cell: Cell) -> bool {
+    cell.effect > EXTRA_FINE
+        || cell.effect == EXTRA_FINE && matches!(cell.parameter >> 4, 0x7 | 0x9)
+}
+
 /// A slide's step: up by the high nibble, or if that is zero down by the low.
 fn step(memory: &mut u8, parameter: u8) -> i32 {
     let parameter = i32::from(remember(memory, parameter));

@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use crate::song::wave::value_at;
+
 /// Places are in ticks.
 pub struct Envelope {
     /// Places, with values from 0 to 64. Never empty.
@@ -11,21 +13,6 @@ pub struct Envelope {
 }
 
 impl Envelope {
-    /// From 0 to 1.
-    fn value(&self, place: u32) -> f64 {
-        let next = self.points.iter().position(|point| point.0 > place);
-        let value = match next {
-            Some(0) => self.points[0].1.into(),
-            None => self.points[self.points.len() - 1].1.into(),
-            Some(next) => {
-                let ((start, from), (end, to)) = (self.points[next - 1], self.points[next]);
-                let part = f64::from(place - start) / f64::from(end - start);
-                f64::from(from) + (f64::from(to) - f64::from(from)) * part
-            }
-        };
-        value / 64.0
-    }
-
     /// Runs a tick, and gives its value. If it `escapes`, a loop that ends on the sustain point
     /// lasts only until the release.
     pub fn advance(&self, place: &mut u32, released: bool, escapes: bool) -> f64 {
@@ -35,7 +22,7 @@ impl Envelope {
         {
             *place = start;
         }
-        let value = self.value(*place);
+        let value = value_at(&self.points, *place);
         *place += u32::from(released || self.sustain != Some(*place));
         value
     }

@@ -10,7 +10,10 @@ use super::{Instrument, KEY_OFF, SampleSettings, Scale, Xm, effects};
 use crate::song::error::{Limit, ModuleError};
 use crate::song::fields::Fields;
 use crate::song::module::{Cell, FULL_VOLUME, Module, Order, Pattern, Rules};
-use crate::song::sample::{Coding, Sample};
+use crate::song::omission::Omission;
+use crate::song::openmpt::DEFAULT_PREAMP;
+use crate::song::sample::{Coding, LoopMode, Sample};
+use crate::song::wave::ordered_ticks;
 
 /// The header's size counts from here.
 const HEADER_SIZE_AT: usize = 60;
@@ -58,6 +61,16 @@ pub fn xm(file: &[u8]) -> Result<Xm<'_>, ModuleError> {
         return Err(ModuleError::Truncated("instruments"));
     }
     let compatibility = Compatibility::of(header, body, traces);
+    let properties = compatibility.properties;
+    let mut cells = patterns.iter().flat_map(|pattern| &pattern.cells);
+    let extensions = [
+        (compatibility.has_plug_ins, "OpenMPT's plug-ins"),
+        (
+            compatibility.is_from_modplug() && cells.any(|&cell| effects::is_extension(cell)),
+            "OpenMPT's own effects",
+        ),
+    ];
+    let omissions = extensions.into_iter().filter(|it| it.0).map(|it| Omission::Extension(it.1));
     let or_else = |value, default| if value == 0 { default } else { value };
     // FastTracker 2 plays a song with no orders as if it had one.
     let list = if order_count == 0 { &[0] } else { header.part(ORDERS_AT, order_count).0 };
@@ -73,7 +86,14 @@ pub fn xm(file: &[u8]) -> Result<Xm<'_>, ModuleError> {
         channels,
         speed: Limit::SPEED.check(or_else(header.word(76), 6))? as u8,
         tempo: (Limit::TEMPO.check(or_else(header.word(78), 125))? as u16).max(MIN_TEMPO.into()),
-        global_volume: compatibility.global_volume,
+        tempo_mode: properties.tempo_mode(0),
+        global_volume: properties
+            .number(b"DGV.")
+            .map_or(FULL_VOLUME, |it| it.min(256).div_ceil(4) as i32),
+        gain: compatibility
+            .mix_levels
+            .gain(properties.number(b"SPA.").unwrap_or(DEFAULT_PREAMP), channels),
+        omissions: omissions.collect(),
         orders: orders.collect(),
         restart: if header.word(66) < order_count { header.word(66) } else { 0 },
         patterns,
@@ -176,10 +196,11 @@ impl<'f> Parts<'f> {
     fn read_frames(&mut self, body: &mut Fields<'f>, first_sample: usize) {
         let samples = self.samples[first_sample..].iter_mut();
         for (sample, &bytes) in samples.zip(&self.sample_bytes[first_sample..]) {
-            sample.data = body.take(bytes);
-            if sample.data.0.is_empty() && sample.frames != 0 {
+            let data = body.take(bytes);
+            sample.data = data.0.into();
+            if data.0.is_empty() && sample.frames != 0 {
                 sample.fault = Some(ModuleError::Truncated("samples"));
-            } else if sample.data.part(4, 4).0 == b"OggS" {
+            } else if data.part(4, 4).0 == b"OggS" {
                 sample.fault = Some(ModuleError::Unsupported("OggMod's Vorbis samples"));
             }
         }
@@ -202,14 +223,13 @@ fn sample<'f>(header: Fields) -> (Sample<'f>, usize) {
     let repeat = frames(header.long(4))..frames(header.long(4) + header.long(8));
     let adpcm = header.byte(17) == ADPCM && flags & 0x30 == 0;
     let sample = Sample {
-        data: Fields(&[]),
         coding: if adpcm { Coding::Adpcm } else { Coding::Delta },
         depth,
         stereo,
         frames: frames(bytes),
         repeat: if flags & 3 != 0 { repeat } else { 0..0 },
-        ping_pong: flags & 2 != 0,
-        fault: None,
+        loop_mode: if flags & 2 != 0 { LoopMode::PingPong } else { LoopMode::Forward },
+        ..Sample::EMPTY
     };
     (sample, if adpcm { adpcm::size(bytes) } else { bytes })
 }
@@ -218,18 +238,8 @@ fn sample<'f>(header: Fields) -> (Sample<'f>, usize) {
 fn envelope(header: Fields, points_at: usize, fields: [usize; 3]) -> Option<Envelope> {
     let [count_at, sustain_at, flags_at] = fields;
     let (count, flags) = (header.byte(count_at).min(ENVELOPE_POINTS), header.byte(flags_at));
-    let mut last = 0;
-    let point = |index| {
-        let at = points_at + 4 * usize::from(index);
-        let mut place = header.word(at) as u32;
-        // Some editors save only a place's low byte.
-        if place < last && place < 256 {
-            place = last + (place.wrapping_sub(last) & 255);
-        }
-        last = last.max(place);
-        (last, header.word(at + 2).min(64) as u8)
-    };
-    let points: Vec<_> = (0..count).map(point).collect();
+    let point = |at| (header.word(at) as u32, header.word(at + 2).min(64) as u8);
+    let points = ordered_ticks((points_at..).step_by(4).take(count.into()).map(point));
     let place = |at, flag: u8| {
         points.get(usize::from(header.byte(at))).filter(|_| flags & flag != 0).map(|it| it.0)
     };

@@ -8,12 +8,10 @@ mod envelope;
 mod load;
 mod scale;
 
-use tinpan::sample::Depth;
-
 use super::error::ModuleError;
 use super::module::Module;
 use super::perform::Performance;
-use super::writer;
+use super::{Prepared, SongOptions};
 use compatibility::Compatibility;
 use envelope::{AutoVibrato, Envelope};
 use scale::Scale;
@@ -59,10 +57,7 @@ pub fn is_xm(file: &[u8]) -> bool {
     file.get(..SIGNATURE.len()).is_some_and(|start| start.eq_ignore_ascii_case(SIGNATURE))
 }
 
-/// The prepared song, and the file's channels.
-pub fn prepare(file: &[u8], depth: Depth) -> Result<(Vec<u8>, usize), ModuleError> {
+pub fn prepare(file: &[u8], options: SongOptions) -> Result<Prepared, ModuleError> {
     let xm = load::xm(file)?;
-    let performance = Performance::of(&xm.module, |_| channel::Channel::new(&xm))?;
-    let song = writer::prepare(&performance, depth)?;
-    Ok((song, xm.module.channels))
+    Prepared::new(Performance::of(&xm.module, |_| channel::Channel::new(&xm))?, options)
 }
