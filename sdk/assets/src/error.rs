@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use tinpan::ModError;
 
-use crate::{MAX_FILE_BYTES, ModuleError, ObjError, RESAMPLED_RATES_HZ, WavError};
+use crate::{Foreign, MAX_FILE_BYTES, ModuleError, ObjError, RESAMPLED_RATES_HZ, WavError};
 
 /// A file that did not load. It displays as `path: cause`.
 #[derive(Debug)]
@@ -24,9 +24,11 @@ pub enum Cause {
     Io(io::Error),
     /// It is longer than [`MAX_FILE_BYTES`].
     TooLarge,
+    /// It is of a kind that Tinpan does not read.
+    Foreign(Foreign),
     /// It is not a MOD that plays.
     Mod(ModError),
-    /// It is an XM or S3M that does not play.
+    /// It is an XM, S3M or IT that does not play.
     Module(ModuleError),
     /// It is not a WAV that plays.
     Wav(WavError),
@@ -49,7 +51,9 @@ impl fmt::Display for Cause {
             Self::TooLarge => {
                 write!(f, "the file is over the limit of {} MiB", MAX_FILE_BYTES >> 20)
             }
-            Self::Mod(ModError::Foreign(kind)) => write!(f, "this is {kind}, not a MOD, XM or S3M"),
+            Self::Mod(ModError::Foreign(kind)) => write!(f, "this is {kind}, not a song"),
+            Self::Mod(ModError::Unrecognised) => f.write_str("not a song: it has no signature of an XM, S3M or IT, no tag such as M.K. at byte 1080, and no Soundtracker header"),
+            Self::Foreign(foreign) => foreign.fmt(f),
             Self::Mod(error) => error.fmt(f),
             Self::Module(error) => error.fmt(f),
             Self::Wav(error) => error.fmt(f),

@@ -17,7 +17,8 @@ impl fmt::Display for Foreign {
     }
 }
 
-const CHIP: &str = "record it to a WAV with a player for its sound chip, and use that as recorded music";
+const CHIP: &str =
+    "record it to a WAV with a player for its sound chip, and use that as recorded music";
 const SCORE: &str = "import it into OpenMPT with a sound bank and save it as IT, or render it to a WAV with a synthesiser such as FluidSynth";
 const MODULE: &str = "open it in OpenMPT and save it as IT or XM";
 const SYNTH: &str = "export a WAV from its tracker, and use that as recorded music";
@@ -83,7 +84,8 @@ const SIGNATURES: &[(&str, &str, usize, &[u8])] = &[
 impl Foreign {
     /// What `file` is, if it is of a known kind that Tinpan does not read.
     pub fn of(file: &[u8]) -> Option<Self> {
-        let has = |at: usize, signature| file.get(at..).is_some_and(|rest| rest.starts_with(signature));
+        let has =
+            |at: usize, signature| file.get(at..).is_some_and(|rest| rest.starts_with(signature));
         match SIGNATURES.iter().find(|&&(.., at, signature)| has(at, signature)) {
             Some(&(kind, advice, ..)) => Some(Self { kind, advice }),
             None => is_gsm(file).then_some(Self { kind: "a GSM 06.10 recording", advice: SOUND }),

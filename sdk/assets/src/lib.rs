@@ -9,6 +9,7 @@
 
 mod error;
 mod file;
+mod foreign;
 mod mesh;
 mod resample;
 mod song;
@@ -20,11 +21,12 @@ use std::path::Path;
 
 pub use error::{Cause, Error};
 pub use file::MAX_FILE_BYTES;
+pub use foreign::Foreign;
 pub use mesh::{
     MAX_CORNERS, MAX_TRIANGLES, MeshError, MeshFile, MeshLimit, MeshOptions, MeshWarning, ObjError,
     ObjFault, PreparedMesh, StoredMesh,
 };
-pub use song::{ModuleError, Omission, SongBank, SongFile, SongOptions};
+pub use song::{Level, ModuleError, Omission, SongBank, SongFile, SongOptions, UnknownLevel};
 pub use sound::{Frames, MAX_PREPARED_RATE_HZ, PreparedSound, RESAMPLED_RATES_HZ, SoundFile};
 pub use wav::{MAX_RATE_HZ, WavError};
 

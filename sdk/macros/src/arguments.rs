@@ -6,7 +6,7 @@ use std::path::Path;
 use proc_macro::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
 use tinpan::sample::Depth;
 use tinpan::tracker::Timing;
-use tinpan_assets::SongFile;
+use tinpan_assets::{Level, SongFile};
 
 /// A message and where it belongs.
 pub struct Failure(Span, String);
@@ -48,6 +48,7 @@ pub struct Options {
     /// What is done to a song once it is loaded with 8 bits.
     pub finish: Option<fn(SongFile) -> SongFile>,
     pub timing: Timing,
+    pub level: Level,
     pub rate_hz: Option<u32>,
 }
 
@@ -55,7 +56,8 @@ pub struct Options {
 impl Options {
     pub const SONG: (&str, &str) = (
         "timing",
-        "`bits = 7`, `bits = 8`, `bits = 16`, `mixer = Fast`, `timing = cia` or `timing = vblank`",
+        "`bits = 7`, `bits = 8`, `bits = 16`, `mixer = Fast`, `timing = cia`, `timing = vblank`, \
+         `level = normalised`, `level = shared` or `level = DECIBELS`, from -24 to 24",
     );
     pub const SOUND: (&str, &str) = ("rate", "`bits = 8`, `bits = 16` or `rate = HZ`");
 
@@ -128,6 +130,9 @@ impl Arguments {
                 ("bits", bits) if extra == Options::SONG.0 => options.with_song_bits(bits),
                 ("mixer", "Fast") if extra == Options::SONG.0 => {
                     Some(options.finished_by(SongFile::for_fast_mixer))
+                }
+                ("level", level) if extra == Options::SONG.0 => {
+                    Some(Options { level: level.parse().ok()?, ..options })
                 }
                 ("bits", bits) => Some(Options { depth: Some(depth(bits)?), ..options }),
                 (name, _) if name != extra => None,

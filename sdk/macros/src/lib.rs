@@ -80,8 +80,11 @@ fn expand_song(mut arguments: Arguments) -> Result<TokenStream, Failure> {
     let (files, is_list) = arguments.files()?;
     let chosen = arguments.options(Options::SONG)?;
     let bits = if chosen.depth.is_some() { chosen } else { default };
-    let options =
-        SongOptions { depth: bits.depth.unwrap_or(Depth::Sixteen), timing: chosen.timing };
+    let options = SongOptions {
+        depth: bits.depth.unwrap_or(Depth::Sixteen),
+        timing: chosen.timing,
+        level: chosen.level,
+    };
     let load = |file: &File| {
         let song = SongFile::load_with(&file.path, options).map_err(|it| file.failure(it))?;
         Ok(match bits.finish {
@@ -94,12 +97,23 @@ fn expand_song(mut arguments: Arguments) -> Result<TokenStream, Failure> {
     let (size, bytes) = (bank.bytes.len(), Literal::byte_string(&bank.bytes));
     let songs = bank.starts.iter().map(|start| format!("__tinpan::Song::included(&DATA, {start})"));
     let songs = songs.collect::<Vec<_>>().join(",");
+    let warn = |(song, file): (&SongFile, &File)| -> String {
+        song.omissions().iter().map(|omission| warning("SONG", &file.path, omission)).collect()
+    };
+    let warnings: String = prepared.iter().zip(&files).map(warn).collect();
     let value = format!(
         "static DATA: __tinpan::sample::Aligned<[u8; {size}]> = __tinpan::sample::Aligned(*{bytes});
-        {}",
+        {warnings} {}",
         if is_list { format!("[{songs}]") } else { songs }
     );
     Ok(constant(core, &files, &value))
+}
+
+/// A statement that warns of `what` in the file at `path`. On stable Rust a macro can do that only
+/// by using something deprecated, whose `name` the warning shows.
+fn warning(name: &str, path: &str, what: impl std::fmt::Display) -> String {
+    let note = Literal::string(&format!("{path}: {what}"));
+    format!("{{ #[deprecated = {note}] const {name}: () = (); const _: () = {name}; }}")
 }
 
 fn expand_sound(mut arguments: Arguments) -> Result<TokenStream, Failure> {

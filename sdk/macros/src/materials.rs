@@ -8,13 +8,7 @@ use tinpan_assets::{MeshFile, MeshWarning};
 /// Statements that show the warnings of the mesh at `path`, and have its crate compiled again when
 /// a library changes or a missing one may have come.
 pub fn notices(mesh: &MeshFile, path: &str) -> String {
-    // A macro has no other way to warn on stable Rust.
-    let warn = |warning| {
-        let note = Literal::string(&format!("{path}: {warning}"));
-        format!(
-            "{{ #[deprecated = {note}] const MESH_COLORS: () = (); const _: () = MESH_COLORS; }}"
-        )
-    };
+    let warn = |warning| crate::warning("MESH_COLORS", path, warning);
     let depend = |path: &PathBuf| {
         let path = Literal::string(path.to_str()?);
         Some(format!("const _: &[u8] = ::core::include_bytes!({path});"))

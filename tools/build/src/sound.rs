@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use tinpan::mixer::{Arithmetic, Frame, Interpolation, Nearest, Portable};
 use tinpan::sample::Depth;
-use tinpan::tracker::{MAX_CHANNELS, Repeat, Timing};
+use tinpan::tracker::{MAX_CHANNELS, Repeat};
 use tinpan::{Audio, Hertz, Song};
 use tinpan_assets::{SongFile, SongOptions};
 
@@ -50,9 +50,9 @@ impl SoundFormat {
         }
     }
 
-    /// Reads a song, and prepares it as the machine stores it.
-    pub fn load(&self, path: &Path, timing: Timing) -> Result<SongFile> {
-        let file = SongFile::load_with(path, SongOptions { depth: self.depth, timing })?;
+    /// Reads a song, and prepares it as the machine stores it, whatever depth `options` has.
+    pub fn load(&self, path: &Path, options: SongOptions) -> Result<SongFile> {
+        let file = SongFile::load_with(path, SongOptions { depth: self.depth, ..options })?;
         Ok(if self.has_fast_songs { file.for_fast_mixer() } else { file })
     }
 

@@ -12,7 +12,7 @@ use tinpan_build::Target;
 
 #[derive(Args)]
 pub struct Options {
-    /// A MOD, XM, S3M, WAV or OBJ file
+    /// A MOD, XM, S3M, IT, WAV or OBJ file
     file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -40,6 +40,10 @@ pub fn run(options: &Options) -> Result<()> {
         let text = match value {
             // A title must not be able to send commands to the terminal.
             Value::String(text) => text.replace(char::is_control, " "),
+            Value::Array(omissions) if key == "left_out" => match &omissions[..] {
+                [] => "nothing".into(),
+                some => some.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("; "),
+            },
             Value::Null => "none".into(),
             other => other.to_string(),
         };
@@ -51,6 +55,13 @@ pub fn run(options: &Options) -> Result<()> {
     needs.into_iter().try_for_each(|Need { target, rom_bytes, ram_bytes, voices }| {
         crate::print(format_args!("{target:<15} {rom_bytes:>9}  {ram_bytes:>9}  {voices:>6}"))
     })
+}
+
+/// Says what the song at `path` leaves out.
+pub fn warn_of_omissions(song: &SongFile, path: &Path) {
+    for omission in song.omissions() {
+        eprintln!("warning: {}: {omission}", path.display());
+    }
 }
 
 /// What a machine needs to play a file.
@@ -94,10 +105,12 @@ fn facts(asset: &Asset) -> Vec<(&'static str, Value)> {
             facts.extend([
                 ("title", json!(song.title())),
                 ("channels", json!(file.channels())),
+                ("voices", json!(song.channels())),
                 ("orders", json!(song.orders())),
                 ("subsongs", json!(song.subsongs().collect::<Vec<_>>())),
                 ("duration_s", json!(file.duration_s())),
                 ("prepared_bytes", json!(song.as_bytes().len())),
+                ("left_out", file.omissions().iter().map(ToString::to_string).collect()),
             ]);
         }
         Asset::Sound(sound) => facts.extend([

@@ -8,7 +8,8 @@ use tinpan::fixed::Fixed;
 use tinpan::sample::Depth;
 use tinpan::vertex::Stored;
 use tinpan_assets::{
-    Asset, Frames, MeshOptions, PreparedMesh, PreparedSound, SongFile, SongOptions, StoredMesh,
+    Asset, Frames, Level, MeshOptions, PreparedMesh, PreparedSound, SongFile, SongOptions,
+    StoredMesh,
 };
 use tinpan_build::bridge::Cpu;
 use tinpan_build::{Target, files};
@@ -32,6 +33,9 @@ pub struct Options {
     /// Store samples no deeper than this, instead of as suits the machine
     #[arg(long, value_parser = ["8", "16"])]
     bits: Option<String>,
+    /// How loud a module is to be: tracker, normalised, shared, or decibels above the first
+    #[arg(long, default_value = "tracker", allow_negative_numbers = true)]
+    level: Level,
     /// Keep a mesh's origin and multiply it by this, instead of fitting it to a radius of 1
     #[arg(long, value_name = "FACTOR")]
     scale: Option<f64>,
@@ -72,6 +76,8 @@ fn pack(asset: &Asset, options: &Options) -> Result<Vec<u8>> {
         let is_plain = scale.is_none() && !uvs && !strip_order;
         ensure!(is_plain, "--scale, --uvs and --strip-order are for meshes, and this is none");
     }
+    let is_song = matches!(asset, Asset::Song(_));
+    ensure!(is_song || options.level == Level::default(), "--level is for songs, and this is none");
     let depth = match bits.as_deref() {
         Some("8") => Depth::Eight,
         Some(_) => Depth::Sixteen,
@@ -81,8 +87,11 @@ fn pack(asset: &Asset, options: &Options) -> Result<Vec<u8>> {
         Writer { is_big_endian: target.triple == Cpu::M68000.name(), data: Vec::new() };
     match asset {
         Asset::Song(_) => {
-            let file =
-                SongFile::load_with(&options.file, SongOptions { depth, ..Default::default() })?;
+            let file = SongFile::load_with(
+                &options.file,
+                SongOptions { depth, level: options.level, ..Default::default() },
+            )?;
+            crate::info::warn_of_omissions(&file, &options.file);
             writer.data.extend(file.song().as_bytes());
             writer.finish(Kind::Song, false, &[])
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use tinpan::tracker::Timing;
+use tinpan_assets::SongOptions;
 use tinpan_build::{Target, files, generated};
 
 use crate::run;
@@ -25,7 +25,8 @@ pub struct Options {
 
 pub fn run(Options { song: path, target, fast, run }: &Options) -> Result<()> {
     let target = &target.with_mixer(*fast)?;
-    let file = target.sound.load(path, Timing::Detect)?;
+    let file = target.sound.load(path, SongOptions::default())?;
+    crate::info::warn_of_omissions(&file, path);
     let song = file.song();
     let seconds = file.duration_s().min(run.seconds.unwrap_or(f64::MAX));
     run.check_outputs(target, path, seconds)?;

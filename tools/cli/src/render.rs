@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum, value_parser};
 use tinpan::mixer::{Linear, MAX_RATE, MIN_RATE, Nearest, Wide};
 use tinpan::tracker::{Command, MAX_CHANNELS, Player, Repeat, Voices};
 use tinpan::{Hertz, Song};
+use tinpan_assets::{Level, SongOptions};
 use tinpan_build::{SoundFormat, Target, files, progress};
 
 use crate::output;
@@ -31,6 +32,9 @@ pub struct Options {
     /// What a MOD means by an Fxx of 20 or more: a tempo (cia) or a speed (vblank)
     #[arg(long, value_enum)]
     timing: Option<Timing>,
+    /// How loud a module is to be: tracker, normalised, shared, or decibels above the first
+    #[arg(long, default_value = "tracker", allow_negative_numbers = true)]
+    level: Level,
     /// How samples are read between their frames
     #[arg(long, value_enum, default_value_t = Interpolation::Linear)]
     interpolation: Interpolation,
@@ -84,7 +88,11 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Timing::Cia) => tinpan::tracker::Timing::Cia,
         Some(Timing::Vblank) => tinpan::tracker::Timing::VBlank,
     };
-    let file = format.load(&options.song, timing)?;
+    let file = format.load(
+        &options.song,
+        SongOptions { timing, level: options.level, ..SongOptions::default() },
+    )?;
+    crate::info::warn_of_omissions(&file, &options.song);
     let song = file.song();
     output::check_path(&options.output, &options.song)?;
     let seconds = seconds_from(&song, options.order).min(options.seconds.unwrap_or(f64::MAX));

@@ -7,8 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use tinpan::tracker::Timing;
-use tinpan_assets::SongFile;
+use tinpan_assets::{SongFile, SongOptions};
 use tinpan_build::{Build, Image, Programs, Target, files};
 
 use crate::results::{Figures, Showcase};
@@ -61,7 +60,8 @@ impl<'a> Demo<'a> {
     /// Takes what [`image`] built.
     pub fn new(target: &Target, runner: &'a dyn Runner, image: Image) -> Result<Self> {
         let target = target.with_mixer(target.fast_sound.is_some())?;
-        let song = target.sound.load(&files::sdk_root().join("assets/4ch.mod"), Timing::Detect)?;
+        let song =
+            target.sound.load(&files::sdk_root().join("assets/4ch.mod"), SongOptions::default())?;
         Ok(Self { target, runner, image, song })
     }
 

@@ -1,13 +1,16 @@
 //! Compares the player, tick by tick, with the `.data` files of libxmp's test suite.
+//! It fails on any difference but the [known ones](known), where libxmp and libopenmpt disagree.
 //!
 //! ```text
 //! cargo run -p tinpan-assets --example ticks -- libxmp/test-dev/openmpt/xm/*.data
 //! ```
 
+mod known;
 mod voice;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 use std::{env, fs};
 
 use tinpan::tracker::{MAX_CHANNELS, Player};
@@ -15,6 +18,8 @@ use tinpan_assets::{Format, SongFile};
 
 use voice::{Ensemble, Voice};
 
+/// Of a module's differences.
+const SHOWN: usize = 6;
 const VOLUME_TOLERANCE: f64 = 3.0;
 /// In 256ths. The second is one of an S3M's steps.
 const PAN_TOLERANCES: [f64; 2] = [8.0, 17.0];
@@ -38,6 +43,8 @@ struct Line {
     volume: f64,
     pan: f64,
     frame: f64,
+    /// The note then plays a copy of its sample, whose frames may be numbered otherwise.
+    is_filtered: bool,
 }
 
 impl Line {
@@ -48,7 +55,8 @@ impl Line {
         };
         let [row, tick, channel] = [row, tick, channel].map(|it| it as usize);
         let (period, volume) = (period / 4096.0, volume / 16.0);
-        Ok(Self { ms, row, tick, channel, period, volume, pan, frame })
+        let is_filtered = numbers.get(10).is_some_and(|cutoff| (1.0..254.0).contains(cutoff));
+        Ok(Self { ms, row, tick, channel, period, volume, pan, frame, is_filtered })
     }
 }
 
@@ -63,6 +71,37 @@ struct Units {
 }
 
 impl Units {
+    /// Pairs each line with a voice of its channel. libxmp lists the notes that ring on in an IT's
+    /// background after the song's `channels`, so those may be any channel's.
+    fn tick_differences(self, voices: &[Voice], lines: &[Line], channels: usize) -> Vec<String> {
+        let (mut spare, mut lines, mut found) = (voices.to_vec(), lines.to_vec(), Vec::new());
+        // The loud voices and the exact matches come first.
+        spare.sort_by(|a, b| b.loudness().total_cmp(&a.loudness()));
+        lines.sort_by(|a, b| b.volume.total_cmp(&a.volume));
+        let may_play =
+            |voice: &Voice, line: &Line| line.channel == voice.channel || line.channel >= channels;
+        lines.retain(|line| {
+            let fits = |voice: &Voice| {
+                may_play(voice, line) && self.difference(voice, Some(line)).is_none()
+            };
+            spare.iter().position(fits).map(|index| spare.remove(index)).is_none()
+        });
+        for line in &lines {
+            let voice =
+                spare.iter().position(|voice| may_play(voice, line)).map(|it| spare.remove(it));
+            let what = self.difference(&voice.unwrap_or_default(), Some(line));
+            found.extend(what.map(|what| format!("channel {}: {what}", line.channel)));
+        }
+        let unlisted = |voice| Some((self.difference(voice, None)?, voice.channel));
+        found.extend(
+            spare
+                .iter()
+                .filter_map(unlisted)
+                .map(|(what, channel)| format!("channel {channel}: {what}")),
+        );
+        found
+    }
+
     fn difference(self, voice: &Voice, line: Option<&Line>) -> Option<String> {
         let (mut volume, mut pan) = (voice.volume / self.global_volume, voice.pan);
         if self.constant_power {
@@ -98,6 +137,7 @@ impl Units {
         } else if !in_tune {
             ("period", period, line.period)
         } else if voice.is_one_shot()
+            && !line.is_filtered
             && (voice.frame - line.frame).abs() > 4.0 + POSITION_TOLERANCE * voice.frame
         {
             ("position", voice.frame, line.frame)
@@ -113,7 +153,7 @@ fn differences(file: &SongFile, lines: &[Line], units: Units) -> Vec<String> {
     player.start(&song).expect("it has as many channels as a song can");
     let mut ticks =
         lines.chunk_by(|a, b| (a.ms, a.row, a.tick) == (b.ms, b.row, b.tick)).peekable();
-    let (mut voices, mut found) = (Ensemble::default(), Vec::new());
+    let (mut voices, mut found) = (Ensemble(vec![Voice::default(); song.channels()]), Vec::new());
     let (mut listed_ms, mut waited_ms) = (0.0, 0.0);
     while ticks.peek().is_some() || lines.is_empty() && waited_ms < song.duration_ms().into() {
         let mut tick_ms = 2500.0 / f64::from(player.tick(&mut voices).expect("it repeats"));
@@ -138,10 +178,15 @@ fn differences(file: &SongFile, lines: &[Line], units: Units) -> Vec<String> {
             found.push(format!("row {} is not reached", line.row));
             break;
         }
-        for (channel, voice) in voices.0.iter_mut().enumerate() {
-            let line = listed.and_then(|lines| lines.iter().find(|it| it.channel == channel));
-            let place = |what| format!("row {}.{}, channel {channel}: {what}", at.row, at.tick);
-            found.extend(units.difference(voice, line).map(place));
+        for (index, voice) in voices.0.iter_mut().enumerate() {
+            voice.channel = player.tracker_channel(index);
+        }
+        let place = |what| format!("row {}.{}, {what}", at.row, at.tick);
+        let lines = listed.unwrap_or_default();
+        found.extend(
+            units.tick_differences(&voices.0, lines, file.channels()).into_iter().map(place),
+        );
+        for voice in &mut voices.0 {
             // libxmp's ticks are whole frames at 44,100 Hz.
             voice.advance((tick_ms * 44.1).floor() / 44_100.0);
         }
@@ -149,18 +194,19 @@ fn differences(file: &SongFile, lines: &[Line], units: Units) -> Vec<String> {
     found
 }
 
-/// `NAME.data` and `NAME_VARIANT.data` are about `NAME.mod`, `NAME.xm` or `NAME.s3m`.
+/// `NAME.data` and `NAME_VARIANT.data` are about the module `NAME`.
 fn module_of(data: &Path) -> Option<PathBuf> {
     let stem = data.file_stem()?.to_str()?;
     let names = [Some(stem), stem.rsplit_once('_').map(|(name, _)| name)].into_iter().flatten();
     let paths =
-        |name| ["mod", "xm", "s3m"].map(|kind| data.with_file_name(format!("{name}.{kind}")));
+        |name| ["mod", "xm", "s3m", "it"].map(|kind| data.with_file_name(format!("{name}.{kind}")));
     names.flat_map(paths).find(|path| path.exists())
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() -> Result<ExitCode, Box<dyn Error>> {
     const S3M_GLOBAL_VOLUME_AT: usize = 48;
     let (paths, mut agreed) = (env::args_os().skip(1).map(PathBuf::from).collect::<Vec<_>>(), 0);
+    let mut failed = 0;
     for path in &paths {
         let module = module_of(path).ok_or_else(|| format!("{}: no module", path.display()))?;
         let file = SongFile::load(&module)?;
@@ -174,14 +220,30 @@ fn main() -> Result<(), Box<dyn Error>> {
         let [linear, other] = [false, format == Format::Xm].map(|constant_power| {
             differences(&file, &lines, Units { format, global_volume, constant_power })
         });
-        match &std::cmp::min_by_key(linear, other, Vec::len)[..] {
-            [] => agreed += 1,
-            found @ [first, ..] => {
-                let (name, count) = (path.display(), found.len());
-                println!("{name}: {count} differences in {} lines, from {first}", lines.len());
+        let (found, name) =
+            (std::cmp::min_by_key(linear, other, Vec::len), module.file_name().unwrap_or_default());
+        let known = known::DIFFERENCES.iter().find(|(known, ..)| *known == name);
+        match (known, &found[..]) {
+            (None, []) => agreed += 1,
+            (Some((name, count, reason)), _) if *count == found.len() => {
+                println!(
+                    "{name}: follows libopenmpt in {count} of {} lines. {reason}",
+                    lines.len()
+                );
+            }
+            _ => {
+                failed += 1;
+                let wanted = known.map_or(0, |(_, count, _)| *count);
+                println!(
+                    "{}: FAILS with {} differences, not {wanted}",
+                    path.display(),
+                    found.len()
+                );
+                found.iter().take(SHOWN).for_each(|difference| println!("    {difference}"));
             }
         }
     }
-    println!("{agreed} of {} agree on every tick", paths.len());
-    Ok(())
+    let excused = paths.len() - agreed - failed;
+    println!("{agreed} agree on every tick, {excused} follow libopenmpt, {failed} fail");
+    Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

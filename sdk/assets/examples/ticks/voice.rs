@@ -1,7 +1,7 @@
 //! Voices that make no sound, but know where they are.
 
 use tinpan::sample::Shape;
-use tinpan::tracker::{Command, MAX_CHANNELS, Voices};
+use tinpan::tracker::{Command, Voices};
 
 #[derive(Clone, Copy, Default)]
 pub struct Voice {
@@ -10,6 +10,8 @@ pub struct Voice {
     next: Option<Option<Shape>>,
     pub frame: f64,
     end: f64,
+    /// The tracker's.
+    pub channel: usize,
     pub hertz: f64,
     /// From 0 to 64.
     pub volume: f64,
@@ -18,6 +20,10 @@ pub struct Voice {
 }
 
 impl Voice {
+    pub fn loudness(&self) -> f64 {
+        self.shape.map_or(0.0, |_| self.volume)
+    }
+
     pub fn is_one_shot(&self) -> bool {
         self.shape.is_some_and(|shape| shape.loop_frames == 0)
     }
@@ -50,8 +56,7 @@ impl Voice {
     }
 }
 
-#[derive(Default)]
-pub struct Ensemble(pub [Voice; MAX_CHANNELS]);
+pub struct Ensemble(pub Vec<Voice>);
 
 impl Voices<'_> for Ensemble {
     fn command(&mut self, channel: usize, command: Command) {

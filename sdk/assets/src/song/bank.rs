@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::mem::offset_of;
 
 use tinpan::Song;
+use tinpan::sample::Depth;
 use tinpan::tracker::format::{Header, Instrument, Le16, Run, split_records};
 
 use super::fields::Fields;
@@ -23,12 +24,12 @@ impl SongBank {
         let (mut bytes, mut starts) = (Vec::new(), Vec::new());
         for song in songs {
             starts.push(bytes.len());
-            let first_sample = samples(song).map(|(_, frames)| frames.start).min();
+            let first_sample = samples(song).map(|(_, frames, _)| frames.start).min();
             bytes.extend(&song.as_bytes()[..first_sample.unwrap_or(song.as_bytes().len())]);
         }
         let mut places = HashMap::new();
         for (song, start) in songs.iter().zip(&starts) {
-            for (field, frames) in samples(song) {
+            for (field, frames, _) in samples(song) {
                 let frames = &song.as_bytes()[frames];
                 let place = *places.entry(frames).or_insert_with(|| {
                     bytes.extend(frames);
@@ -49,8 +50,8 @@ fn put(field: &mut [u8], value: usize) {
     field[..4].copy_from_slice(&(value as u32).to_le_bytes());
 }
 
-/// For each of a song's samples, the place of the field that points to it, and its bytes' range.
-fn samples(song: &Song) -> impl Iterator<Item = (usize, std::ops::Range<usize>)> {
+/// For each of a song's samples, the place of the field that points to it, its bytes and its depth.
+pub(super) fn samples(song: &Song) -> impl Iterator<Item = (usize, std::ops::Range<usize>, Depth)> {
     let bytes = song.as_bytes();
     let count = |field| Fields(bytes).word(field);
     let table_at = size_of::<Header>() + count(offset_of!(Header, runs)) * size_of::<Run>();
@@ -59,6 +60,7 @@ fn samples(song: &Song) -> impl Iterator<Item = (usize, std::ops::Range<usize>)>
     instruments.filter(|(_, it)| it.offset.get() != Instrument::EMPTY).map(move |(index, it)| {
         let field = table_at + index * size_of::<Instrument>() + offset_of!(Instrument, offset);
         let start = it.offset.get() as usize;
-        (field, start..start + ((it.shape().stored_frames() as usize) << it.depth))
+        let depth = if it.depth == 0 { Depth::Eight } else { Depth::Sixteen };
+        (field, start..start + ((it.shape().stored_frames() as usize) << it.depth), depth)
     })
 }

@@ -47,7 +47,10 @@ pub struct UnknownLevel;
 impl fmt::Display for UnknownLevel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let most = Level::MAX_DECIBELS;
-        write!(f, "a level is tracker, normalised, shared, or whole decibels from -{most} to {most}")
+        write!(
+            f,
+            "a level is tracker, normalised, shared, or whole decibels from -{most} to {most}"
+        )
     }
 }
 
@@ -61,7 +64,9 @@ impl FromStr for Level {
             ("tracker", _) => Ok(Self::Tracker),
             ("normalised" | "normalized", _) => Ok(Self::Normalised),
             ("shared", _) => Ok(Self::Shared),
-            (_, Ok(decibels)) if decibels.unsigned_abs() <= Self::MAX_DECIBELS => Ok(Self::Decibels(decibels)),
+            (_, Ok(decibels)) if decibels.unsigned_abs() <= Self::MAX_DECIBELS => {
+                Ok(Self::Decibels(decibels))
+            }
             _ => Err(UnknownLevel),
         }
     }
@@ -109,7 +114,8 @@ pub fn set(words: &mut [u32], level: Level, wanted: Wanted) {
         gain = gain.min(1.0 / widest);
     }
     let gain = if gain.is_finite() { gain } else { wanted.gain };
-    Song::set_gain(super::as_buffer(words), (gain * f64::from(UNITY_GAIN)) as u16).expect("it is prepared");
+    Song::set_gain(super::as_buffer(words), (gain * f64::from(UNITY_GAIN)) as u16)
+        .expect("it is prepared");
 }
 
 /// The highest gain up to `most` at which the song does not clip, and the most that any voice has
@@ -117,7 +123,11 @@ pub fn set(words: &mut [u32], level: Level, wanted: Wanted) {
 fn unclipped(song: &Song, most: f64, least: f64) -> (f64, f64) {
     let (mut gain, mut widest) = (most, 0.0f64);
     for (index, order) in song.subsongs().enumerate() {
-        let mut meter = Meter { song: song.as_bytes(), voices: vec![Voice::default(); song.channels()], widest: 0.0 };
+        let mut meter = Meter {
+            song: song.as_bytes(),
+            voices: vec![Voice::default(); song.channels()],
+            widest: 0.0,
+        };
         let highest = 1.0 / meter.peak(song, order, 1.0 / gain);
         gain = gain.min(if index == 0 { highest } else { highest.max(least) });
         widest = widest.max(meter.widest);
@@ -128,11 +138,13 @@ fn unclipped(song: &Song, most: f64, least: f64) -> (f64, f64) {
 /// Multiplies every sample by up to `most`, as far as none clips, and gives the factor.
 fn amplify(words: &mut [u32], most: i32) -> i32 {
     let song = super::as_song(words);
-    let mut parts: Vec<_> = samples(&song).map(|sample| (sample.bytes, sample.depth)).collect();
+    let mut parts: Vec<_> = samples(&song).map(|(_, bytes, depth)| (bytes, depth)).collect();
     parts.sort_by_key(|(range, _)| range.start);
     parts.dedup();
     let bytes = &mut super::as_buffer(words).0;
-    let frames = parts.iter().flat_map(|(range, depth)| range.clone().step_by(1 << *depth as u8).map(|at| (at, *depth)));
+    let frames = parts
+        .iter()
+        .flat_map(|(range, depth)| range.clone().step_by(1 << *depth as u8).map(|at| (at, *depth)));
     let peak = frames.clone().map(|(at, depth)| frame(bytes, at, depth).abs()).max().unwrap_or(0);
     let factor = most.min(i32::from(i16::MAX) / peak.max(1)).max(1);
     for (at, depth) in frames {
@@ -212,7 +224,8 @@ impl<'a> Meter<'a> {
             for voice in &mut self.voices {
                 let Some(source) = voice.source else { continue };
                 let [left, right] = voice.gains();
-                (reach, self.widest) = ([reach[0] + left, reach[1] + right], self.widest.max(left).max(right));
+                (reach, self.widest) =
+                    ([reach[0] + left, reach[1] + right], self.widest.max(left).max(right));
                 sounding.extend((voice.volume != 0.0).then_some(*voice));
                 match voice.position_after(&source, seconds) {
                     Some(position) => voice.position = position,
@@ -220,14 +233,20 @@ impl<'a> Meter<'a> {
                 }
             }
             if reach[0].max(reach[1]) > floor {
-                loudest.push((self.tick_peak::<COARSE_POINTS>(&sounding, seconds), sounding, seconds));
+                loudest.push((
+                    self.tick_peak::<COARSE_POINTS>(&sounding, seconds),
+                    sounding,
+                    seconds,
+                ));
             }
             if loudest.len() == 2 * CLOSE_TICKS {
                 keep_loudest(&mut loudest);
             }
         }
         keep_loudest(&mut loudest);
-        let closely = |(coarse, voices, seconds): &(f64, Vec<_>, _)| coarse.max(self.tick_peak::<CLOSE_POINTS>(voices, *seconds));
+        let closely = |(coarse, voices, seconds): &(f64, Vec<_>, _)| {
+            coarse.max(self.tick_peak::<CLOSE_POINTS>(voices, *seconds))
+        };
         loudest.iter().map(closely).fold(floor, f64::max)
     }
 
@@ -236,7 +255,11 @@ impl<'a> Meter<'a> {
         for voice in voices {
             let (Some(source), [left, right]) = (&voice.source, voice.gains()) else { continue };
             for (point, sum) in sums.iter_mut().enumerate() {
-                let Some(position) = voice.position_after(source, seconds * point as f64 / POINTS as f64) else { break };
+                let Some(position) =
+                    voice.position_after(source, seconds * point as f64 / POINTS as f64)
+                else {
+                    break;
+                };
                 let at = source.at + ((position as usize) << source.depth as u8);
                 let value = frame(self.song, at, source.depth) as f64;
                 *sum = [sum[0] + value * left, sum[1] + value * right];
@@ -260,7 +283,9 @@ impl<'a> Voices<'a> for Meter<'a> {
     fn command(&mut self, index: usize, command: Command<'a>) {
         let mut voice = self.voices[index];
         match command {
-            Command::Start { sample, offset } => (voice.source, voice.position) = (Some(self.source(&sample)), offset.into()),
+            Command::Start { sample, offset } => {
+                (voice.source, voice.position) = (Some(self.source(&sample)), offset.into())
+            }
             // Early by a turn of the old loop at most, which does not matter to a peak.
             Command::Swap(sample) => {
                 voice.source = sample.map(|it| self.source(&it));
@@ -268,7 +293,9 @@ impl<'a> Voices<'a> for Meter<'a> {
             }
             Command::Stop => voice.source = None,
             Command::Pitch(rate) => voice.rate_hz = f64::from(rate.to_bits()) / 256.0,
-            Command::Volume(volume) => voice.volume = f64::from(volume.level()) / f64::from(Volume::FULL.level()),
+            Command::Volume(volume) => {
+                voice.volume = f64::from(volume.level()) / f64::from(Volume::FULL.level())
+            }
             Command::Pan(pan) => voice.pan = f64::from(pan.place() - Pan::LEFT.place()) / 256.0,
         }
         self.voices[index] = voice;

@@ -12,6 +12,7 @@ mod fields;
 mod filter;
 mod it;
 mod letters;
+mod level;
 mod module;
 mod omission;
 mod openmpt;
@@ -36,10 +37,14 @@ use tinpan::tracker::Timing;
 
 pub use bank::SongBank;
 pub use error::ModuleError;
+use level::Wanted;
+pub use level::{Level, UnknownLevel};
 pub use omission::Omission;
 use perform::Performance;
 
-use crate::{Cause, Error, Format, file};
+use crate::{Cause, Error, Foreign, Format, file};
+
+const MOD_TAG: std::ops::Range<usize> = 1080..1084;
 
 /// How to prepare a song.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,11 +53,13 @@ pub struct SongOptions {
     pub depth: Depth,
     /// For a MOD; the other formats have only one.
     pub timing: Timing,
+    /// How loud a module is to be.
+    pub level: Level,
 }
 
 impl Default for SongOptions {
     fn default() -> Self {
-        Self { depth: Depth::Sixteen, timing: Timing::Detect }
+        Self { depth: Depth::Sixteen, timing: Timing::Detect, level: Level::Tracker }
     }
 }
 
@@ -70,15 +77,17 @@ pub struct SongFile {
 struct Prepared {
     bytes: Vec<u8>,
     channels: usize,
-    gain: f64,
+    wanted: Wanted,
     omissions: Vec<Omission>,
 }
 
 impl Prepared {
     fn new(performance: Performance, options: SongOptions) -> Result<Self, ModuleError> {
         let bytes = writer::prepare(&performance, options.depth)?;
-        let Performance { module, omissions, .. } = performance;
-        Ok(Self { bytes, channels: module.channels, gain: module.gain, omissions })
+        let Performance { module, tracks, omissions, .. } = performance;
+        let sounding = tracks.iter().flatten().flatten().map(|note| usize::from(note.channel) + 1);
+        let wanted = Wanted::of_module(module.gain, sounding.max().unwrap_or(1));
+        Ok(Self { bytes, channels: module.channels, wanted, omissions })
     }
 }
 
@@ -107,16 +116,25 @@ impl SongFile {
         } else if it::is_it(module) {
             (Format::It, it::prepare(module, options))
         } else {
-            return Self::from_mod(module, options.timing).map_err(Cause::Mod);
+            return Self::from_mod(module, options);
         };
-        let Prepared { bytes, channels, omissions, .. } = recorded.map_err(Cause::Module)?;
-        Ok(Self { prepared: to_words(&bytes), format, channels, omissions })
+        let Prepared { bytes, channels, wanted, omissions } = recorded.map_err(Cause::Module)?;
+        let mut prepared = to_words(&bytes);
+        level::set(&mut prepared, options.level, wanted);
+        Ok(Self { prepared, format, channels, omissions })
     }
 
-    fn from_mod(module: &[u8], timing: Timing) -> Result<Self, tinpan::ModError> {
-        let size = Song::prepared_size_timed(module, timing)?;
-        let mut prepared = vec![0u32; size.div_ceil(4)].into_boxed_slice();
-        let channels = Song::from_mod_timed(module, timing, as_buffer(&mut prepared))?.channels();
+    fn from_mod(module: &[u8], options: SongOptions) -> Result<Self, Cause> {
+        let size = Song::prepared_size_timed(module, options.timing);
+        // A tagged MOD's title can be anything. With no tag, the signature is the better sign.
+        let is_tagged = module.get(MOD_TAG).is_some_and(|tag| tag.iter().all(u8::is_ascii_graphic));
+        if let Some(foreign) = Foreign::of(module).filter(|_| size.is_err() || !is_tagged) {
+            return Err(Cause::Foreign(foreign));
+        }
+        let mut prepared = vec![0u32; size.map_err(Cause::Mod)?.div_ceil(4)].into_boxed_slice();
+        let song = Song::from_mod_timed(module, options.timing, as_buffer(&mut prepared));
+        let channels = song.map_err(Cause::Mod)?.channels();
+        level::set(&mut prepared, options.level, Wanted::of_mod(channels));
         Ok(Self { prepared, format: Format::Mod, channels, omissions: Vec::new() })
     }
 
@@ -145,9 +163,7 @@ impl SongFile {
 
     /// The song, to play or to store.
     pub fn song(&self) -> Song<'_> {
-        let data =
-            Aligned::from_bytes(bytemuck::cast_slice(&self.prepared)).expect("words are aligned");
-        Song::from_prepared(data).expect("it was prepared on loading")
+        as_song(&self.prepared)
     }
 
     /// What kind of file it was.
@@ -173,6 +189,11 @@ impl SongFile {
 
 fn to_words(bytes: &[u8]) -> Box<[u32]> {
     bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect()
+}
+
+fn as_song(words: &[u32]) -> Song<'_> {
+    let data = Aligned::from_bytes(bytemuck::cast_slice(words)).expect("words are aligned");
+    Song::from_prepared(data).expect("it was prepared on loading")
 }
 
 fn as_buffer(words: &mut [u32]) -> &mut Aligned<[u8]> {

@@ -85,6 +85,8 @@ pub struct Module<'f> {
     pub rules: Rules,
     /// After a loop, the next pattern starts on the loop's first row.
     pub loop_row_carries: bool,
+    /// A jump or break on a loop's row is taken at once, rather than when the loop has run out.
+    pub jumps_leave_loops: bool,
     pub channels: usize,
     pub speed: u8,
     pub tempo: u16,

@@ -257,7 +257,11 @@ impl<'s> Walk<'s> {
                         pattern_loop.turns_left.checked_sub(1).unwrap_or(turns);
                     if pattern_loop.turns_left != 0 {
                         loop_row = Some(pattern_loop.start);
-                        break_row = if fast_tracker { break_row.and(loop_row) } else { break_row };
+                        break_row = if self.module.jumps_leave_loops {
+                            break_row.and(loop_row)
+                        } else {
+                            break_row
+                        };
                         // In Impulse Tracker a loop overrides only the jumps to its left.
                         jump = jump.filter(|_| !impulse_tracker);
                     } else if !fast_tracker {
@@ -267,7 +271,7 @@ impl<'s> Walk<'s> {
                 _ => {}
             }
         }
-        let leaves_loop = fast_tracker || impulse_tracker && jump.is_some();
+        let leaves_loop = self.module.jumps_leave_loops || impulse_tracker && jump.is_some();
         if (jump.is_some() || break_row.is_some()) && (leaves_loop || loop_row.is_none()) {
             return self.enter_order(jump.unwrap_or(self.order + 1), break_row.unwrap_or(0));
         }

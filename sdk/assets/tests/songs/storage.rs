@@ -120,7 +120,7 @@ fn errors_name_the_cause() {
         (s3m()[..100].to_vec(), "ends in its header"),
         (s3m()[..1320].to_vec(), "ends in its patterns"),
         (patched(s3m(), s3m::FIRST_SAMPLE_AT, &[2]), "AdLib instruments"),
-        (patched(vec![0; 2000], 0, b"IMPM"), "Impulse Tracker module (IT), not a MOD, XM or S3M"),
+        (patched(vec![0; 2000], 0, b"IMPM"), "order list names no pattern"),
     ];
     for (file, cause) in cases {
         let message = SongFile::from_bytes(&file).unwrap_err().to_string();

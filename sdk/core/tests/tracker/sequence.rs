@@ -83,6 +83,14 @@ fn an_endless_pattern_loop_ends_a_song_played_once() {
 }
 
 #[test]
+fn a_loop_runs_out_before_a_break_or_jump_on_its_row() {
+    for exit in [0xD00, 0xB01] {
+        let module = song(2, &[(0, 1, 0, 0xE61), (0, 1, 1, exit)]);
+        assert_eq!(once(&module)[..5], [(0, 0), (0, 1), (0, 0), (0, 1), (1, 0)]);
+    }
+}
+
+#[test]
 fn a_loop_left_unfinished_does_not_hide_the_end() {
     let module = song(2, &[(0, 0, 0, 0xE63), (0, 0, 1, 0xD00), (1, 0, 0, 0xB01)]);
     assert!(once(&module).len() < 8);

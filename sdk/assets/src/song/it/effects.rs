@@ -1,6 +1,6 @@
 //! Impulse Tracker's effects and volume column.
 
-use tinpan::tracker::form::MIN_TEMPO;
+use tinpan::tracker::format::MIN_TEMPO;
 
 use super::channel::Channel;
 use super::compatibility::{Compatibility, Quirk};

@@ -1,7 +1,7 @@
 //! Reads an IT file.
 
 use tinpan::sample::Depth;
-use tinpan::tracker::form::MIN_TEMPO;
+use tinpan::tracker::format::MIN_TEMPO;
 
 use super::compatibility::{Compatibility, Quirk};
 use super::instrument::{Instrument, SampleSettings};
@@ -98,6 +98,7 @@ pub fn it(file: &[u8]) -> Result<It<'_>, ModuleError> {
         title: file.part(4, 26).0,
         rules: Rules::ImpulseTracker,
         loop_row_carries: false,
+        jumps_leave_loops: false,
         channels: channel_count,
         speed: if file.byte(0x32) == 0 { 6 } else { file.byte(0x32) },
         tempo: Limit::TEMPO.check(tempo.max(MIN_TEMPO.into()))? as u16,

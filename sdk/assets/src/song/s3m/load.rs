@@ -51,6 +51,7 @@ pub fn s3m(file: &[u8]) -> Result<S3m<'_>, ModuleError> {
         title: file.part(0, 28).0,
         rules: Rules::ScreamTracker,
         loop_row_carries: false,
+        jumps_leave_loops: false,
         channels,
         speed: if matches!(file.byte(49), 0 | 255) { 6 } else { file.byte(49) },
         tempo: if file.byte(50) > MIN_TEMPO { file.byte(50).into() } else { 125 },

@@ -31,6 +31,8 @@ pub enum Quirk {
     LoopRowCarries = 63,
     /// An instrument number restores the pan as well as the volume.
     RestoresPan = 65,
+    /// A jump or break on a loop's row ends the loop.
+    JumpsLeaveLoops = 68,
     /// A note does not become the portamento's target.
     KeepsTarget = 69,
     /// A release ends a loop that closes on the sustain point.
@@ -67,7 +69,7 @@ impl Quirk {
             PortamentoKeepsInstrument => 0x0118_0001,
             LoopRowCarries => 0x0118_0201,
             RestoresPan => 0x0120_0036,
-            KeepsTarget => 0x0120_0069,
+            JumpsLeaveLoops | KeepsTarget => 0x0120_0069,
             EnvelopeEscape => 0x0120_0077,
             Tremor => 0x0120_0111,
             Periods => 0x0122_0301,

@@ -83,6 +83,7 @@ pub fn xm(file: &[u8]) -> Result<Xm<'_>, ModuleError> {
         title: header.part(17, 20).0,
         rules: Rules::FastTracker,
         loop_row_carries: compatibility.has(Quirk::LoopRowCarries),
+        jumps_leave_loops: compatibility.has(Quirk::JumpsLeaveLoops),
         channels,
         speed: Limit::SPEED.check(or_else(header.word(76), 6))? as u8,
         tempo: (Limit::TEMPO.check(or_else(header.word(78), 125))? as u16).max(MIN_TEMPO.into()),

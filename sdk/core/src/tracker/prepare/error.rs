@@ -83,6 +83,7 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"OggS", "an Ogg stream"),
     (0, b"fLaC", "a FLAC sound"),
     (0, b"ID3", "an MP3 sound"),
+    (0, b"Vgm ", "a VGM log of sound-chip writes"),
     (0, b"MThd", "a MIDI file"),
     (0, b"PK\x03\x04", "a ZIP archive"),
     (0, b"\x1F\x8B", "a gzip archive"),

@@ -132,7 +132,7 @@ impl<'t> Tune<'t> {
         let tempo_before = self.tempo;
         let cells = self.module.row(self.module.orders[usize::from(self.order)], self.row);
         let family = self.module.family;
-        // The Atari's trackers have one loop for all their channels, which overrides any jump.
+        // The Atari's trackers have one loop for all their channels.
         let one_loop = matches!(family, Family::Octalyser | Family::DigitalTracker);
         let mut has_looped = false;
         for (channel, cell) in cells.enumerate() {
@@ -165,7 +165,8 @@ impl<'t> Tune<'t> {
                 },
             }
         }
-        if one_loop && exits.loop_row.is_some() {
+        // As in libopenmpt, a loop runs out before a jump or break on its row is taken.
+        if exits.loop_row.is_some() {
             (exits.order, exits.break_row) = (None, None);
         }
         let ticks = u32::from(self.speed) * (u32::from(exits.row_repeats) + 1);
