@@ -47,7 +47,7 @@ enum Command {
 #[derive(Args, Default)]
 struct Targets {
     /// Only this machine; may be repeated
-    #[arg(long = "target", value_name = "TARGET", value_parser = Target::named)]
+    #[arg(long = "target", value_name = "TARGET", value_parser = Target::machine)]
     chosen: Vec<&'static Target>,
 }
 

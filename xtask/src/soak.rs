@@ -13,7 +13,7 @@ const MOST_DRIFT_MS: f64 = 20.0;
 pub struct Options {
     /// This machine; may be repeated
     #[arg(
-        long = "target", value_name = "TARGET", value_parser = Target::named,
+        long = "target", value_name = "TARGET", value_parser = Target::machine,
         default_values = ["gba", "atari-ste"]
     )]
     targets: Vec<&'static Target>,

@@ -1,4 +1,5 @@
-//! One source for every machine. `tinpan build --target T` turns on the feature called `T`.
+//! One source for every machine. `tinpan build --target T` turns on the feature called `T`, and
+//! a plain `cargo run` gets the desktop.
 //!
 //! ```no_run
 //! use tinpan_game::prelude::*;
@@ -28,9 +29,11 @@
 pub use tinpan_atari_st as native;
 #[cfg(any(feature = "cortex-m0", feature = "cortex-m4"))]
 pub use tinpan_cortex_m as native;
+#[cfg(not(target_os = "none"))]
+pub use tinpan_desktop as native;
 #[cfg(feature = "dreamcast")]
 pub use tinpan_dreamcast as native;
-#[cfg(any(feature = "gba", not(target_os = "none")))]
+#[cfg(feature = "gba")]
 pub use tinpan_gba as native;
 #[cfg(feature = "symbian")]
 pub use tinpan_symbian as native;

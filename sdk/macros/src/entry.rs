@@ -4,6 +4,8 @@ use proc_macro::TokenStream;
 use quote::quote;
 use syn::{Error, FnArg, Item, ItemFn, StaticMutability, Stmt, parse_quote};
 
+use crate::host_main;
+
 const USAGE: &str = "#[entry] goes on a function that takes the machine: fn main(gba: Gba) -> !";
 
 pub fn expand(function: TokenStream) -> TokenStream {
@@ -20,12 +22,25 @@ fn wrap(mut function: ItemFn) -> syn::Result<TokenStream> {
     // Renamed, so that a call to `main` from inside it does not compile.
     function.sig.ident = parse_quote!(__tinpan_entry);
     borrow_statics(&mut function.block.stmts);
+    let start = quote!(unsafe { __tinpan_start() });
+    let host_main =
+        host_main::expand(&start, proc_macro::Span::call_site().local_file().as_deref());
     Ok(quote! {
-        #[unsafe(no_mangle)]
-        unsafe extern "C" fn tinpan_main() -> ! {
+        // Tests do not call it, and are not to be told that the whole game is unused.
+        #[allow(dead_code)]
+        #[inline(always)]
+        unsafe fn __tinpan_start() -> ! {
             #function
             __tinpan_entry(unsafe { <#machine>::steal() })
         }
+
+        #[cfg(target_os = "none")]
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn tinpan_main() -> ! {
+            #start
+        }
+
+        #host_main
     }
     .into())
 }

@@ -7,6 +7,7 @@
 
 mod arguments;
 mod entry;
+mod host_main;
 mod materials;
 mod mesh;
 

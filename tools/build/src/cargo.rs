@@ -136,7 +136,8 @@ impl<'a> Build<'a> {
 
     pub(crate) fn cargo(&self, subcommand: &str) -> Result<Command> {
         let mut cargo = process::rust_tool("cargo");
-        cargo.args([subcommand, "--release", "-Zbuild-std=core,alloc"]);
+        cargo.args([subcommand, "--release"]);
+        cargo.args((!self.target.is_desktop()).then_some("-Zbuild-std=core,alloc"));
         cargo.arg("--manifest-path").arg(&self.manifest).args(["--package", self.package]);
         cargo.arg("--target-dir").arg(&self.work_folder);
         cargo.arg("--features").arg(self.features.join(","));
@@ -153,6 +154,7 @@ impl<'a> Build<'a> {
         let Target { triple, rustflags, .. } = self.target;
         match bridge::cpu_of(triple) {
             Some(cpu) => bridge::configure(&mut cargo, cpu, rustflags, &self.work_folder)?,
+            None if self.target.is_desktop() => {}
             None => {
                 cargo.args(["--target", triple]);
                 cargo.env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f"));

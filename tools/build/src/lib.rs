@@ -24,12 +24,14 @@ pub mod setup;
 pub mod source;
 
 mod cargo;
+mod desktop;
 mod footprint;
 mod image;
 mod sound;
 mod target;
 
 pub use cargo::{Build, Programs, executables};
+pub use desktop::DESKTOPS;
 pub use image::dreamcast;
 pub use image::{Image, ImageFormat, Size, prg};
 pub use sound::SoundFormat;

@@ -1,15 +1,15 @@
-//! The table of targets. A new machine is one row here and one runner in `tinpan-hil`.
+//! The table of targets. A new machine is one row here and one runner in `tinpan-emulators`.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tinpan::Hertz;
 use tinpan::mixer::{Linear, Nearest, Packed, Tables, Wide};
 use tinpan_assets::MeshLimit;
 use tinpan_atari_st_reference::Paired;
 use tinpan_gba_reference::Patterned;
 
-use crate::SoundFormat;
 use crate::image::{ImageFormat, gba, hex};
 use crate::setup::{Evidence, Tool};
+use crate::{DESKTOPS, SoundFormat};
 
 /// Everything the tools know about one machine.
 #[derive(Clone, Debug)]
@@ -174,10 +174,18 @@ const SYMBIAN: Target = Target {
 impl Target {
     /// Looks a target up. The error lists the known names.
     pub fn named(name: &str) -> Result<&'static Self> {
-        TARGETS.iter().find(|target| target.name.eq_ignore_ascii_case(name)).with_context(|| {
-            let names: Vec<_> = TARGETS.iter().map(|target| target.name).collect();
+        let all = || TARGETS.iter().chain(&DESKTOPS);
+        all().find(|target| target.name.eq_ignore_ascii_case(name)).with_context(|| {
+            let names: Vec<_> = all().map(|target| target.name).collect();
             format!("there is no target `{name}`; the targets are {}", names.join(", "))
         })
+    }
+
+    /// Looks a target up for a job that makes no sense on the desktop.
+    pub fn machine(name: &str) -> Result<&'static Self> {
+        let target = Self::named(name)?;
+        ensure!(!target.is_desktop(), "this is for the other machines, and not for the desktop");
+        Ok(target)
     }
 
     /// This machine as it sounds with its fast mixer, if `is_fast`, or else as it is.
@@ -191,10 +199,11 @@ impl Target {
         Ok(Self { sound, ..self.clone() })
     }
 
-    /// The targets that were chosen, each once, or all if none was.
+    /// The targets that were chosen, each once, or all of [`TARGETS`] if none was.
     pub fn chosen_or_all(chosen: &[&Self]) -> Vec<&'static Self> {
         let is_chosen = |target: &Self| chosen.iter().any(|choice| choice.name == target.name);
-        TARGETS.iter().filter(|target| chosen.is_empty() || is_chosen(target)).collect()
+        let machines = TARGETS.iter().filter(|target| chosen.is_empty() || is_chosen(target));
+        machines.chain(DESKTOPS.iter().filter(|target| is_chosen(target))).collect()
     }
 }
 

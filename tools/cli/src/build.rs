@@ -38,6 +38,9 @@ fn build(project: &Project, target: &Target) -> Result<()> {
         image.file = file;
     }
     images.iter().try_for_each(|image| {
+        if target.is_desktop() {
+            return crate::print(format_args!("image  {}", image.file.display()));
+        }
         let Size { stored, ram } = image.size(target)?;
         crate::print(format_args!(
             "image  {}\nROM    {stored} bytes\nRAM    {ram} bytes, and the stack",

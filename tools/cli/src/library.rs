@@ -14,7 +14,7 @@ use crate::render::Interpolation;
 #[derive(Args)]
 pub struct Options {
     /// The machine
-    #[arg(long, value_parser = Target::named)]
+    #[arg(long, value_parser = Target::machine)]
     target: &'static Target,
     /// The folder to write both files to
     #[arg(short, long, value_name = "DIR")]

@@ -8,12 +8,18 @@ use clap::Args;
 use tinpan_build::source::{LOCK_FILE, Source};
 use tinpan_build::{RUST_VERSION, Target, files, process, progress, setup};
 
+const CARGO_CONFIG: &str = r#"[env]
+# The least level of the logs that `cargo run` and `cargo test` print.
+DEFMT_LOG = "info"
+"#;
+
 /// The files that are the same in every project.
-const TEMPLATE: [(&str, &[u8]); 6] = [
+const TEMPLATE: [(&str, &[u8]); 7] = [
     ("src/main.rs", include_bytes!("../template/src/main.rs")),
     ("assets/song.mod", include_bytes!("../template/assets/song.mod")),
     ("assets/jump.wav", include_bytes!("../template/assets/jump.wav")),
     ("assets/ring.obj", include_bytes!("../template/assets/ring.obj")),
+    (".cargo/config.toml", CARGO_CONFIG.as_bytes()),
     (".gitignore", b"/target\n"),
     ("Cargo.lock", LOCK_FILE.as_bytes()),
 ];
@@ -39,7 +45,9 @@ pub fn run(Options { folder, target, git }: &Options) -> Result<()> {
         eprintln!("warning: {error:#}; the first build will try to fetch the SDK again");
     }
     let (folder, target) = (folder.display(), target.name);
-    crate::print(format_args!("Made {name} for {target} in {folder}; `tinpan run` there starts it"))
+    crate::print(format_args!(
+        "Made {name} for {target} in {folder}; `tinpan run` there starts it, and `cargo run` on this computer"
+    ))
 }
 
 /// Writes the files, and gives the package's name.
@@ -98,6 +106,11 @@ target = "{target}"
 [dependencies]
 defmt = "1"
 {sdk}
+
+# So that `cargo run` draws and mixes at full speed. The game's own code stays easy to debug.
+[profile.dev.package]
+tinpan.opt-level = 2
+tinpan-desktop.opt-level = 2
 
 [workspace]
 "#

@@ -22,7 +22,7 @@ pub struct Options {
     /// A song, a sound or a mesh
     file: PathBuf,
     /// The machine
-    #[arg(long, value_parser = Target::named)]
+    #[arg(long, value_parser = Target::machine)]
     target: &'static Target,
     /// The file to write
     #[arg(short, long, value_name = "OUT")]

@@ -136,8 +136,8 @@ impl Options {
             Some(playback) if self.headless || !target.has_window => playback,
             recorded => {
                 eprintln!("Opening {} in {}", image.file.display(), runner.name());
-                if !runner.keys().is_empty() {
-                    eprintln!("{}", keys::key_map(runner.keys()));
+                if let Some(key_map) = keys::key_map(runner.keys()) {
+                    eprintln!("{key_map}");
                 }
                 let transcript = runner.show(image, self.seconds)?;
                 transcript.ending.check()?;

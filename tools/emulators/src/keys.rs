@@ -6,8 +6,8 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-/// The variants of a game's `Key`.
-const NAMES: [&str; 12] =
+/// The variants of a game's `Key`, in the order of their bits.
+pub(crate) const NAMES: [&str; 12] =
     ["A", "B", "Start", "Up", "Down", "Left", "Right", "Select", "L", "R", "X", "Y"];
 
 /// How long a key stays down, unless its press says.
@@ -33,10 +33,11 @@ pub(crate) const fn bind(
     Binding { key, code, in_window }
 }
 
-/// The line that tells a player the keys of a window.
-pub fn key_map(bindings: &[Binding]) -> String {
-    let pairs = bindings.iter().map(|binding| format!("{} = {}", binding.key, binding.in_window));
-    format!("Keys: {}", pairs.collect::<Vec<_>>().join(", "))
+/// The line that tells a player the keys of a window, if any are known.
+pub fn key_map(bindings: &[Binding]) -> Option<String> {
+    let known = bindings.iter().filter(|binding| !binding.in_window.is_empty());
+    let pairs: Vec<_> = known.map(|it| format!("{} = {}", it.key, it.in_window)).collect();
+    (!pairs.is_empty()).then(|| format!("Keys: {}", pairs.join(", ")))
 }
 
 /// A key that goes down and comes up again. It is written `KEY@SECONDS` or `KEY@SECONDS+HELD`.

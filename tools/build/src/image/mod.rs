@@ -52,6 +52,11 @@ impl Image {
         files::create_folder(folder)?;
         files::update(&image.elf, elf)?;
         files::update(&image.file, content)?;
+        #[cfg(unix)]
+        if target.is_desktop() {
+            let program = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+            std::fs::set_permissions(&image.file, program)?;
+        }
         Ok(image)
     }
 

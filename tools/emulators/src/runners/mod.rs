@@ -6,6 +6,7 @@ pub mod hatari;
 pub mod mame;
 
 mod atari;
+mod desktop;
 mod dreamcast;
 mod mgba;
 mod qemu;
@@ -30,6 +31,7 @@ pub fn for_target(target: &Target) -> Result<Box<dyn Runner>> {
         "gba" => Ok(Box::new(mgba::Mgba::new()?)),
         "symbian" => Ok(Box::new(qemu::versatile::Phone::new(qemu::versatile::ARM926)?)),
         "symbian-v4t" => Ok(Box::new(qemu::versatile::Phone::new(qemu::versatile::ARM925)?)),
+        _ if target.is_desktop() => Ok(Box::new(desktop::Desktop)),
         other => bail!("nothing can run images for {other}"),
     }
 }
@@ -82,6 +84,8 @@ pub enum Clock {
     Emulated,
     /// A timing model over an emulator's trace.
     Modelled,
+    /// This computer's real time, which says nothing of any other machine.
+    Host,
 }
 
 impl std::fmt::Display for Clock {

@@ -16,16 +16,6 @@ use tinpan_game::prelude::*;
 
 static SONG: Song = include_song!("assets/song.mod");
 
-const KEYS: [(Key, &str); 7] = [
-    (Key::A, "A"),
-    (Key::B, "B"),
-    (Key::Start, "Start"),
-    (Key::Up, "Up"),
-    (Key::Down, "Down"),
-    (Key::Left, "Left"),
-    (Key::Right, "Right"),
-];
-
 const SLOW_FRAME_MS: u32 = 200;
 const END_MS: u32 = 2600;
 
@@ -67,14 +57,19 @@ fn main(mut machine: Machine) -> ! {
         machine.frames.wait(&mut audio);
         let length = machine.frames.milliseconds() - ended;
         ended += length;
-        if length < SLOW_FRAME_MS {
+        // Without a window, work takes none of the desktop's time.
+        if length < SLOW_FRAME_MS && cfg!(target_os = "none") {
             work += work * (SLOW_FRAME_MS / length.max(SLOW_FRAME_MS / 3));
         }
-        for (key, name) in KEYS {
+        for key in Key::ALL {
             if machine.keys.just_pressed(key) {
-                defmt::info!("pressed {=str} in {} ms up to {}", name, length, ended);
+                defmt::info!("pressed {} in a frame of {} ms", defmt::Debug2Format(&key), length);
             }
         }
+    }
+
+    if cfg!(not(target_os = "none")) {
+        machine.frames.finish(&mut audio);
     }
 
     // Both ends of each block are written, so a heap that lay over anything else would show.
