@@ -18,6 +18,8 @@ pub enum Check {
     },
     /// The same with no blocks or passes.
     OneLoop,
+    /// Times meshes of four lit triangles.
+    SmallMeshes,
     /// Compares what seeded scenes send with the portable passes and clipper.
     Pipeline,
     /// Checks the frame rate, and textures on the screen.

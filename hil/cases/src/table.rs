@@ -205,6 +205,7 @@ pub const CASES: &[Case] = &[
     vertices("vertex/blocks/64-scratchpad", Check::Blocks { vertices: 64, scratchpad: true }),
     vertices("vertex/blocks/128-scratchpad", Check::Blocks { vertices: 128, scratchpad: true }),
     vertices("vertex/blocks/one-loop", Check::OneLoop),
+    vertices("draw/small-mesh", Check::SmallMeshes),
     vertices("draw/5000-triangles", Check::Picture),
     vertices("check/pipeline", Check::Pipeline),
     case("model/published-loops", DC, "checks", Job::Dreamcast(Check::PublishedLoops)),

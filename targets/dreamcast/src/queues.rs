@@ -1,5 +1,8 @@
 //! The two store queues, which send 32 bytes at a time past the cache.
 
+use core::sync::atomic::AtomicU32;
+use core::sync::atomic::Ordering::Relaxed;
+
 use crate::registers::{QACR0, QACR1, physical};
 
 const QUEUE_AREA: u32 = 0xE000_0000;
@@ -37,8 +40,13 @@ impl StoreQueues {
     /// Points both queues at a physical address.
     pub(crate) fn to(address: u32) -> Self {
         let area = address >> 24 & 0x1C;
-        QACR0.write(area);
-        QACR1.write(area);
+        // Each write takes 17 cycles, and mostly repeats the last.
+        static AREA: AtomicU32 = AtomicU32::new(u32::MAX);
+        if AREA.load(Relaxed) != area {
+            AREA.store(area, Relaxed);
+            QACR0.write(area);
+            QACR1.write(area);
+        }
         Self { next: (QUEUE_AREA | address & 0x03FF_FFE0) as usize }
     }
 
@@ -68,6 +76,12 @@ impl StoreQueues {
     /// A copy for a kernel, which is to be written back.
     pub(crate) fn lend(&self) -> Self {
         Self { next: self.next }
+    }
+
+    /// Lets a kernel send packets from the next queue on. It gives the one after its last.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, kernel: impl FnOnce(usize) -> usize) {
+        self.next = kernel(self.next);
     }
 
     /// Sends a packet, and moves on.

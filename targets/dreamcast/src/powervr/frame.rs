@@ -21,7 +21,7 @@ const TILES: [u32; 2] = [WIDTH as u32 / 32, HEIGHT as u32 / 32];
 /// Each tile's first block of object pointers.
 const POINTER_BLOCK_BYTES: u32 = 128;
 /// The background's 1 / w: behind all that is drawn.
-const FARTHEST: f32 = 1e-20;
+const FARTHEST: f32 = 1e-30;
 
 /// No blending and no fog.
 pub(super) const TSP_OPAQUE: u32 = 1 << 29 | 2 << 22;

@@ -1,28 +1,33 @@
 //! Drawing with the PowerVR.
 
 mod frame;
+mod room;
 mod stage;
 mod texture;
+mod view;
 
 use tinpan::fixed::Matrix;
 
-use tinpan::vertex::{FloatProjection, Projection, Viewport, frustum_test};
-use tinpan::{Color, Graphics, Scene, Shading};
+use tinpan::vertex::FloatProjection;
+use tinpan::{Color, Graphics, Scene, Shading, Shortage};
 
-use crate::vertex::{Blocks, Material, Pipeline};
+use crate::vertex::{Blocks, Material, Pipeline, Placed, send_through_fog};
 use crate::{HEIGHT, Mesh, Packet, Screen, StoreQueues, WIDTH};
 use frame::{Frames, TSP_OPAQUE};
+use room::Room;
 pub use stage::{BackdropMemory, Stage};
 use texture::Textures;
 pub use texture::{Texture, TextureError};
+use view::{Layers, View};
 
 /// The most strip vertices in a frame, so that their parameters fit in video memory.
 pub const FRAME_VERTICES: usize = 45_000;
 
-/// Starts the PowerVR and gives a [`PowerVr`](crate::PowerVr).
+/// Starts the PowerVR and gives a [`PowerVr`](crate::PowerVr). It needs no sizes, and ignores
+/// those that other machines take.
 #[macro_export]
 macro_rules! graphics {
-    ($screen:expr $(,)?) => {
+    ($screen:expr $(, $size:ident: $value:expr)* $(,)?) => {
         $crate::PowerVr::new($screen)
     };
 }
@@ -40,27 +45,49 @@ macro_rules! graphics {
 /// }
 /// # }
 /// ```
+// In this order, what every mesh needs is within reach of short offsets, in few lines of the cache.
+#[repr(C)]
 pub struct PowerVr {
+    /// Whether the scene has been lent out since the view and the material were made from it.
+    is_outdated: bool,
+    /// Whether this frame has had a polygon.
+    has_polygons: bool,
+    placed: Placed,
+    view: View,
+    material: Material,
+    room: Room,
     scene: Scene<f32>,
+    layers: Layers,
     pipeline: Pipeline,
     frames: Frames,
     textures: Textures,
-    /// In this frame.
-    vertices: usize,
-    dropped: u32,
 }
+
+// The bits of a polygon's header that vary.
+const GOURAUD: u32 = 1 << 1;
+const OFFSET_COLORS: u32 = 1 << 2;
+const FLOAT_COLORS: u32 = 1 << 4;
+/// Not one of them: the mesh spans so much fog that its triangles have to be split.
+const DEEP: u32 = 1 << 8;
 
 impl PowerVr {
     /// [`graphics!`](crate::graphics!) calls this.
     pub fn new(screen: Screen) -> Self {
+        let (scene, mut layers) = (Scene::new(WIDTH as f32 / HEIGHT as f32), Layers::default());
+        let material = material(&scene);
         Self {
-            scene: Scene::new(WIDTH as f32 / HEIGHT as f32),
+            scene,
+            is_outdated: true,
+            view: View::new(&scene, material.first_light(), &mut layers),
+            material,
+            placed: Placed::default(),
+            layers,
             // SAFETY: this takes the only `Screen`.
             pipeline: unsafe { Pipeline::new(Blocks::FASTEST) },
             frames: Frames::start(screen),
             textures: Textures::NONE,
-            vertices: 0,
-            dropped: 0,
+            room: Room::EMPTY,
+            has_polygons: false,
         }
     }
 
@@ -90,14 +117,16 @@ impl PowerVr {
     }
 
     /// As [`Graphics::draw`], with the matrices and lights worked out beforehand and no test of
-    /// whether the mesh is in view.
+    /// whether the mesh is in view. It has no fog, layer or mirror.
     pub fn draw_prepared(
         &mut self,
         mesh: &Mesh,
         projection: &FloatProjection,
         material: &Material,
     ) {
-        self.send(mesh, projection, material, None);
+        if let Some(mut queues) = self.open_plain(mesh.strips.indices.len()) {
+            self.pipeline.send(&mut queues, projection, mesh, material);
+        }
     }
 
     /// Opens a polygon with float colours, for a program's own loop to send `vertices` to.
@@ -106,81 +135,152 @@ impl PowerVr {
     /// # Safety
     /// No more are sent, and every strip is ended before the next call here.
     pub unsafe fn raw_strips(&mut self, vertices: usize) -> Option<StoreQueues> {
-        self.open(vertices, None)
+        self.open_plain(vertices)
     }
 
     /// The meshes so far that were left out because their frame had [`FRAME_VERTICES`].
     pub fn dropped_meshes(&self) -> u32 {
-        self.dropped
+        self.room.lost_meshes
+    }
+
+    /// As [`Graphics::draw`], but the vertices go to `queues`, without a header. If there are any,
+    /// it tells whether the mesh is mirrored. For checks.
+    #[doc(hidden)]
+    pub fn record(
+        &mut self,
+        queues: &mut StoreQueues,
+        mesh: &Mesh,
+        model: &Matrix<f32>,
+        color: Color,
+    ) -> Option<bool> {
+        let (form, is_mirrored) = self.begin(mesh, model, color, false)?;
+        self.send(queues, mesh, model, form);
+        Some(is_mirrored)
     }
 
     #[inline(never)]
     fn add(&mut self, mesh: &Mesh, model: &Matrix<f32>, color: Color, texture: Option<&Texture>) {
-        let Scene { camera, lighting, .. } = &self.scene;
-        let to_clip = mesh.bounds.for_positions(&(*camera.to_clip() * *model));
-        if frustum_test(&to_clip, camera.near, camera.far).is_some() {
-            let projection =
-                FloatProjection::new(&to_clip, camera.near, Viewport::new(WIDTH, HEIGHT));
-            let mut material = Material::new(lighting, model, camera.backwards(), color);
-            material.set_textured(texture.is_some());
-            self.send(mesh, &projection, &material, texture);
+        if let Some((form, is_mirrored)) = self.begin(mesh, model, color, texture.is_some()) {
+            self.has_polygons = true;
+            self.send(&mut send_header(form & !DEEP, is_mirrored, texture), mesh, model, form);
         }
+    }
+
+    /// Places a mesh and takes room for it. If it is to be drawn, gives the form of its polygon and
+    /// whether it is mirrored.
+    #[inline(always)]
+    fn begin(
+        &mut self,
+        mesh: &Mesh,
+        model: &Matrix<f32>,
+        color: Color,
+        is_textured: bool,
+    ) -> Option<(u32, bool)> {
+        /// Fog is blended between the vertices of a mesh that spans less than this share of it.
+        const SHALLOW: f32 = 0.25;
+        if self.is_outdated {
+            self.follow_scene();
+        }
+        let view = &self.view;
+        let is_mirrored = view.lens.place(&mesh.bounds, model, &mut self.placed)?;
+        let [nearest, farthest] = self.placed.depths();
+        if !self.room.take(mesh.strips.indices.len(), nearest * view.to_world_units) {
+            self.room.lose_mesh(mesh.strips.triangle_count());
+            return None;
+        }
+        let mist = view.mist.as_ref().filter(|mist| farthest > mist.start);
+        self.material.change(color, is_textured, mist);
+        let mut form = self.shading() | if is_textured { 0 } else { FLOAT_COLORS };
+        if let Some(mist) = mist {
+            let is_deep = farthest - nearest > SHALLOW * (mist.end - mist.start);
+            form |= if is_deep { DEEP | GOURAUD } else { 0 };
+            form |= if is_textured { OFFSET_COLORS } else { 0 };
+        }
+        Some((form, is_mirrored != view.is_mirrored))
+    }
+
+    #[inline(never)]
+    fn follow_scene(&mut self) {
+        (self.material, self.is_outdated) = (material(&self.scene), false);
+        self.view = View::new(&self.scene, self.material.first_light(), &mut self.layers);
     }
 
     #[inline(always)]
-    fn send(
-        &mut self,
-        mesh: &Mesh,
-        projection: &FloatProjection,
-        material: &Material,
-        texture: Option<&Texture>,
-    ) {
-        if let Some(mut queues) = self.open(mesh.strips.indices.len(), texture) {
-            self.pipeline.send(&mut queues, projection, mesh, material);
+    fn send(&mut self, queues: &mut StoreQueues, mesh: &Mesh, model: &Matrix<f32>, form: u32) {
+        let is_clear = self.placed.depths()[0] > self.view.near;
+        if !(is_clear && self.placed.send(queues, mesh, &self.material)) {
+            self.send_in_passes(queues, mesh, model, form & DEEP != 0);
         }
     }
 
-    /// Sends a polygon's header.
-    fn open(&mut self, vertices: usize, texture: Option<&Texture>) -> Option<StoreQueues> {
-        const FLOAT_COLORS: u32 = 1 << 4;
-        const GOURAUD: u32 = 1 << 1;
-        if vertices > FRAME_VERTICES - self.vertices {
-            self.dropped += 1;
+    #[inline(never)]
+    fn send_in_passes(
+        &mut self,
+        queues: &mut StoreQueues,
+        mesh: &Mesh,
+        model: &Matrix<f32>,
+        is_deep: bool,
+    ) {
+        self.material.turn(model);
+        let projection = &self.placed.projection(self.view.near);
+        if !is_deep {
+            return self.pipeline.send(queues, projection, mesh, &self.material);
+        }
+        let (taken, first) = (mesh.strips.indices.len(), queues.place());
+        let limits = (self.scene.shading == Shading::Flat, taken + self.room.left());
+        let lost = send_through_fog(queues, projection, mesh, &self.material, limits);
+        self.room.overrun((queues.place() - first + 3 * lost).saturating_sub(taken));
+        self.room.lose(lost);
+    }
+
+    fn shading(&self) -> u32 {
+        if self.scene.shading == Shading::Gouraud { GOURAUD } else { 0 }
+    }
+
+    /// Opens a polygon with float colours, if there is room.
+    #[inline(always)]
+    fn open_plain(&mut self, vertices: usize) -> Option<StoreQueues> {
+        if !self.room.take(vertices, 0.0) {
+            self.room.lose_mesh(vertices.saturating_sub(2));
             return None;
         }
-        self.vertices += vertices;
-        let shading = if self.scene.shading == Shading::Gouraud { GOURAUD } else { 0 };
-        Some(send_header(if texture.is_some() { shading } else { FLOAT_COLORS | shading }, texture))
+        self.has_polygons = true;
+        Some(send_header(FLOAT_COLORS | self.shading(), false, None))
     }
 
     /// Opens a polygon for one rectangle, with packed colours. Video memory has room to spare for
     /// those of a [`Stage`].
     fn open_packed(&mut self, texture: Option<&Texture>) -> StoreQueues {
-        self.vertices = self.vertices.max(1);
-        send_header(0, texture)
+        self.has_polygons = true;
+        send_header(0, false, texture)
     }
 
     #[inline(always)]
     fn present_with(&mut self, between_renders: impl FnOnce()) {
-        if self.vertices == 0 {
+        if !core::mem::take(&mut self.has_polygons) {
             // A list that was never opened never reports its end.
-            self.open(0, None);
+            send_header(0, false, None);
         }
-        self.vertices = 0;
+        self.room.end_frame();
         self.frames.present(self.scene.background, between_renders);
     }
 }
 
+fn material(scene: &Scene<f32>) -> Material {
+    Material::new(&scene.lighting, &Matrix::IDENTITY, scene.camera.backwards(), Color::WHITE)
+}
+
 #[inline(always)]
-fn send_header(form: u32, texture: Option<&Texture>) -> StoreQueues {
+fn send_header(form: u32, is_mirrored: bool, texture: Option<&Texture>) -> StoreQueues {
     const OPAQUE_POLYGON: u32 = 4 << 29;
     const STRIPS_OF_SIX: u32 = 1 << 23 | 3 << 18;
     const TEXTURED: u32 = 1 << 3;
     const ISP_IF_NEARER: u32 = 4 << 29;
     const ISP_CULL_CLOCKWISE: u32 = 3 << 27;
+    const ISP_CULL_ANTICLOCKWISE: u32 = 2 << 27;
     let (textured, tsp, texture) = texture.map_or((0, 0, 0), |it| (TEXTURED, it.tsp, it.control));
     let control = OPAQUE_POLYGON | STRIPS_OF_SIX | textured | form;
-    let isp = ISP_IF_NEARER | ISP_CULL_CLOCKWISE;
+    let isp = ISP_IF_NEARER | if is_mirrored { ISP_CULL_ANTICLOCKWISE } else { ISP_CULL_CLOCKWISE };
     let mut queues = StoreQueues::to_tile_accelerator();
     queues.send(Packet([control, isp, TSP_OPAQUE | tsp, texture, 0, 0, 0, 0]));
     queues
@@ -190,6 +290,7 @@ impl Graphics for PowerVr {
     type Scalar = f32;
 
     fn scene(&mut self) -> &mut Scene<f32> {
+        self.is_outdated = true;
         &mut self.scene
     }
 
@@ -201,5 +302,10 @@ impl Graphics for PowerVr {
     /// one, and the call after this shows it.
     fn present(&mut self) {
         self.present_with(|| {});
+    }
+
+    /// Its `triangles` are the strip vertices of the fullest frame.
+    fn shortage(&self) -> Option<Shortage> {
+        self.room.shortage
     }
 }

@@ -4,7 +4,7 @@ use core::mem::MaybeUninit;
 
 use tinpan::chunky::{Area, Bytes, Chunky};
 use tinpan::fixed::Matrix;
-use tinpan::{Color, Graphics, MAX_RECTANGLES, Scene, Scenery};
+use tinpan::{Color, Graphics, Scene, Scenery, Shortage};
 
 use super::texture::{self, INDEXED_SIDES};
 use super::{PowerVr, Texture, TextureError};
@@ -13,12 +13,18 @@ use crate::{HEIGHT, Mesh, Packet, WIDTH};
 
 /// As 1 / w: behind any mesh, and before the background.
 const BEHIND: f32 = 1e-8;
-/// Before any mesh. Each rectangle is a step nearer than the last.
+/// Before any mesh. Each rectangle is a step nearer than the last, in the bits of this number.
 const IN_FRONT: f32 = 1e5;
-const RECTANGLE_STEP: f32 = 16.0;
+const RECTANGLE_STEP: u32 = 1536;
+
+/// Video memory has room for so many beside a frame's meshes.
+const MOST_RECTANGLES: u32 = 4000;
 
 // Flycast's depth buffer tells values apart only within these. The console has no such limit.
-const _: () = assert!(BEHIND >= 1e-9 && IN_FRONT + RECTANGLE_STEP * MAX_RECTANGLES as f32 <= 1.7e5);
+const _: () = assert!(
+    BEHIND >= 1e-9
+        && f32::from_bits(IN_FRONT.to_bits() + RECTANGLE_STEP * MOST_RECTANGLES) <= 1.7e5
+);
 
 /// Room for a [`Stage`]'s backdrop.
 pub type BackdropMemory = [MaybeUninit<u32>; WIDTH * HEIGHT / 4];
@@ -31,7 +37,7 @@ pub struct Stage {
     palette: [Color; 256],
     /// The entries below this include all that have changed.
     changed: usize,
-    rectangles: usize,
+    rectangles: u32,
 }
 
 impl Stage {
@@ -63,7 +69,10 @@ impl Stage {
 
     /// [`present`](Graphics::present), which calls `on_drawn` when all has been sent.
     pub fn present_after(&mut self, on_drawn: impl FnOnce()) {
-        self.send(self.backdrop.area(), BEHIND, Some(self.texture), Color::WHITE);
+        let farthest = self.power_vr.layers.depths[0];
+        let behind =
+            if farthest > 0.0 && farthest < 8.0 * BEHIND { farthest / 8.0 } else { BEHIND };
+        self.send(self.backdrop.area(), behind, Some(self.texture), Color::WHITE);
         self.palette[0] = self.power_vr.scene.background;
         let changed = &self.palette[..core::mem::replace(&mut self.changed, 1)];
         self.rectangles = 0;
@@ -106,6 +115,10 @@ impl Graphics for Stage {
     fn present(&mut self) {
         self.present_after(|| {});
     }
+
+    fn shortage(&self) -> Option<Shortage> {
+        self.power_vr.shortage()
+    }
 }
 
 impl Scenery for Stage {
@@ -124,15 +137,18 @@ impl Scenery for Stage {
     }
 
     fn draw_rectangle(&mut self, area: Area, index: u8) {
-        if self.rectangles == MAX_RECTANGLES {
+        let area = area.intersection(self.backdrop.area());
+        if area.is_empty() {
             return;
+        }
+        if self.rectangles == MOST_RECTANGLES {
+            return self.power_vr.room.lose(1);
         }
         self.rectangles += 1;
         self.palette[0] = self.power_vr.scene.background;
-        let area = area.intersection(self.backdrop.area());
-        if !area.is_empty() {
-            let depth = IN_FRONT + RECTANGLE_STEP * self.rectangles as f32;
-            self.send(area, depth, None, self.palette[usize::from(index)]);
-        }
+        let nearest = 1.5 * self.power_vr.layers.depths[1];
+        let in_front = if nearest > IN_FRONT { nearest } else { IN_FRONT };
+        let depth = f32::from_bits(in_front.to_bits() + RECTANGLE_STEP * self.rectangles);
+        self.send(area, depth, None, self.palette[usize::from(index)]);
     }
 }

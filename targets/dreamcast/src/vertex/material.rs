@@ -1,28 +1,88 @@
 //! Lights made ready for the kernels, and the passes that paint a block of vertices.
 
-use tinpan::fixed::{Matrix, Vector};
-use tinpan::vertex::{Color, FloatLights, FloatNormal, Lighting, Lights, MAX_LIGHTS, Stored};
+use tinpan::fixed::{Matrix, Real, Vector};
+use tinpan::vertex::{
+    Color, FloatLights, FloatNormal, FloatProjection, Lighting, Lights, MAX_LIGHTS, Stored,
+};
 
 use super::kernels::{self, Gleam, Lamp, Paints, Prefetch};
+use crate::Mesh;
 
 /// For each number of squarings, the cosine that comes out below 1/1024.
 const LEAST_COSINES: [f32; 7] = [0.0009, 0.031, 0.176, 0.42, 0.648, 0.805, 0.897];
 
-const PER_LEVEL: f32 = 1.0 / 255.0;
+/// Alpha, red, green and blue with 1 for full, as the tile accelerator takes colours.
+type Shade = [f32; 4];
 
-fn shares(color: Color) -> [f32; 4] {
-    color.0.to_be_bytes().map(|level| f32::from(level) * PER_LEVEL)
+#[inline(always)]
+fn shares(color: Color) -> Shade {
+    let share = |shift: u32| (color.0 >> shift & 255) as i32 as f32 * (1.0 / 255.0);
+    [share(24), share(16), share(8), share(0)]
+}
+
+#[inline(always)]
+fn tint(a: Shade, b: Shade) -> Shade {
+    [a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]]
+}
+
+#[inline(always)]
+fn add(shade: Shade, light: Shade, share: f32) -> Shade {
+    let sum = |channel: usize| shade[channel] + light[channel] * share;
+    [sum(0), sum(1), sum(2), sum(3)]
+}
+
+/// Fog, in the units of a projection's w.
+#[derive(Clone, Copy)]
+pub(crate) struct Mist {
+    pub start: f32,
+    pub end: f32,
+    /// Its growth with each unit.
+    density: f32,
+    color: Shade,
+}
+
+impl Mist {
+    pub fn new(start: f32, end: f32, color: Color) -> Self {
+        let start = if start < end { start } else { end };
+        let density = if start < end { 1.0 / (end - start) } else { 0.0 };
+        Self { start, end, density, color: shares(color) }
+    }
+
+    #[inline(always)]
+    fn thickness(&self, w: f32) -> f32 {
+        let share = (w - self.start) * self.density;
+        if share > 1.0 {
+            1.0
+        } else if share > 0.0 {
+            share
+        } else {
+            0.0
+        }
+    }
+}
+
+/// A light of the scene.
+#[derive(Clone, Copy, Default)]
+struct Source {
+    /// In the world's space, at length 1.
+    towards: Vector<f32>,
+    /// Half way from there to the viewer, at any length.
+    halfway: Vector<f32>,
+    half_color: Shade,
 }
 
 /// The light on one mesh, and its colour.
 pub struct Material {
-    /// With 1 for full, as the tile accelerator takes colours.
-    lights: FloatLights,
     /// The first has the ambient too, even if it is dark.
     lamps: [Lamp; MAX_LIGHTS],
-    gleams: [Gleam; MAX_LIGHTS],
+    count: usize,
+    color: Color,
     has_highlights: bool,
     is_textured: bool,
+    mist: Option<Mist>,
+    ambient: Shade,
+    sources: [Source; MAX_LIGHTS],
+    gleams: [Gleam; MAX_LIGHTS],
 }
 
 impl Material {
@@ -33,48 +93,94 @@ impl Material {
         viewer: Vector<f32>,
         color: Color,
     ) -> Self {
-        let mut lights = FloatLights::new(lighting, model, viewer);
-        let scale = |light: &mut [f32; 4], by: [f32; 4]| {
-            *light = core::array::from_fn(|channel| light[channel] * by[channel] * PER_LEVEL);
-        };
-        let (mut lamps, mut gleams) = ([Lamp::default(); _], [Gleam::default(); _]);
-        scale(&mut lights.ambient, shares(color));
-        lamps[0].ambient = lights.ambient;
-        for index in (0..MAX_LIGHTS).take(lights.count as usize) {
-            scale(&mut lights.colors[index], shares(color));
-            let [x, y, z] = lights.towards[index].load().parts();
-            let half_color = lights.colors[index].map(|channel| channel * 0.5);
-            let (half_red, ambient) = (half_color[1], lights.ambient);
-            lamps[index] = Lamp { towards: [x, y, z], half_red, ambient, half_color };
-            if lighting.highlight.is_some() {
-                scale(&mut lights.mirrored[index], [1.0; 4]);
-                let halfway = lights.halfway[index].load();
-                gleams[index] = Gleam {
-                    halfway: [halfway.x, halfway.y, halfway.z, 0.0],
-                    squarings: lights.tightness,
-                    least_cosine: LEAST_COSINES[lights.tightness as usize],
-                    towards: [x, y, z, 0.0],
-                    color: lights.mirrored[index],
-                };
-            }
-        }
-        Self {
-            lights,
-            lamps,
-            gleams,
+        let mut material = Self {
+            lamps: [Lamp::default(); _],
+            count: 0,
+            color,
             has_highlights: lighting.highlight.is_some(),
             is_textured: false,
+            mist: None,
+            ambient: shares(Color(lighting.ambient.0 | Color::BLACK.0)),
+            sources: [Source::default(); _],
+            gleams: [Gleam::default(); _],
+        };
+        for (index, light) in lighting.lights.iter().flatten().enumerate() {
+            let (towards, color) = (light.towards.normalized(), Color(light.color.0 & 0xFF_FFFF));
+            let source = &mut material.sources[index];
+            (source.towards, source.half_color) = (towards, tint(shares(color), [0.5; 4]));
+            if let Some(highlight) = lighting.highlight {
+                let squarings = highlight.tightness.min(6);
+                let strength = u16::from(highlight.strength) + u16::from(highlight.strength >> 7);
+                source.halfway = towards + viewer.normalized();
+                material.gleams[index] = Gleam {
+                    squarings: squarings.into(),
+                    least_cosine: LEAST_COSINES[usize::from(squarings)],
+                    color: shares(Color(0).towards(color, strength)),
+                    ..Gleam::default()
+                };
+            }
+            material.count += 1;
+        }
+        material.set_color(color);
+        material.turn(model);
+        material
+    }
+
+    /// Makes it that of another mesh under the same lights. A textured vertex's paint is u, v and
+    /// packed colours, in place of four floats.
+    #[inline(always)]
+    pub(crate) fn change(&mut self, color: Color, is_textured: bool, mist: Option<&Mist>) {
+        if color != self.color {
+            self.set_color(color);
+        }
+        self.is_textured = is_textured;
+        match mist {
+            Some(mist) => self.mist = Some(*mist),
+            None => self.mist = None,
         }
     }
 
-    /// Makes each vertex's paint u, v and a packed colour, in place of four floats.
-    pub(crate) fn set_textured(&mut self, is_textured: bool) {
-        self.is_textured = is_textured;
+    /// The direction of the first light in the world, or zero.
+    pub(crate) fn first_light(&self) -> Vector<f32> {
+        self.sources[0].towards
     }
 
-    /// The colour of every vertex, if neither light nor texture tells them apart.
-    pub(super) fn plain(&self) -> Option<[f32; 4]> {
-        (self.lights.count == 0 && !self.is_textured).then_some(self.lights.ambient)
+    /// The first lamp, if nothing else paints a vertex.
+    #[inline(always)]
+    pub(super) fn only_lamp(&self) -> Option<&Lamp> {
+        (!self.needs_finishing()).then_some(&self.lamps[0])
+    }
+
+    #[inline(never)]
+    fn set_color(&mut self, color: Color) {
+        let own = shares(color);
+        (self.color, self.lamps[0].ambient) = (color, tint(self.ambient, own));
+        for (lamp, source) in self.lamps.iter_mut().zip(&self.sources).take(self.count) {
+            lamp.half_color = tint(source.half_color, own);
+            lamp.half_red = lamp.half_color[1];
+        }
+    }
+
+    /// Brings the lights into the space of a mesh that `model` places.
+    pub(crate) fn turn(&mut self, model: &Matrix<f32>) {
+        for index in 0..self.count.min(MAX_LIGHTS) {
+            let [x, y, z] = model.direction_before(self.sources[index].towards).parts();
+            self.lamps[index].towards = [x, y, z];
+            if self.has_highlights {
+                let halfway = model.direction_before(self.sources[index].halfway);
+                self.gleams[index].halfway = [halfway.x, halfway.y, halfway.z, 0.0];
+                self.gleams[index].towards = [x, y, z, 0.0];
+            }
+        }
+    }
+
+    pub(super) fn mist(&self) -> Option<&Mist> {
+        self.mist.as_ref()
+    }
+
+    /// The colour of every vertex, if neither light, fog nor texture tells them apart.
+    pub(super) fn plain(&self) -> Option<Shade> {
+        (self.count == 0 && !self.needs_finishing()).then_some(self.lamps[0].ambient)
     }
 
     /// The first pass over a block.
@@ -90,57 +196,85 @@ impl Material {
 
     /// Whether there are more passes, even for a mesh without colours.
     pub(super) fn needs_finishing(&self) -> bool {
-        self.lights.count > 1 || self.has_highlights || self.is_textured
+        self.count > 1
+            || self.has_highlights && self.count > 0
+            || self.is_textured
+            || self.mist.is_some()
     }
 
-    /// The other passes. `colors` and `uvs` may be empty.
+    /// The other passes, over the vertices of a mesh that is one `block`.
     #[inline(never)]
     pub(super) fn finish_painting(
         &self,
-        normals: &[FloatNormal],
-        colors: &[Color],
-        uvs: &[[f32; 2]],
+        block: &Mesh,
+        projection: &FloatProjection,
         out: &mut Paints,
     ) {
-        let count = self.lights.count as usize;
-        for lamp in self.lamps.iter().take(count).skip(1) {
-            kernels::light_more(lamp, normals, out);
+        for lamp in self.lamps.iter().take(self.count).skip(1) {
+            kernels::light_more(lamp, block.normals, out);
         }
-        for (shade, &color) in out.0.iter_mut().zip(colors) {
-            *shade = tint(*shade, color);
+        // The vertices of a face or a material come together.
+        let (mut known, mut own) = (Color::WHITE, [1.0; 4]);
+        for (shade, &color) in out.0.iter_mut().zip(block.colors) {
+            if color != known {
+                (known, own) = (color, shares(color));
+            }
+            *shade = tint(*shade, own);
         }
-        for gleam in self.gleams.iter().take(if self.has_highlights { count } else { 0 }) {
-            kernels::highlight(gleam, normals, out);
+        for gleam in self.gleams.iter().take(if self.has_highlights { self.count } else { 0 }) {
+            kernels::highlight(gleam, block.normals, out);
         }
-        if self.is_textured {
-            for (index, shade) in out.0.iter_mut().take(normals.len()).enumerate() {
-                let uv = uvs.get(index).copied().unwrap_or_default();
+        if self.is_textured || self.mist.is_some() {
+            let [a, b, c, offset] = projection.columns.map(|column| column[2]);
+            for (index, (shade, position)) in out.0.iter_mut().zip(block.positions).enumerate() {
+                let uv = block.uvs.get(index).copied().unwrap_or_default();
+                let w = f32::dot([a, b, c], position.load().parts(), offset);
+                let words = self.words(*shade, uv, w);
                 // SAFETY: the two have the same layout, and only asm reads these bits as floats.
-                unsafe { core::ptr::from_mut(shade).cast::<[u32; 4]>().write(pack(*shade, uv)) }
+                unsafe { core::ptr::from_mut(shade).cast::<[u32; 4]>().write(words) }
             }
         }
     }
 
-    /// One vertex's shade, by the portable passes.
-    pub(super) fn shade(&self, normal: FloatNormal, color: Option<Color>) -> [f32; 4] {
-        let lit = self.lights.diffuse(normal);
-        let tinted = color.map_or(lit, |color| tint(lit, color));
-        if self.has_highlights { self.lights.specular(normal, tinted) } else { tinted }
+    /// One vertex's shade, without the kernels.
+    pub(super) fn shade(&self, normal: FloatNormal, color: Option<Color>) -> Shade {
+        let facing = |x: f32, y: f32, z: f32| {
+            let cosine = normal.load().dot(Vector::new(x, y, z));
+            if cosine > 0.0 { cosine } else { 0.0 }
+        };
+        let mut shade = self.lamps[0].ambient;
+        for &Lamp { towards: [x, y, z], half_color, .. } in self.lamps.iter().take(self.count) {
+            shade = add(shade, half_color, 2.0 * facing(x, y, z));
+        }
+        shade = color.map_or(shade, |color| tint(shade, shares(color)));
+        for gleam in self.gleams.iter().take(if self.has_highlights { self.count } else { 0 }) {
+            let ([x, y, z, _], [a, b, c, _]) = (gleam.towards, gleam.halfway);
+            if facing(x, y, z) > 0.0 {
+                let power = (0..gleam.squarings).fold(facing(a, b, c), |power, _| power * power);
+                shade = add(shade, gleam.color, power);
+            }
+        }
+        shade
     }
 
-    /// The second half of a vertex.
-    pub(super) fn words(&self, shade: [f32; 4], uv: [f32; 2]) -> [u32; 4] {
-        if self.is_textured { pack(shade, uv) } else { shade.map(f32::to_bits) }
+    /// The second half of a vertex at the distance `w`.
+    #[inline(always)]
+    pub(super) fn words(&self, mut shade: Shade, [u, v]: [f32; 2], w: f32) -> [u32; 4] {
+        let pack = |shade: Shade| FloatLights::pack(tint(shade, [255.0; 4])).0;
+        let mut veil = [0.0; 4];
+        if let Some(mist) = &self.mist {
+            let (thickness, clear) = (mist.thickness(w), 1.0 - mist.thickness(w));
+            let dimmed = |share: f32| if share < 1.0 { share * clear } else { clear };
+            shade = [shade[0], dimmed(shade[1]), dimmed(shade[2]), dimmed(shade[3])];
+            veil = tint(mist.color, [0.0, thickness, thickness, thickness]);
+        }
+        if self.is_textured {
+            // The last is the offset colour, which is added once the texture has been lit.
+            let offset = if self.mist.is_some() { pack(veil) } else { 0 };
+            [u.to_bits(), v.to_bits(), pack(shade), offset]
+        } else {
+            let [a, r, g, b] = add(shade, veil, 1.0);
+            [a.to_bits(), r.to_bits(), g.to_bits(), b.to_bits()]
+        }
     }
-}
-
-#[inline(always)]
-fn tint(shade: [f32; 4], color: Color) -> [f32; 4] {
-    let shares = shares(color);
-    core::array::from_fn(|channel| shade[channel] * shares[channel])
-}
-
-#[inline(always)]
-fn pack(shade: [f32; 4], [u, v]: [f32; 2]) -> [u32; 4] {
-    [u.to_bits(), v.to_bits(), FloatLights::pack(shade.map(|share| share * 255.0)).0, 0]
 }

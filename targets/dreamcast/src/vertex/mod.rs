@@ -5,14 +5,19 @@
 //! divided and sent in one. The tile accelerator clamps and packs the colours of untextured
 //! vertices itself.
 
-mod cut;
+mod clip;
+mod fog;
 mod kernels;
 mod material;
+mod mesh;
 mod pipeline;
 mod scratch;
 
+pub(crate) use fog::send_through_fog;
 pub use kernels::sin_cos;
 pub use material::Material;
+pub(crate) use material::Mist;
+pub(crate) use mesh::{Lens, Placed};
 pub use pipeline::{Blocks, Pipeline};
 
 /// The most vertices in a block.

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use tinpan::vertex::{FloatPosition, FloatProjection};
 
-use super::cut::send_cut_strips;
+use super::clip::send_cut_strips;
 use super::kernels::{self, Cursor, Prefetch};
 use super::scratch::{Scratch, gather};
 use super::{MAX_BLOCK, Material};
@@ -122,12 +122,9 @@ impl Pipeline {
             material.start_painting(normals, prefetch, paints);
             if needs_finishing {
                 let block = range.start + done..range.start + done + positions.len();
-                material.finish_painting(
-                    normals,
-                    part(mesh.colors, &block),
-                    part(mesh.uvs, &block),
-                    paints,
-                );
+                let (colors, uvs) = (part(mesh.colors, &block), part(mesh.uvs, &block));
+                let block = Mesh { positions, normals, colors, uvs, ..*mesh };
+                material.finish_painting(&block, projection, paints);
             }
             // SAFETY: a chunk is not empty and fits the paints, and the range is within the strips.
             let sent = unsafe { kernels::submit(positions, Some(paints), projection, cursor) };

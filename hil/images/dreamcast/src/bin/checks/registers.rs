@@ -9,7 +9,7 @@ type Routine = unsafe extern "C" fn();
 
 unsafe extern "C" {
     fn changes_registers(routine: Routine, arguments: &[usize; 4]) -> bool;
-    safe static WATCHED: [Routine; 9];
+    safe static WATCHED: [Routine; 11];
 }
 
 /// The queues, the next strip's length, and what is left of this strip.
@@ -37,6 +37,10 @@ pub fn check() {
         [Run(run, [[ones, 0, 1, 0, 0, out], [ones / 2, 0, 1, 0, 1, out + 2], [!0; 6]]); 2];
     // SAFETY: each kernel sends four packets.
     let mut cursor = Cursor(unsafe { StoreQueues::to_memory((&raw mut SENT).cast()) }, ones, 99);
+    // One strip of four vertices with colours, and room for the ambient.
+    let mut sending = CacheAligned([ones, ones, ones, 4, ones + 2, 1, 4, 0, 0, 0, 0, 0]);
+    // SAFETY: the type is one word.
+    let queue = unsafe { (&raw const cursor.0).cast::<usize>().read() };
     // In the order of `WATCHED`.
     let calls = [
         [0; 4],
@@ -48,6 +52,8 @@ pub fn check() {
         [ones, out, 2, ones],
         [ones, out, 2, ones],
         [ones, out, 4, at(&mut gleam)],
+        [ones, ones, ones, out],
+        [at(&mut sending), ones, ones, queue],
     ];
     for (index, (routine, arguments)) in WATCHED.iter().zip(&calls).enumerate() {
         // SAFETY: the arguments keep each routine within these arrays.

@@ -58,6 +58,6 @@ WATCHED:
 	.irp	name, mix_nearest, mix_linear, load_matrix, submit_plain
 	.long	tinpan_sh4_\name
 	.endr
-	.irp	name, submit_painted, light_first, light_more, highlight
+	.irp	name, submit_painted, light_first, light_more, highlight, place, send_lit
 	.long	tinpan_sh4_\name
 	.endr

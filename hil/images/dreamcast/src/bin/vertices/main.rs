@@ -78,7 +78,8 @@ fn main(dreamcast: Dreamcast) -> ! {
             report(&shot, time_own_loop(graphics, stopwatch, &shot, false, fused::send));
             record::compare(&shot, |queues| fused::send(queues, &shot));
         }
-        Check::Pipeline => check_pipeline(),
+        Check::SmallMeshes => small_meshes(graphics, stopwatch),
+        Check::Pipeline => check_pipeline(graphics),
         Check::Picture => picture::check(graphics, stopwatch),
         _ => panic!("the case is not in this image"),
     }
@@ -110,6 +111,36 @@ fn streamed(graphics: &mut PowerVr, stopwatch: &mut Stopwatch, shot: &Shot, bloc
     assert_eq!(graphics.dropped_meshes(), 0);
 }
 
+/// All of `draw` for each of a frame's meshes, which are all turned differently. The frame before
+/// has left its code in the cache.
+fn small_meshes(graphics: &mut PowerVr, stopwatch: &mut Stopwatch) {
+    static TETRAHEDRON: Mesh = include_mesh!("../../cases/tetrahedron.obj");
+    let models: [_; 32] = core::array::from_fn(|index| {
+        let place = Vector::whole(index as i16 % 8 - 4, index as i16 / 8 - 2, -9);
+        let angle = Angle(2003) * (index as u32 + 1);
+        (Matrix::rotation_x(angle * 3) * Matrix::rotation_y(angle)).moved(place)
+    });
+    let (scene, color) = (*graphics.scene(), Color::rgb(255, 186, 84));
+    let draw = |graphics: &mut PowerVr| {
+        models.iter().for_each(|model| graphics.draw(&TETRAHEDRON, model, color));
+    };
+    let draw: &dyn Fn(&mut PowerVr) = core::hint::black_box(&draw);
+    let cycles = stopwatch.time_after(graphics, draw, draw);
+    defmt::println!("@result cycles={=u32} items={=usize}", cycles, models.len());
+    picture::check_solids(graphics, draw, &models);
+    for model in models {
+        check_draw(graphics, &Shot { mesh: TETRAHEDRON, scene, model, color }, false);
+    }
+}
+
+/// Compares what all of `draw` sends with the portable passes.
+fn check_draw(graphics: &mut PowerVr, shot: &Shot, is_mirrored: bool) {
+    *graphics.scene() = shot.scene;
+    record::compare(shot, |queues| {
+        assert_eq!(graphics.record(queues, &shot.mesh, &shot.model, shot.color), Some(is_mirrored));
+    });
+}
+
 fn report_portable(graphics: &mut PowerVr, stopwatch: &mut Stopwatch, shot: &Shot, is_warm: bool) {
     let cycles = time_own_loop(graphics, stopwatch, shot, is_warm, portable::send);
     defmt::println!("@result portable_cycles={=u32}", cycles);
@@ -133,7 +164,7 @@ fn time_own_loop(
 }
 
 /// Seeded scenes, most of them cut by the near plane, in every kind of strip, light and block.
-fn check_pipeline() {
+fn check_pipeline(graphics: &mut PowerVr) {
     const ROUNDS: u32 = 150;
     let (ring, mut cut) = (Shot::new(6, Lit::Diffuse), 0);
     for seed in 0..ROUNDS {
@@ -159,6 +190,18 @@ fn check_pipeline() {
             Blocks { vertices: random.pick(&[1, 2, 7, 32, 128]), scratchpad: seed % 16 == 0 };
         defmt::debug!("round {=u32}", seed);
         cut += u32::from(record::check(&shot, blocks));
+        if seed % 4 == 0 {
+            // The same from afar, stretched and perhaps mirrored, and mostly under one light.
+            let side = random.pick(&[-1.5, 0.75]);
+            let stretch = Matrix::stretch(Vector::new(side, side, side));
+            shot.model = (shot.model * stretch).moved(Vector::whole(0, 0, -6));
+            if seed % 16 != 0 {
+                shot.scene.lighting.lights[1..].fill(None);
+                shot.scene.lighting.highlight = None;
+            }
+            graphics.set_blocks(blocks);
+            check_draw(graphics, &shot, side < 0.0);
+        }
     }
     assert!((ROUNDS / 3..ROUNDS).contains(&cut), "the near plane cut {cut} scenes");
 }

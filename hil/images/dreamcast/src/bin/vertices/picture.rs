@@ -37,6 +37,19 @@ pub fn check(graphics: &mut PowerVr, stopwatch: &mut Stopwatch) {
     assert_eq!(graphics.dropped_meshes(), 1);
 }
 
+/// Checks that `draw` covers the screen where each of the `models` has its origin.
+pub fn check_solids(graphics: &mut PowerVr, draw: &dyn Fn(&mut PowerVr), models: &[Matrix<f32>]) {
+    for _ in 0..3 {
+        draw(graphics);
+        graphics.present();
+    }
+    for model in models {
+        let at = graphics.scene().camera.to_clip().point(model.point(Vector::ZERO));
+        let (x, y) = (320.0 + 320.0 * at.x / at.z, 240.0 - 240.0 * at.y / at.z);
+        assert!(pixel(x as usize, y as usize) != 0 && pixel(9, 9) == 0, "a mesh is missing");
+    }
+}
+
 /// Over 5,000 lit triangles in every frame.
 fn frame_rate(graphics: &mut PowerVr, stopwatch: &mut Stopwatch, shot: &Shot) {
     const FRAMES: u32 = 12;

@@ -59,20 +59,30 @@ fn place(projection: &FloatProjection, mesh: &Mesh, index: usize) -> Vector<f32>
 }
 
 fn send_clipped(queues: &mut StoreQueues, job: &Job, strip: Range<usize>) {
-    let Job { projection, mesh, material } = *job;
-    if !strip.clone().any(|index| place(projection, mesh, index).z >= projection.near) {
-        return;
+    let Job { projection, mesh, .. } = *job;
+    if strip.clone().any(|index| place(projection, mesh, index).z >= projection.near) {
+        clip_strip(strip.map(|index| vertex(job, index)), projection.near, |vertex, is_last| {
+            send(queues, job, vertex, is_last);
+        });
     }
-    let vertices = strip.map(|index| {
-        let vertex = vertex_at(mesh, index);
-        let normal = mesh.normals.get(vertex).copied().unwrap_or_default();
-        let shade = material.shade(normal, mesh.colors.get(vertex).copied());
-        let uv = mesh.uvs.get(vertex).copied().unwrap_or_default();
-        ClipVertex { position: place(projection, mesh, index), attributes: (shade, uv) }
-    });
-    clip_strip(vertices, projection.near, |&ClipVertex { position, attributes }, is_last| {
-        let inverse_w = 1.0 / position.z;
-        let place = [position.x * inverse_w, position.y * inverse_w, inverse_w];
-        queues.send(Packet::vertex(is_last, place, material.words(attributes.0, attributes.1)));
-    });
+}
+
+/// A vertex before the division, with its shade and texture coordinates.
+pub(super) type Vertex = ClipVertex<f32, ([f32; 4], [f32; 2])>;
+
+/// The vertex at an `index` of the strips.
+pub(super) fn vertex(&Job { projection, mesh, material }: &Job, index: usize) -> Vertex {
+    let vertex = vertex_at(mesh, index);
+    let normal = mesh.normals.get(vertex).copied().unwrap_or_default();
+    let shade = material.shade(normal, mesh.colors.get(vertex).copied());
+    let uv = mesh.uvs.get(vertex).copied().unwrap_or_default();
+    ClipVertex { position: place(projection, mesh, index), attributes: (shade, uv) }
+}
+
+#[inline(never)]
+pub(super) fn send(queues: &mut StoreQueues, job: &Job, vertex: &Vertex, is_last: bool) {
+    let ClipVertex { position, attributes: (shade, uv) } = *vertex;
+    let inverse_w = 1.0 / position.z;
+    let place = [position.x * inverse_w, position.y * inverse_w, inverse_w];
+    queues.send(Packet::vertex(is_last, place, job.material.words(shade, uv, position.z)));
 }
