@@ -57,11 +57,7 @@ const BEAT_MS: u32 = 480;
 
 #[entry]
 fn main(mut machine: Machine) -> ! {
-    let mut stage = stage!(
-        machine.screen,
-        vertices: MESH.positions.len(),
-        triangles: MESH.strips.triangle_count() * 2 / 3,
-    );
+    let mut stage = stage!(machine.screen, triangles: MESH.shape.polygons.len() * 2 / 3);
     let bar = stage.paint_backdrop(paint);
     light(&mut stage);
     let mut colors = palette();

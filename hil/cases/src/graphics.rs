@@ -4,7 +4,7 @@ use tinpan::chunky::{Area, Bytes, Canvas, Chunky, Format};
 use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
 use tinpan::mesh::Bounds;
 use tinpan::raster::{
-    Batch, Corner, Culled, Culling, Offscreen, Renderer, Restore, Surface, Triangle, Workspace,
+    Corner, Offscreen, Pipeline, Quad, Renderer, Restore, Scratch, Store, Surface,
 };
 use tinpan::vertex::*;
 use tinpan::{Camera, Graphics, Mesh, Shading};
@@ -20,12 +20,16 @@ pub trait Integer:
 impl Integer for Fixed {}
 impl Integer for Short {}
 
-static KNOT: Mesh<Short> = tinpan_macros::mesh!(tinpan, Short, 288, 576, "assets/knot.obj");
+pub(crate) static KNOT: Mesh<Short> =
+    tinpan_macros::mesh!(tinpan, Short, 288, 576, "assets/knot.obj");
 pub(crate) const RING: Mesh<Short> =
     tinpan_macros::mesh!(tinpan, Short, 60, 120, "assets/ring.obj");
 
+pub(crate) static TETRAHEDRON: Mesh<Short> =
+    tinpan_macros::mesh!(tinpan, Short, 12, 4, "tetrahedron.obj");
+
 /// Room for any [`Picture`].
-pub type PictureWorkspace = Workspace<544, 384>;
+pub type PictureStore = Store<256>;
 
 /// What a graphics case does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +51,8 @@ pub enum Picture {
     Knot,
     /// The knot, so close that the near plane cuts it.
     CutKnot,
+    /// Sixteen tetrahedra, each turned anew. An item is one of them, until its faces are queued.
+    SmallMeshes,
 }
 
 /// What a benchmark found.
@@ -108,18 +114,17 @@ impl<D: Surface> Surface for Unshown<'_, D> {
     }
 
     #[inline(always)]
-    fn fill(&mut self, triangle: &Triangle) {
-        self.0.fill(triangle);
+    fn fill(&mut self, quad: &Quad, ink: [u8; 2]) {
+        self.0.fill(quad, ink);
     }
 
     #[inline(always)]
-    fn cull<'c>(&mut self, culling: Culling<'c>) -> Culled<'c> {
-        self.0.cull(culling)
+    fn shade(&mut self, quad: &Quad, indices: [u8; 4]) {
+        self.0.shade(quad, indices);
     }
 
-    #[inline(always)]
-    fn fill_batch(&mut self, batch: Batch) {
-        self.0.fill_batch(batch);
+    fn fill_rectangle(&mut self, area: Area, index: u8) {
+        self.0.fill_rectangle(area, index);
     }
 
     fn set_color(&mut self, index: u8, color: Color) {
@@ -138,16 +143,18 @@ impl<D: Restore> Restore for Unshown<'_, D> {
 }
 
 /// Draws `picture` in 4 poses: all from the matrix to the last pixel, clearing included.
-pub fn time_picture<'c, S: Integer, P: Passes<S>, F: Format>(
+pub fn time_picture<'c, P: Pipeline, F: Format>(
     (picture, shading): (Picture, Shading),
     surface: &mut impl Surface<Canvas = Chunky<'c, F>>,
-    workspace: &mut PictureWorkspace,
+    (scratch, store): (&mut Scratch, &mut PictureStore),
     time: Time,
 ) -> Timed {
-    let Mesh { positions, normals, colors, uvs, strips, bounds } =
-        if picture == Picture::Ring { RING } else { KNOT };
-    let mesh = Mesh::<S> { positions, normals, colors, uvs, strips, bounds };
-    let mut graphics = Renderer::<_, S, P>::new(Unshown(surface), workspace);
+    let mesh = match picture {
+        Picture::Ring => RING,
+        Picture::Knot | Picture::CutKnot => KNOT,
+        Picture::SmallMeshes => TETRAHEDRON,
+    };
+    let mut graphics = Renderer::<_, Short, P>::from_parts(Unshown(surface), scratch, store);
     graphics.scene().shading = shading;
     if picture == Picture::CutKnot {
         let eye = Vector::new(Fixed::ZERO, Fixed::ZERO, Fixed::ratio(3, 4));
@@ -157,13 +164,26 @@ pub fn time_picture<'c, S: Integer, P: Passes<S>, F: Format>(
     let mut timed = Timed::default();
     // The first also sets the palette, which a program does once.
     for index in 0..5 {
-        let model = pose(index);
-        let cycles = time(&mut || {
-            graphics.draw(&mesh, &model, Color::WHITE);
+        let (cycles, items) = if picture == Picture::SmallMeshes {
+            let models: [_; 16] = core::array::from_fn(|place| {
+                let at = Vector::whole(place as i16 % 4 * 2 - 3, place as i16 / 4 * 2 - 3, -10);
+                pose(17 * index + place as u16).moved(at)
+            });
+            let cycles =
+                time(&mut || models.iter().for_each(|it| graphics.draw(&mesh, it, Color::WHITE)));
+            assert!(graphics.queued() >= models.len(), "a mesh was out of view");
             graphics.present();
-        });
+            (cycles, models.len() as u32)
+        } else {
+            let model = pose(index);
+            let cycles = time(&mut || {
+                graphics.draw(&mesh, &model, Color::WHITE);
+                graphics.present();
+            });
+            (cycles, 1)
+        };
         if index > 0 {
-            (timed.cycles, timed.items) = (timed.cycles + cycles, timed.items + 1);
+            (timed.cycles, timed.items) = (timed.cycles + cycles, timed.items + items);
             add_pixels(&mut timed.hash, graphics.surface().canvas());
         }
     }
@@ -193,9 +213,9 @@ pub(crate) fn reference_hash<S: Integer, const COLORS: usize>(
         Drawing::Picture(picture, shading) => {
             let mut memory = [0; 320 * 240 / 2];
             let canvas = Chunky::<Bytes>::new(&mut memory, width, height);
-            let (surface, workspace) =
-                (&mut Offscreen::<_, COLORS>::new(canvas), &mut Workspace::new());
-            time_picture::<S, Portable<S>, _>((picture, shading), surface, workspace, time)
+            let surface = &mut Offscreen::<_, COLORS>::new(canvas);
+            let workspace = (&mut Scratch::new(), &mut Store::new());
+            time_picture::<Portable<S>, _>((picture, shading), surface, workspace, time)
         }
         Drawing::Check => return None,
     };
@@ -271,12 +291,12 @@ pub fn check_brightness<S: Integer, P: Passes<S>>(rounds: u16) {
     }
 }
 
-/// Compares a surface's own `fill` with [`Triangle::fill`] on `reference`, which is as large.
+/// Compares a surface's own `fill` and `shade` with those of [`Quad`] on `reference`, which is as large.
 ///
 /// # Panics
 /// If any pixel differs.
-pub fn check_fill<'c, F: Format>(
-    surface: &mut impl Surface<Canvas = Chunky<'c, F>>,
+pub fn check_fill<'c, F: Format, D: Surface<Canvas = Chunky<'c, F>>>(
+    surface: &mut D,
     reference: &mut Chunky<impl Format>,
     rounds: u16,
 ) {
@@ -288,16 +308,32 @@ pub fn check_fill<'c, F: Format>(
         // Large ones first, so that few are hidden. The largest span the whole guard band.
         for reach in [32768, 8000, 3000, 3000].into_iter().chain((0..40).map(|i| 900 >> (i / 7))) {
             let middle = size.map(|side| random.below(side * 16));
-            let (is_flat, flat, grid) = (random.below(2) == 0, random.bits(), random.pick(&[0, 7]));
-            let triangle = Triangle([(); 3].map(|()| {
-                let [x, y] = middle.map(|middle| {
+            let grid = random.pick(&[0, 7]);
+            // Corners on the four sides of a box make a convex quad.
+            let [[left, right, a, b], [top, bottom, c, d]] = middle.map(|middle| {
+                let mut places = [(); 4].map(|()| {
                     let place = (middle + random.below(reach)) as i32 - reach as i32 / 2;
                     place.clamp(-16384, 16383) as i16 & !grid
                 });
-                Corner { x, y, index: if is_flat { flat } else { random.bits() } as u8 }
-            }));
-            surface.fill(&triangle);
-            triangle.fill(reference);
+                places.sort_unstable();
+                let (turn, flat) = (random.below(2) as usize, random.below(8) == 0);
+                [places[0], places[3], places[if flat { 0 } else { 1 + turn }], places[2 - turn]]
+            });
+            let mut corners =
+                [(a, top), (left, c), (b, bottom), (right, d)].map(|(x, y)| Corner { x, y });
+            corners.rotate_left(random.below(4) as usize);
+            corners[3] = random.pick(&corners[2..]);
+            let (quad, indices) = (Quad(corners), random.bits().to_le_bytes());
+            if random.below(2) == 0 {
+                let ink = [indices[0], indices[usize::from(D::COLORS <= 16)]];
+                let ink = ink.map(|index| (usize::from(index) % D::COLORS) as u8);
+                surface.fill(&quad, ink);
+                quad.fill(reference, ink);
+            } else {
+                let indices = indices.map(|index| (usize::from(index) % D::COLORS) as u8);
+                surface.shade(&quad, indices);
+                quad.shade(reference, indices);
+            }
         }
         let mut hashes = [Hash::default(); 2];
         add_pixels(&mut hashes[0], surface.canvas());

@@ -1,29 +1,30 @@
-//! A machine's culling, sorting, filling and backdrop against the portable renderer.
+//! A machine's whole pipeline and its backdrop against the portable renderer.
 
 use core::mem::MaybeUninit;
 
 use tinpan::chunky::{Area, Canvas, Chunky, Format};
-use tinpan::fixed::{Fixed, Vector};
-use tinpan::mesh::Strips;
-use tinpan::raster::{Offscreen, Renderer, Restore, Stage, Workspace};
-use tinpan::vertex::{Passes, Short};
-use tinpan::{Color, Graphics, Mesh, Scenery, Shading};
+use tinpan::fixed::{Fixed, Matrix, Real, Vector};
+use tinpan::raster::{Offscreen, Pipeline, Renderer, Restore, Stage, Workspace};
+use tinpan::vertex::{Light, Short};
+use tinpan::{Color, Fog, Graphics, Mesh, Scenery, Shading};
 
 use crate::Random;
-use crate::graphics::{RING, Unshown, pose};
+use crate::graphics::{RING, TETRAHEDRON, Unshown, pose};
 
-/// Too small for three meshes, so that some triangles are dropped.
-pub type SceneWorkspace = Workspace<220, 130>;
+/// Too small for the fullest scenes, so that some faces are dropped.
+pub type SceneWorkspace = Workspace<0, 8>;
+
+static ROAD: Mesh<Short> = tinpan_macros::mesh!(tinpan, Short, 24, 8, "road.obj", scale = 1.0);
 
 /// Draws seeded scenes on a [`Stage`] over `surface`, and anew each time on `reference`, which is
 /// as large and has as many colours.
 ///
 /// # Panics
 /// If any pixel differs, or if the scenes never filled the workspace.
-pub fn check_scenes<P: Passes<Short>, F: Format, const COLORS: usize>(
-    surface: &mut impl Restore<Canvas = Chunky<'static, F>>,
+pub fn check_scenes<'c, P: Pipeline, F: Format, const COLORS: usize>(
+    surface: &mut impl Restore<Canvas = Chunky<'c, F>>,
     reference: Offscreen<Chunky<impl Format>, COLORS>,
-    backdrop: &'static mut [MaybeUninit<u32>],
+    backdrop: &'c mut [MaybeUninit<u32>],
     [own, other]: &mut [SceneWorkspace; 2],
     rounds: u16,
 ) {
@@ -34,20 +35,42 @@ pub fn check_scenes<P: Passes<Short>, F: Format, const COLORS: usize>(
     let mut random = Random::new(10);
     for round in 0..rounds {
         let shading = if round % 4 == 3 { Shading::Gouraud } else { Shading::Flat };
-        (stage.scene().shading, reference.scene().shading) = (shading, shading);
-        for mesh in 0..=round % 3 {
+        let scene = stage.scene();
+        scene.shading = shading;
+        scene.fog =
+            (round % 7 == 5).then_some(Fog { start: Fixed::whole(2), end: Fixed::whole(9) });
+        scene.lighting.lights[1 + usize::from(round / 6 % 2)] = (round % 3 == 0)
+            .then_some(Light { towards: Vector::whole(3, -1, 1), color: Color::grey(90) });
+        let eye = [0, 0, 3 << 16].map(|part| part + random.below(1 << 16) as i32 - (1 << 15));
+        scene.camera.look_at(Vector::from(eye.map(Fixed::from_bits)), Vector::ZERO);
+        *reference.scene() = *scene;
+        for mesh in 0..2 + round % 3 * 2 {
             // Mostly small and on the screen; else across its edges or the near plane.
-            let reach = random.pick(&[1 << 16, 1 << 16, 3 << 16]);
+            let reach = random.pick(&[1 << 16, 1 << 16, 3 << 16, 12 << 16]);
             let [x, y] = [(); 2].map(|()| random.below(reach) as i32 - reach as i32 / 2);
             let z = if round % 8 == 4 { 5 << 15 } else { -(random.below(4 << 16) as i32) };
-            let model = pose(round + 7 * mesh).moved(Vector::from([x, y, z].map(Fixed::from_bits)));
-            let (mesh, color) = (if round % 5 == 2 { BROKEN } else { RING }, Color(random.bits()));
+            let stretch = [(); 3].map(|()| random.pick(&[1 << 16, -1 << 16, 5000, 150_000]));
+            let turn = match random.below(4) {
+                0 => Matrix::IDENTITY,
+                1 => pose(round) * Matrix::stretch(stretch.map(Fixed::from_bits).into()),
+                _ => pose(round + 7 * mesh),
+            };
+            let model = turn.moved(Vector::from([x, y, z].map(Fixed::from_bits)));
+            let mesh = random.pick(&[RING, RING, TETRAHEDRON, ROAD]);
+            let color =
+                random.pick(&[Color::WHITE, Color::rgb(255, 90, 0), Color::rgb(0, 90, 255)]);
+            let layer = random.pick(&[0, 0, 0, 0, -3, 1]);
+            (stage.scene().layer, reference.scene().layer) = (layer, layer);
             stage.draw(&mesh, &model, color);
             reference.draw(&mesh, &model, color);
         }
         let [left, top, width, height] = [250, 170, 90, 9].map(|most| random.below(most) as u16);
         let area = Area::new(left, top, width, height);
-        stage.draw_rectangle(area, 1);
+        // A rectangle would take the room of a face that the reference keeps.
+        let area = if reference.queued() > 64 { Area::EMPTY } else { area };
+        if !area.is_empty() {
+            stage.draw_rectangle(area, 1);
+        }
         stage.present();
         reference.present_with(stripes, |canvas| {
             canvas.fill_area(area, canvas.ink(1));
@@ -60,18 +83,8 @@ pub fn check_scenes<P: Passes<Short>, F: Format, const COLORS: usize>(
         }
     }
     let dropped = stage.renderer().dropped();
-    assert!(dropped == reference.dropped() && dropped > 0, "{dropped} triangles were dropped");
+    assert!(dropped == reference.dropped() && dropped > 0, "{dropped} faces were dropped");
 }
-
-/// With strips that are too short, that name no vertex, and that run past the indices.
-const BROKEN: Mesh<Short> = Mesh {
-    strips: Strips {
-        indices: &[0, 1, 0, 6, 1, 7, 2, 60, 3, 9, 12, 18, 13, 19, 14, 20, 30, 36, 31, 37],
-        lengths: &[2, 0, 8, 6, 5, 3],
-        in_order: false,
-    },
-    ..RING
-};
 
 /// No two neighbouring words of it are alike, across or down.
 fn stripes(canvas: &mut impl Canvas) -> Area {

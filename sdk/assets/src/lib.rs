@@ -24,7 +24,7 @@ pub use file::MAX_FILE_BYTES;
 pub use foreign::Foreign;
 pub use mesh::{
     MAX_CORNERS, MAX_TRIANGLES, MeshError, MeshFile, MeshLimit, MeshOptions, MeshWarning, ObjError,
-    ObjFault, PreparedMesh, StoredMesh,
+    ObjFault, PreparedMesh, PreparedShape, StoredMesh,
 };
 pub use song::{Level, ModuleError, Omission, SongBank, SongFile, SongOptions, UnknownLevel};
 pub use sound::{Frames, MAX_PREPARED_RATE_HZ, PreparedSound, RESAMPLED_RATES_HZ, SoundFile};

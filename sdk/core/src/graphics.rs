@@ -52,7 +52,17 @@ pub struct Shortage {
     pub triangles: u32,
 }
 
-/// The most rectangles that [`Scenery`] draws in a frame. Any more are left out.
+/// Tells `tinpan run` that a frame lost so many faces and rectangles, and that room for so many
+/// `triangles` would have held it. A renderer calls this.
+#[cold]
+#[inline(never)]
+#[cfg_attr(not(feature = "defmt"), expect(unused_variables, reason = "there is no log"))]
+pub fn report_lost(count: u32, triangles: u32) {
+    #[cfg(feature = "defmt")]
+    defmt::println!("@lost count={=u32} triangles={=u32}", count, triangles);
+}
+
+/// The rectangles in a frame that always have room. In software, more share that of the faces.
 pub const MAX_RECTANGLES: usize = 32;
 
 /// [`Graphics`] with a picture behind the meshes and rectangles in front of them, both in the
@@ -165,6 +175,16 @@ impl<R: Real> Camera<R> {
     /// Sets the matrix from the world to the eye's own space.
     pub fn set_view(&mut self, view: Matrix<R>) {
         (self.view, self.to_clip) = (view, self.lens * view);
+    }
+
+    /// From the world to the eye's own space.
+    pub fn view(&self) -> &Matrix<R> {
+        &self.view
+    }
+
+    /// From the eye's own space to clip space. It only stretches.
+    pub fn lens(&self) -> &Matrix<R> {
+        &self.lens
     }
 
     /// From the world to clip space.

@@ -25,7 +25,7 @@ pub use audio::{Audio, Deck, Event, LockedAudio, SecondSongError};
 #[doc(hidden)]
 pub use audio::{Takeover, TickLength};
 pub use graphics::{
-    Camera, Fog, Graphics, MAX_RECTANGLES, RealOf, Scene, Scenery, Shading, Shortage,
+    Camera, Fog, Graphics, MAX_RECTANGLES, RealOf, Scene, Scenery, Shading, Shortage, report_lost,
 };
 pub use mesh::Mesh;
 pub use mixer::{Effect, Handle};

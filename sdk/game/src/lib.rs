@@ -11,7 +11,7 @@
 //! // With `#[entry]` on it, this is a program's `main`.
 //! fn game(mut machine: Machine) -> ! {
 //!     let mut audio = audio!(machine.sound, voices: 6);
-//!     let mut graphics = graphics!(machine.screen, vertices: 128, triangles: 128);
+//!     let mut graphics = graphics!(machine.screen);
 //!     audio.play_song(&SONG);
 //!     loop {
 //!         if machine.keys.just_pressed(Key::A) {
@@ -109,8 +109,9 @@ macro_rules! audio {
     }};
 }
 
-/// Starts the screen and gives a [`Renderer`], with room for so many vertices and visible
-/// triangles in a frame. Its calls are those of [`Graphics`](tinpan::Graphics).
+/// Starts the screen and gives a [`Renderer`], whose calls are those of
+/// [`Graphics`](tinpan::Graphics). `triangles: N` may follow the screen, for room for so many visible
+/// faces in a frame in place of the machine's default.
 #[macro_export]
 macro_rules! graphics {
     ($($arguments:tt)*) => {

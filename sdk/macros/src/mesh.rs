@@ -2,7 +2,7 @@
 
 use proc_macro::{Literal, TokenStream};
 use tinpan::vertex::Short;
-use tinpan_assets::{MeshFile, MeshOptions, PreparedMesh, StoredMesh};
+use tinpan_assets::{MeshFile, MeshOptions, PreparedMesh, PreparedShape, StoredMesh};
 
 use crate::arguments::{Arguments, Failure, text};
 use crate::materials;
@@ -62,12 +62,14 @@ fn source(mesh: PreparedMesh, scalar: &str) -> String {
             array("Normal", false, &Vec::from_iter(normals), i8::to_le_bytes),
         ]
     };
+    // Only 3D hardware takes floats.
+    let shape = if scalar == "f32" { "Shape::EMPTY".into() } else { shape(&mesh.shape) };
     let PreparedMesh { colors, uvs, indices, lengths, in_order, bounds, .. } = mesh;
     let [x, y, z, half_edge, radius] =
         [bounds.center.x, bounds.center.y, bounds.center.z, bounds.half_edge, bounds.radius]
             .map(|value| format!("__tinpan::fixed::Fixed::from_bits({})", value.to_bits()));
     format!(
-        "#[allow(unused_imports)] use __tinpan::vertex::*;
+        "#[allow(unused_imports)] use __tinpan::{{mesh::{{Offset, Part, Polygon, Shape}}, vertex::*}};
         #[allow(clippy::all)]
         let mesh = __tinpan::Mesh::<{scalar}> {{
             positions: {positions},
@@ -84,8 +86,51 @@ fn source(mesh: PreparedMesh, scalar: &str) -> String {
                 half_edge: {half_edge},
                 radius: {radius},
             }},
+            shape: {shape},
         }};
         mesh"
+    )
+}
+
+fn shape(shape: &PreparedShape) -> String {
+    let PreparedShape { parts, offsets, normals, polygons, colors, origin, exponent, reach } =
+        shape;
+    let offsets = Vec::from_iter(offsets.iter().flat_map(|it| [it.0[0], it.0[1], it.0[2]]));
+    let offsets = array("Offset", false, &offsets, i16::to_le_bytes);
+    let normals = Vec::from_iter(normals.iter().flat_map(|it| [it.0[0], it.0[1], it.0[2]]));
+    let normals = array("Normal", false, &normals, i8::to_le_bytes);
+    let bytes = polygons.iter().flat_map(|polygon| {
+        polygon
+            .corners
+            .into_iter()
+            .chain(polygon.normal.map(i8::cast_unsigned))
+            .chain([polygon.style])
+    });
+    let (bytes, count) = (Literal::byte_string(&Vec::from_iter(bytes)), polygons.len());
+    let [x, y, z] =
+        origin.map(|part| format!("__tinpan::fixed::Fixed::from_bits({})", part.to_bits()));
+    format!(
+        "Shape {{
+            parts: &{parts:?},
+            offsets: {offsets},
+            normals: {normals},
+            polygons: {{
+                static DATA: [Polygon; {count}] = {{
+                    let records = {bytes}.as_chunks::<8>().0;
+                    let (mut all, mut i) = ([Polygon::from_bytes([0; 8]); {count}], 0);
+                    while i < {count} {{
+                        all[i] = Polygon::from_bytes(records[i]);
+                        i += 1;
+                    }}
+                    all
+                }};
+                &DATA
+            }},
+            colors: &{colors:?},
+            origin: __tinpan::fixed::Vector {{ x: {x}, y: {y}, z: {z} }},
+            exponent: {exponent},
+            reach: {reach},
+        }}"
     )
 }
 

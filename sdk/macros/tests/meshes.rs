@@ -13,9 +13,9 @@ fn each_scalar_gets_the_prepared_mesh() {
     let file = MeshFile::load(tinpan_songs::assets_dir().join("ring.obj")).unwrap();
 
     let stored = StoredMesh::<Short>::new(file.prepare(&MeshOptions::default()).unwrap());
-    let Mesh { positions, normals, strips, bounds, .. } = stored.mesh();
+    let Mesh { positions, normals, strips, bounds, shape, .. } = stored.mesh();
     assert_eq!((SHORT.positions, SHORT.normals), (positions, normals));
-    assert_eq!((SHORT.strips, SHORT.bounds), (strips, bounds));
+    assert_eq!((SHORT.strips, SHORT.bounds, SHORT.shape), (strips, bounds, shape));
 
     let options = MeshOptions { scale: Some(2.5), strip_order: true, ..MeshOptions::default() };
     let prepared = file.prepare(&options).unwrap();

@@ -6,7 +6,7 @@ use embedded_graphics_core::pixelcolor::Rgb888;
 use embedded_graphics_core::prelude::*;
 use tinpan::chunky::{Area, Bytes, Chunky};
 use tinpan::fixed::{Fixed, Matrix, Real};
-use tinpan::raster::{Renderer, Restore, Stage, Surface};
+use tinpan::raster::{Pipeline, Renderer, Restore, Stage, Surface};
 use tinpan::{Color, Graphics, Mesh, Scene, Scenery};
 
 /// The right to use a machine's display.
@@ -42,7 +42,7 @@ impl<P: Present> Present for &mut P {
     }
 }
 
-impl<D: Surface, S, P> Present for Renderer<'_, D, S, P> {
+impl<D: Surface, S, P: Pipeline> Present for Renderer<'_, D, S, P> {
     fn present_after(&mut self, on_drawn: impl FnOnce()) {
         let in_front = |_: &mut _| {
             on_drawn();
@@ -52,7 +52,7 @@ impl<D: Surface, S, P> Present for Renderer<'_, D, S, P> {
     }
 }
 
-impl<D: Restore, S, P> Present for Stage<'_, D, S, P> {
+impl<D: Restore, S, P: Pipeline> Present for Stage<'_, D, S, P> {
     fn present_after(&mut self, on_drawn: impl FnOnce()) {
         self.present_after(on_drawn);
     }

@@ -29,11 +29,12 @@ pub struct Settings {
     pub smooth: Option<bool>,
 }
 
-/// The vertices and triangles that a software renderer needs room for, to show `mesh` even where
-/// the near plane cuts it.
-pub const fn room<S: Scalar>(mesh: &Mesh<S>) -> (usize, usize) {
-    let triangles = mesh.strips.triangle_count();
-    (mesh.positions.len() + 64 + triangles / 4, triangles + 32)
+/// The faces that a software renderer needs room for, to show `mesh` even where the near plane cuts
+/// it. About half of a large mesh faces away, and a small machine has no room for more.
+pub const fn room<S: Scalar>(mesh: &Mesh<S>) -> usize {
+    let (all, most) = (mesh.shape.polygons.len() * 9 / 8, mesh.strips.triangle_count() * 5 / 8);
+    let most = if most < 900 { 900 } else { most };
+    if all < most { all } else { most }
 }
 
 /// Shows `mesh` for ever, spinning at the same rate on every machine.

@@ -61,8 +61,12 @@ mod cpu {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __platform_graphics {
-    ($screen:expr, vertices: $vertices:expr, triangles: $triangles:expr $(,)?) => {{
-        type Memory = $crate::tinpan::raster::Workspace<{ $vertices }, { $triangles }>;
+    ($screen:expr $(, vertices: $vertices:expr)? $(, triangles: $triangles:expr)? $(,)?) => {{
+        // The default leaves a machine of 64 KB room for a backdrop and sound.
+        type Memory = $crate::tinpan::raster::Workspace<
+            { [$($vertices,)? 0][0] },
+            { [$($triangles,)? 192][0] },
+        >;
         static mut WORKSPACE: Memory = Memory::new();
         let (screen, workspace): ($crate::platform::Screen, _) = ($screen, &raw mut WORKSPACE);
         // SAFETY: this takes the only `Screen`, so it runs once.

@@ -20,12 +20,12 @@ pub use tinpan;
 #[doc(hidden)]
 pub use tinpan_macros as __macros;
 
-/// Gives the screen's [`Graphics`](tinpan::Graphics), with room for so many vertices and visible
-/// triangles in a frame.
+/// Gives the screen's [`Graphics`](tinpan::Graphics). `triangles: N` may follow, for room for so
+/// many visible faces in a frame in place of 8192.
 #[macro_export]
 macro_rules! graphics {
-    ($screen:expr, vertices: $vertices:expr, triangles: $triangles:expr $(,)?) => {
-        $crate::Screen::into_renderer::<{ $vertices }, { $triangles }>($screen)
+    ($screen:expr $(, vertices: $vertices:expr)? $(, triangles: $triangles:expr)? $(,)?) => {
+        $crate::Screen::into_renderer::<{ [$($vertices,)? 0][0] }, { [$($triangles,)? 8192][0] }>($screen)
     };
 }
 

@@ -41,7 +41,7 @@ const MESH: Mesh = include_mesh!("mesh.obj");
 
 #[entry]
 fn main(machine: Machine) -> ! {{
-    let graphics = graphics!(machine.screen, vertices: room(&MESH).0, triangles: room(&MESH).1);
+    let graphics = graphics!(machine.screen, triangles: room(&MESH));
     view(machine.frames, graphics, &MESH, Settings {{ {settings} }})
 }}
 "#

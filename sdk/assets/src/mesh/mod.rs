@@ -6,6 +6,7 @@ mod materials;
 mod normals;
 mod obj;
 mod prepared;
+mod shape;
 mod strips;
 
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use materials::Materials;
 pub use materials::MeshWarning;
 pub(crate) use obj::is_obj;
 pub use prepared::{MeshOptions, PreparedMesh, StoredMesh};
+pub use shape::PreparedShape;
 use tinpan::Color;
 
 use crate::{Cause, Error, Format, file};

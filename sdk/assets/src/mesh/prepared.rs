@@ -1,4 +1,4 @@
-//! From triangles to shared vertices and strips.
+//! From triangles to shared vertices, strips and polygons.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,7 @@ use tinpan::mesh::{Bounds, Strips};
 use tinpan::vertex::{Scalar, Stored};
 use tinpan::{Color, Mesh};
 
-use super::{MeshError, MeshFile, MeshLimit, Vertex, strips};
+use super::{MeshError, MeshFile, MeshLimit, PreparedShape, Vertex, strips};
 
 /// How to prepare a mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +41,7 @@ pub struct PreparedMesh {
     pub lengths: Vec<u16>,
     pub in_order: bool,
     pub bounds: Bounds,
+    pub shape: PreparedShape,
 }
 
 impl MeshFile {
@@ -66,6 +67,7 @@ impl MeshFile {
         if size.vertices > limit.vertices || size.triangles > limit.triangles {
             return Err(MeshError::TooBig { size, limit });
         }
+        let (center, half_edge) = self.cube(options.scale)?;
         let in_unit_cube = |vertex: &Vertex| vertex.position.map(|it| (it / 2.0 + 0.5) as f32);
         Ok(PreparedMesh {
             positions: vertices.iter().map(in_unit_cube).collect(),
@@ -75,7 +77,12 @@ impl MeshFile {
             indices,
             lengths: strips.iter().map(|strip| strip.len() as u16).collect(),
             in_order: options.strip_order,
-            bounds: self.bounds(options.scale)?,
+            bounds: Bounds {
+                center: center.map(Fixed::new).into(),
+                half_edge: Fixed::new(half_edge),
+                radius: Fixed::new(half_edge * self.radius),
+            },
+            shape: PreparedShape::new(&self.polygons, center, half_edge),
         })
     }
 
@@ -98,7 +105,8 @@ impl MeshFile {
         (vertices, triangles)
     }
 
-    fn bounds(&self, scale: Option<f64>) -> Result<Bounds, MeshError> {
+    /// The middle and half the edge of its cube, as it will be drawn.
+    fn cube(&self, scale: Option<f64>) -> Result<([f64; 3], f64), MeshError> {
         let (center, half_edge) = match scale {
             Some(scale) => (self.center.map(|part| part * scale), self.half_edge * scale),
             None => ([0.0; 3], 1.0 / self.radius),
@@ -107,11 +115,7 @@ impl MeshFile {
         if !(half_edge >= 1.0 / 128.0 && reach <= 4096.0) {
             return Err(MeshError::Scale(2.0 * half_edge, reach));
         }
-        Ok(Bounds {
-            center: center.map(Fixed::new).into(),
-            half_edge: Fixed::new(half_edge),
-            radius: Fixed::new(half_edge * self.radius),
-        })
+        Ok((center, half_edge))
     }
 }
 
@@ -147,6 +151,7 @@ impl<S: Scalar> StoredMesh<S> {
             uvs,
             strips: Strips { indices, lengths, in_order: *in_order },
             bounds: *bounds,
+            shape: self.rest.shape.shape(),
         }
     }
 }

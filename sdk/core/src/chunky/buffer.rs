@@ -165,7 +165,9 @@ impl<F: Format> Canvas for Chunky<'_, F> {
             for x in columns.start..columns.end.min(self.width()) {
                 // SAFETY: the pixel is in the picture.
                 unsafe { F::put(row, x, F::ink((first >> 16) as u8)) }
-                first = first.wrapping_add(step);
+                if x & 1 != 0 {
+                    first = first.wrapping_add(step);
+                }
             }
         }
     }

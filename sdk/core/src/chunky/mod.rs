@@ -54,12 +54,14 @@ pub trait Canvas {
     }
 
     /// Fills `columns` of row `y` with palette indices that start at `first` and change by `step`
-    /// from each pixel to the next, both in 16.16.
+    /// at each even column after the first, both in 16.16.
     #[inline]
     fn shade_span(&mut self, y: usize, columns: Range<usize>, mut first: i32, step: i32) {
         for x in columns.start..columns.end.min(self.width()) {
             self.fill_span(y, x..x + 1, self.ink((first >> 16) as u8));
-            first = first.wrapping_add(step);
+            if x & 1 != 0 {
+                first = first.wrapping_add(step);
+            }
         }
     }
 

@@ -1,9 +1,11 @@
 //! Meshes in the form that is drawn in place, from ROM.
 
 mod bounds;
+mod shape;
 mod strips;
 
 pub use bounds::Bounds;
+pub use shape::{Offset, Part, Polygon, Shape};
 pub use strips::Strips;
 
 use crate::vertex::{Color, Scalar};
@@ -13,7 +15,8 @@ pub const MAX_VERTICES: usize = 65535;
 
 /// A triangle mesh, usually from a target's `include_mesh!`.
 ///
-/// Each attribute is an array of its own, so a pass reads only what it needs.
+/// The software renderer draws its `shape`. The other fields are for 3D hardware and the vertex
+/// passes: each attribute is an array of its own, so a pass reads only what it needs.
 #[derive(Debug)]
 pub struct Mesh<'a, S: Scalar> {
     /// Each vertex's place in the cube of `bounds`.
@@ -28,6 +31,8 @@ pub struct Mesh<'a, S: Scalar> {
     pub strips: Strips<'a>,
     /// The space it takes.
     pub bounds: Bounds,
+    /// The same surface as polygons.
+    pub shape: Shape<'a>,
 }
 
 impl<S: Scalar> Clone for Mesh<'_, S> {

@@ -1,33 +1,58 @@
-//! The software renderer: flat and Gouraud triangles, far to near, on a screen with a palette.
+//! The software renderer: flat and Gouraud polygons, far to near, on a screen with a palette.
 //!
 //! A machine implements [`Surface`], and [`Renderer`] makes [`Graphics`](crate::Graphics) of it.
+//! A mesh's [`Shape`](crate::mesh::Shape) takes these steps, each a method of [`Pipeline`]:
+//!
+//! | Step | From | To |
+//! |---|---|---|
+//! | `place` | The [`View`] and the model's matrix | A [`Placement`], unless the mesh is out of view |
+//! | `vertices` | The offsets and normals of one part | [`Point`]s on the screen |
+//! | `assemble` | Its polygons | [`Face`]s, for those that face the viewer |
+//! | `draw_polygon` | A polygon that needs clipping | More faces |
+//! | `sort`, `fill` | The frame's faces | An ordering table, and then [`Quad`]s on the surface |
 //!
 //! ```
 //! use tinpan::chunky::{Bytes, Chunky};
-//! use tinpan::raster::{Corner, Triangle};
+//! use tinpan::raster::{Corner, Quad};
 //!
 //! let mut memory = [0; 32];
 //! let mut picture = Chunky::<Bytes>::new(&mut memory, 8, 8);
-//! let corner = |x: i16, y: i16| Corner { x: 16 * x, y: 16 * y, index: 7 };
-//! Triangle([corner(0, 0), corner(8, 0), corner(0, 8)]).fill(&mut picture);
+//! let corner = |x: i16, y: i16| Corner { x: 16 * x, y: 16 * y };
+//! Quad([corner(0, 0), corner(0, 8), corner(8, 0), corner(8, 0)]).fill(&mut picture, [7, 7]);
 //! assert_eq!((picture.pixel(3, 3), picture.pixel(4, 4)), (Some(7), Some(0)));
 //! ```
 
-mod batch;
-mod culling;
-mod cut;
-mod edge;
+mod arithmetic;
+mod clip;
+mod depth;
+mod face;
+mod fog;
+mod frame;
+mod order;
 mod palette;
+mod pipeline;
+mod placement;
+mod point;
+mod quad;
 mod queue;
 mod renderer;
 mod stage;
 mod surface;
-mod triangle;
+mod view;
+mod workspace;
 
-pub use batch::{Batch, BatchWords};
-pub use culling::{Culled, Culling, CullingWords};
-pub use queue::Workspace;
+pub use arithmetic::{DISTANCE_RECIPROCALS, HEIGHT_RECIPROCALS, ROOT_RECIPROCALS};
+pub use clip::{Outline, Plane};
+pub use face::{Assembly, Face, GROUND_DEPTH, Progress};
+pub use frame::Frame;
+pub use order::{Batch, Buckets, Sorted, bound, sort};
+pub use palette::Palette;
+pub use pipeline::Pipeline;
+pub use placement::{LEAST_W, Placement, SCENERY_EXPONENT};
+pub use point::{Point, Points};
+pub use quad::{Corner, Quad};
 pub use renderer::Renderer;
 pub use stage::{Restore, Stage};
 pub use surface::{Offscreen, Surface};
-pub use triangle::{Corner, ShadedRows, Triangle};
+pub use view::{Lamps, View};
+pub use workspace::{Scratch, Store, Workspace};

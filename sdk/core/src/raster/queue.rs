@@ -1,163 +1,141 @@
-//! The vertices and triangles of one frame.
+//! The faces and rectangles of one frame, and what happens when they do not fit.
 
-use super::batch::{Batch, Order};
-use super::culling::Found;
-use crate::vertex::{Clip, Projected};
+use super::{Corner, Face};
+use crate::Shortage;
+use crate::chunky::Area;
 
-/// The most bits in each of the sort's two digits.
-const DIGIT_BITS: u32 = 8;
+/// The room that every queue has beyond what was asked for, so that a program need not count its
+/// rectangles or the pieces of clipped polygons.
+pub(super) const SPARE: usize = 64;
 
-/// For each value of a digit, the first face that has it, from 1.
-pub(super) type Buckets = [u16; 1 << DIGIT_BITS];
-
-/// How a vertex is coloured.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(2))]
-pub(super) struct Paint {
-    pub brightness: u8,
-    pub ramp: u8,
-}
-
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub(super) struct Face {
-    /// Grows with distance, but for its lowest bit, which is set if the face is flat.
-    pub key: u32,
-    pub corners: [u16; 3],
-    /// The next in its bucket, from 1.
-    pub next: u16,
-}
-
-impl Face {
-    #[inline(always)]
-    pub fn is_flat(&self) -> bool {
-        self.key & 1 != 0
-    }
-}
-
-/// The memory in which a [`Renderer`](super::Renderer) gathers a frame: 10 bytes for each vertex
-/// of the meshes in view, 12 for each triangle that faces the viewer, and 1 KB. It starts as zeros.
+/// Faces fill the memory from its start, and rectangles from its end.
 #[derive(Debug)]
-pub struct Workspace<const VERTICES: usize, const TRIANGLES: usize> {
-    points: [Projected; VERTICES],
-    paints: [Paint; VERTICES],
-    faces: [Face; TRIANGLES],
-    buckets: [Buckets; 2],
-}
-
-impl<const VERTICES: usize, const TRIANGLES: usize> Workspace<VERTICES, TRIANGLES> {
-    /// An empty one.
-    #[expect(clippy::new_without_default, reason = "it belongs in a static, not on a stack")]
-    pub const fn new() -> Self {
-        const { assert!(VERTICES < 65536 && TRIANGLES < 65536, "the most of either is 65535") };
-        Self {
-            points: [Projected { x: 0, y: 0, depth: 0, clip: Clip::NONE }; VERTICES],
-            paints: [Paint { brightness: 0, ramp: 0 }; VERTICES],
-            faces: [Face { key: 0, corners: [0; 3], next: 0 }; TRIANGLES],
-            buckets: [[0; 1 << DIGIT_BITS]; 2],
-        }
-    }
-
-    pub(super) fn split(&mut self) -> (Vertices<'_>, Faces<'_>) {
-        let Self { points, paints, faces, buckets } = self;
-        let faces = Faces {
-            faces,
-            buckets,
-            count: 0,
-            nearest: u32::MAX,
-            farthest: 0,
-            is_flat: true,
-            dropped: 0,
-        };
-        (Vertices { points, paints, count: 0 }, faces)
-    }
-}
-
-#[derive(Debug)]
-pub(super) struct Vertices<'m> {
-    pub points: &'m mut [Projected],
-    pub paints: &'m mut [Paint],
+pub(super) struct Queue<'m> {
+    memory: &'m mut [Face],
+    /// The depths of each face's corners. It is empty unless there is a depth buffer.
+    pub corner_depths: &'m mut [[u16; 4]],
     pub count: usize,
+    rectangles: usize,
+    /// The memory is full, and the faces are a heap with the farthest first.
+    is_heap: bool,
+    /// What this frame has had no room for.
+    lost: u32,
+    pub shortage: Option<Shortage>,
 }
 
-impl Vertices<'_> {
-    /// Its index, if there is room.
-    pub fn push(&mut self, point: Projected, paint: Paint) -> Option<u16> {
-        let index = self.count;
-        *self.points.get_mut(index)? = point;
-        *self.paints.get_mut(index)? = paint;
-        self.count += 1;
-        Some(index as u16)
+impl<'m> Queue<'m> {
+    pub fn new(memory: &'m mut [Face]) -> Self {
+        let (count, rectangles, corner_depths) = (0, 0, &mut []);
+        Self { memory, corner_depths, count, rectangles, is_heap: false, lost: 0, shortage: None }
     }
-}
 
-#[derive(Debug)]
-pub(super) struct Faces<'m> {
-    faces: &'m mut [Face],
-    /// All are empty between sorts.
-    buckets: &'m mut [Buckets; 2],
-    count: usize,
-    nearest: u32,
-    farthest: u32,
-    is_flat: bool,
-    /// Triangles for which there was no room, ever.
-    pub dropped: u32,
-}
+    pub fn capacity(&self) -> usize {
+        self.memory.len()
+    }
 
-impl Faces<'_> {
-    /// Where the next faces go. [`Faces::keep`] then adds them.
+    pub fn faces(&mut self) -> (&mut [Face], &[[u16; 4]]) {
+        (&mut self.memory[..self.count], self.corner_depths)
+    }
+
+    /// Where the next faces go. Whoever writes them adds to `count`.
+    #[inline(always)]
     pub fn room(&mut self) -> &mut [Face] {
-        &mut self.faces[self.count..]
+        let end = self.memory.len() - self.rectangles;
+        &mut self.memory[self.count..end]
     }
 
-    /// Adds what was written to the room. `distance` takes each face's key to its distance.
-    #[inline(always)]
-    pub fn keep(&mut self, culled: Found, distance: impl Fn(u32) -> u32, is_flat: bool) {
-        let (mut nearest, mut farthest) = (self.nearest, self.farthest);
-        for face in &mut self.room()[..culled.written] {
-            face.key = distance(face.key) << 1 | u32::from(is_flat);
-            (nearest, farthest) = (nearest.min(face.key), farthest.max(face.key));
+    /// Adds a face. If there is no room, the farthest goes.
+    #[inline(never)]
+    pub fn push(&mut self, face: &Face, depths: [u16; 4]) {
+        if self.room().is_empty() {
+            self.overflow();
+            if self.count == 0 || self.memory[0].depth <= face.depth {
+                return;
+            }
+            self.set(0, face, depths);
+            self.sift(0);
+        } else {
+            self.set(self.count, face, depths);
+            self.count += 1;
         }
-        (self.nearest, self.farthest) = (nearest, farthest);
-        self.is_flat &= is_flat;
-        self.count += culled.written;
-        self.dropped = self.dropped.saturating_add(culled.dropped);
     }
 
-    pub fn push(&mut self, corners: [u16; 3], distance: u32, is_flat: bool) {
-        let has_room = self.room().first_mut().map(|face| face.corners = corners).is_some();
-        let culled =
-            Found { written: has_room.into(), dropped: (!has_room).into(), has_cuts: false };
-        self.keep(culled, |_| distance, is_flat);
+    /// Adds a rectangle. If there is no room, the farthest face goes.
+    pub fn push_rectangle(&mut self, area: Area, index: u8) {
+        if self.room().is_empty() {
+            self.overflow();
+            let Some(last) = self.count.checked_sub(1) else { return };
+            self.swap(0, last);
+            self.count = last;
+            self.sift(0);
+        }
+        self.rectangles += 1;
+        let record = &mut self.memory[self.memory.len() - self.rectangles];
+        record.quad.0[0] = Corner { x: area.left as i16, y: area.top as i16 };
+        record.quad.0[1] = Corner { x: area.right as i16, y: area.bottom as i16 };
+        record.slot = index;
     }
 
-    pub fn len(&self) -> usize {
-        self.count
+    /// In the order in which they came.
+    pub fn rectangles(&self) -> impl Iterator<Item = (Area, u8)> {
+        self.memory.iter().rev().take(self.rectangles).map(|record| {
+            let [first, last, ..] = record.quad.0;
+            let [left, top, right, bottom] = [first.x, first.y, last.x, last.y].map(|it| it as u16);
+            (Area { left, top, right, bottom }, record.slot)
+        })
     }
 
-    /// Empties the queue into a batch, unless it is empty. That tells 65536 depths apart, or 1024
-    /// if not `finely`.
-    #[inline(always)]
-    pub fn take<'a>(
-        &'a mut self,
-        finely: bool,
-        vertices: &'a Vertices,
-        [first_index, levels]: [u8; 2],
-    ) -> Option<Batch<'a>> {
-        let digit_bits = if finely { DIGIT_BITS } else { 5 };
-        let nearest = core::mem::replace(&mut self.nearest, u32::MAX);
-        let span = core::mem::take(&mut self.farthest).saturating_sub(nearest);
-        let low_shift = (32 - span.leading_zeros()).saturating_sub(2 * digit_bits);
-        let batch = Batch {
-            faces: &mut self.faces[..core::mem::take(&mut self.count)],
-            buckets: self.buckets,
-            points: &vertices.points[..vertices.count],
-            paints: &vertices.paints[..vertices.count],
-            order: Order { nearest, low_shift, digit_bits },
-            first_index,
-            levels,
-            is_flat: core::mem::replace(&mut self.is_flat, true),
-        };
-        (!batch.faces.is_empty()).then_some(batch)
+    /// Starts an empty frame, and reports what the last one lost.
+    pub fn clear(&mut self) {
+        if self.lost > 0 {
+            let triangles =
+                (self.memory.len().saturating_sub(SPARE) as u32).saturating_add(self.lost);
+            let known = self.shortage.get_or_insert(Shortage { dropped: 0, triangles });
+            known.dropped = known.dropped.saturating_add(self.lost);
+            known.triangles = known.triangles.max(triangles);
+            crate::report_lost(self.lost, triangles);
+        }
+        (self.count, self.rectangles, self.is_heap, self.lost) = (0, 0, false, 0);
+    }
+
+    /// All that was ever left out.
+    pub fn dropped(&self) -> u32 {
+        self.shortage.map_or(0, |shortage| shortage.dropped).saturating_add(self.lost)
+    }
+
+    #[cold]
+    fn overflow(&mut self) {
+        self.lost = self.lost.saturating_add(1);
+        if !core::mem::replace(&mut self.is_heap, true) {
+            (0..self.count / 2).rev().for_each(|index| self.sift(index));
+        }
+    }
+
+    fn set(&mut self, index: usize, face: &Face, depths: [u16; 4]) {
+        self.memory[index] = *face;
+        if let Some(own) = self.corner_depths.get_mut(index) {
+            *own = depths;
+        }
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.memory.swap(a, b);
+        if !self.corner_depths.is_empty() {
+            self.corner_depths.swap(a, b);
+        }
+    }
+
+    #[inline(never)]
+    fn sift(&mut self, mut parent: usize) {
+        loop {
+            let children = 2 * parent + 1..(2 * parent + 3).min(self.count);
+            match children.max_by_key(|&child| self.memory[child].depth) {
+                Some(child) if self.memory[child].depth > self.memory[parent].depth => {
+                    self.swap(parent, child);
+                    parent = child;
+                }
+                _ => return,
+            }
+        }
     }
 }

@@ -2,53 +2,73 @@
 
 use core::marker::PhantomData;
 
-use super::cut::Cutter;
-use super::palette::Ramps;
-use super::queue::{Faces, Paint, Vertices};
-use super::{Culling, Surface, Workspace};
+use super::palette::Palette;
+use super::queue::Queue;
+use super::*;
 use crate::chunky::{Area, Canvas};
-use crate::fixed::{Fixed, Matrix};
-use crate::mesh::Strips;
-use crate::vertex::*;
-use crate::{Graphics, Mesh, Scene, Shading};
+use crate::fixed::{Fixed, Matrix, Vector};
+use crate::vertex::{Color, IntegerLights, Lighting, Lights, Portable, Scalar, Viewport};
+use crate::{Graphics, Mesh, Scene, Shortage};
 
-/// The least near plane: a corner nearer than this has too few bits left to divide.
-const LEAST_NEAR: Fixed = Fixed::new(1.0 / 256.0);
+/// Fills through a depth buffer. It is a pointer so that only programs that have one link it.
+type DepthFill<D> = fn(Batch, &[[u16; 4]], &mut [u16], &mut D);
 
-/// [`Graphics`] in software, on the surface `D`, with the passes `P` of a fixed-point scalar `S`.
-///
-/// Each colour in a frame gets a ramp of the palette, and light chooses the place on it.
+/// [`Graphics`] in software, on the surface `D`, for meshes of the fixed-point scalar `S`, with the
+/// inner loops `P`.
 #[derive(Debug)]
 pub struct Renderer<'m, D, S, P = Portable<S>> {
-    surface: D,
+    /// The program may have changed the scene since the view was set from it.
+    is_stale: bool,
+    /// Some mesh of this frame was drawn in fog.
+    has_fog: bool,
+    /// No face of this frame is in a lower layer.
+    lowest_layer: i8,
+    pub(super) frame: Frame<'m>,
     scene: Scene<Fixed>,
-    viewport: Viewport,
-    vertices: Vertices<'m>,
-    faces: Faces<'m>,
-    meshes: usize,
-    ramps: Ramps,
-    /// What the surface's palette was last set from.
-    applied: Option<(Ramps, Color)>,
-    passes: PhantomData<(S, P)>,
+    /// What the view's rows and lamps were last set from.
+    aimed: Option<(Matrix<Fixed>, Fixed)>,
+    lit: Option<Lighting<Fixed>>,
+    depth_buffer: Option<(&'m mut [u16], DepthFill<D>)>,
+    surface: D,
+    pipeline: PhantomData<(S, P)>,
 }
 
-impl<'m, D: Surface, S, P> Renderer<'m, D, S, P> {
+impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
     /// A renderer with a lit scene and an empty frame.
+    #[inline(always)]
     pub fn new<const VERTICES: usize, const TRIANGLES: usize>(
-        mut surface: D,
+        surface: D,
         workspace: &'m mut Workspace<VERTICES, TRIANGLES>,
     ) -> Self {
-        let (vertices, faces) = workspace.split();
+        Self::from_parts(surface, &mut workspace.scratch, &mut workspace.store)
+    }
+
+    /// As [`Renderer::new`], with the workspace in two places.
+    #[inline(always)]
+    pub fn from_parts<const TRIANGLES: usize>(
+        mut surface: D,
+        scratch: &'m mut Scratch,
+        store: &'m mut Store<TRIANGLES>,
+    ) -> Self {
+        let (palette, faces) = store.open();
+        let viewport = Viewport::new(surface.canvas().width(), surface.canvas().height());
         Self {
+            is_stale: true,
+            has_fog: false,
+            lowest_layer: 0,
+            frame: Frame {
+                scratch,
+                queue: Queue::new(faces),
+                view: View::new(viewport),
+                shine: None,
+                palette: Palette::new(D::COLORS, palette),
+            },
             scene: Scene { shading: D::SHADING, ..Scene::new(surface.aspect()) },
-            viewport: Viewport::new(surface.canvas().width(), surface.canvas().height()),
+            aimed: None,
+            lit: None,
+            depth_buffer: None,
             surface,
-            vertices,
-            faces,
-            meshes: 0,
-            ramps: Ramps::new(1, D::COLORS),
-            applied: None,
-            passes: PhantomData,
+            pipeline: PhantomData,
         }
     }
 
@@ -60,23 +80,39 @@ impl<'m, D: Surface, S, P> Renderer<'m, D, S, P> {
     /// Gives the indices from 1 up these colours, for the program's own drawing. Meshes share the
     /// rest of the palette.
     pub fn reserve_colors(&mut self, colors: &[Color]) {
-        let last = self.ramps.move_to(1 + colors.len(), D::COLORS);
-        for paint in &mut self.vertices.paints[..self.vertices.count] {
-            paint.ramp = paint.ramp.min(last);
-        }
-        for (index, &color) in (1..self.ramps.first()).zip(colors) {
-            self.surface.set_color(index, color);
-        }
+        self.frame.palette.reserve(colors, &mut self.surface);
     }
 
-    /// The triangles in this frame so far that face the viewer.
+    /// The halfwords that [`set_depth_buffer`](Self::set_depth_buffer) needs: one for each pixel,
+    /// and four for each face that there is room for.
+    pub fn depth_buffer_len(&mut self) -> usize {
+        let canvas = self.surface.canvas();
+        canvas.width() * canvas.height() + 4 * self.frame.queue.capacity()
+    }
+
+    /// From now on, decides pixel by pixel which face of a layer is nearest, so that faces may pass
+    /// through each other. That is several times slower. It empties the frame.
+    ///
+    /// # Panics
+    /// If `memory` is shorter than [`depth_buffer_len`](Self::depth_buffer_len).
+    pub fn set_depth_buffer(&mut self, memory: &'m mut [u16]) {
+        let needed = self.depth_buffer_len();
+        assert!(memory.len() >= needed, "the depth buffer is too short");
+        let (corners, pixels) = memory[..needed].split_at_mut(4 * self.frame.queue.capacity());
+        self.frame.queue.clear();
+        self.frame.queue.corner_depths = corners.as_chunks_mut().0;
+        self.depth_buffer = Some((pixels, depth::fill));
+        self.is_stale = true;
+    }
+
+    /// The faces in this frame so far, which are in view and face the viewer.
     pub fn queued(&self) -> usize {
-        self.faces.len()
+        self.frame.queue.count
     }
 
-    /// The triangles that were ever left out because the [`Workspace`] was full.
+    /// The faces and rectangles that were ever left out because the [`Workspace`] was full.
     pub fn dropped(&self) -> u32 {
-        self.faces.dropped
+        self.frame.queue.dropped()
     }
 
     /// [`present`](Graphics::present), with the program's own drawing `behind` the meshes and
@@ -87,175 +123,112 @@ impl<'m, D: Surface, S, P> Renderer<'m, D, S, P> {
         in_front: impl FnOnce(&mut D::Canvas) -> Area,
     ) {
         self.surface.clear();
-        let [width, height] = self.viewport.size().map(i16::cast_unsigned);
-        let meshes =
-            if D::TRACKS_AREA { self.covered_area() } else { Area::new(0, 0, width, height) };
+        let meshes = if D::TRACKS_AREA { self.covered_area() } else { Area::ALL };
         let drawn = behind(self.surface.canvas()).union(meshes);
-        self.fill_meshes();
-        let drawn = drawn.union(in_front(self.surface.canvas()));
+        let drawn = drawn.union(self.fill_frame());
+        let drawn = drawn.union(in_front(self.surface.canvas())).intersection(self.whole());
         self.surface.show(drawn);
     }
 
-    /// Draws what is queued, and empties the queue.
-    pub(super) fn fill_meshes(&mut self) {
-        self.apply_palette();
-        self.fill_faces();
-        self.ramps.clear();
-        (self.vertices.count, self.meshes) = (0, 0);
+    pub(super) fn whole(&mut self) -> Area {
+        let canvas = self.surface.canvas();
+        Area::new(0, 0, canvas.width() as u16, canvas.height() as u16)
     }
 
-    fn apply_palette(&mut self) {
-        let wanted = Some((self.ramps, self.scene.background));
-        if self.applied != wanted {
-            self.applied = wanted;
-            self.surface.set_color(0, self.scene.background);
-            self.ramps.apply(&mut self.surface);
-        }
+    /// An area of the screen that holds every queued face.
+    pub(super) fn covered_area(&mut self) -> Area {
+        P::bound(self.frame.queue.faces().0).intersection(self.whole())
     }
 
-    /// An area of the screen that holds every queued triangle.
+    /// Draws what is queued, and empties the queue. It gives the area of the rectangles.
     #[inline(never)]
-    pub(super) fn covered_area(&self) -> Area {
-        let [width, height] = self.viewport.size();
-        let (mut least, mut most) = ([i16::MAX; 2], [i16::MIN; 2]);
-        for point in &self.vertices.points[..self.vertices.count] {
-            if !point.clip.any(Clip::NEAR | Clip::GUARD) {
-                least = [least[0].min(point.x), least[1].min(point.y)];
-                most = [most[0].max(point.x), most[1].max(point.y)];
+    pub(super) fn fill_frame(&mut self) -> Area {
+        let Frame { scratch, queue, palette, .. } = &mut self.frame;
+        palette.prepare(self.scene.background, self.has_fog, &mut self.surface);
+        self.has_fog &= self.scene.fog.is_some();
+        let mut layer = core::mem::replace(&mut self.lowest_layer, self.scene.layer).into();
+        while layer < Sorted::NO_LAYER {
+            let (faces, corner_depths) = queue.faces();
+            let sorted = P::sort(faces, layer, &mut scratch.buckets);
+            let batch = Batch { faces, buckets: &mut scratch.buckets[..sorted.buckets], palette };
+            match &mut self.depth_buffer {
+                Some((buffer, fill)) => fill(batch, corner_depths, buffer, &mut self.surface),
+                None => P::fill(batch, &mut self.surface),
             }
+            layer = sorted.next_layer;
         }
-        let pixel =
-            |subpixels: i16, past, side| ((subpixels >> 4) + past as i16).clamp(0, side) as u16;
-        Area {
-            left: pixel(least[0], false, width),
-            top: pixel(least[1], false, height),
-            right: pixel(most[0], true, width),
-            bottom: pixel(most[1], true, height),
+        let mut covered = Area::EMPTY;
+        for (area, index) in queue.rectangles() {
+            self.surface.fill_rectangle(area, index);
+            covered = covered.union(area);
         }
+        queue.clear();
+        covered.intersection(self.whole())
     }
 
+    /// Brings the view up to date with the scene.
     #[inline(never)]
-    fn fill_faces(&mut self) {
-        let finely = self.meshes > 1 || self.faces.len() > 512;
-        let ramps = [self.ramps.first(), self.ramps.levels()];
-        if let Some(batch) = self.faces.take(finely, &self.vertices, ramps) {
-            self.surface.fill_batch(batch);
+    fn follow_scene(&mut self) {
+        let (scene, frame) = (&self.scene, &mut self.frame);
+        let (view, zoom) = (scene.camera.view(), scene.camera.lens().rows[1][1]);
+        if !self.aimed.as_ref().is_some_and(|known| known.0 == *view && known.1 == zoom) {
+            self.aimed = Some((*view, zoom));
+            frame.view.aim(&scene.camera);
         }
+        if self.lit.as_ref() != Some(&scene.lighting) {
+            self.lit = Some(scene.lighting);
+            frame.view.lamps = Lamps::new(&scene.lighting);
+        }
+        frame.view.set(scene);
+        frame.follow_view(scene.lighting.highlight.is_some());
+        self.lowest_layer = self.lowest_layer.min(scene.layer);
+        frame.shine = None;
+        self.has_fog |= scene.fog.is_some();
+        // Highlights are set up for each mesh.
+        self.is_stale = scene.lighting.highlight.is_some();
     }
-}
 
-impl<D: Surface, S, P: Passes<S>> Renderer<'_, D, S, P>
-where
-    S: Scalar<Real = Fixed, Position = Position, Projected = Projected>,
-{
-    /// Lights the vertices from `first` on, and gives each a ramp.
+    /// What few meshes need: a scene that has changed, highlights, or a shape far from its origin.
     #[inline(never)]
-    fn paint(&mut self, mesh: &Mesh<S>, model: &Matrix<Fixed>, color: Color, first: usize) {
+    fn draw_slowly(&mut self, shape: &crate::mesh::Shape, model: &Matrix<Fixed>, color: Color) {
+        if self.is_stale {
+            self.follow_scene();
+        }
         let Scene { lighting, camera, .. } = &self.scene;
-        let lights = S::Lights::new(lighting, model, camera.backwards());
-        let paints = &mut self.vertices.paints[first..self.vertices.count];
-        let ramp = if mesh.colors.is_empty() { self.ramps.find(color) } else { 0 };
-        let mut brightness = [0; BLOCK];
-        for (paints, normals) in paints.chunks_mut(BLOCK).zip(mesh.normals.chunks(BLOCK)) {
-            if lighting.highlight.is_some() {
-                Self::shine(&lights, normals, &mut brightness);
-            } else {
-                P::brightness(&lights, normals, &mut brightness);
-            }
-            for (paint, &brightness) in paints.iter_mut().zip(&brightness) {
-                *paint = Paint { brightness, ramp };
-            }
+        if lighting.highlight.is_some() {
+            self.frame.shine = Some(IntegerLights::new(lighting, model, camera.backwards()));
         }
-        let mut last = None;
-        for (paint, &own) in paints.iter_mut().zip(mesh.colors) {
-            paint.ramp = match last {
-                Some((known, ramp)) if known == own => ramp,
-                _ => self.ramps.find(own.tinted(color)),
-            };
-            last = Some((own, paint.ramp));
+        let mut model = *model;
+        if shape.origin != Vector::ZERO {
+            let origin = model.point(shape.origin).parts();
+            model.rows.iter_mut().zip(origin).for_each(|(row, part)| row[3] = part);
         }
-    }
-
-    /// Brightness with highlights.
-    #[inline(never)]
-    fn shine(lights: &S::Lights, normals: &[S::Normal], out: &mut [u8; BLOCK]) {
-        let (mut shades, mut colors) = ([S::Shade::default(); BLOCK], [Color::BLACK; BLOCK]);
-        P::diffuse(lights, normals, &mut shades);
-        P::specular(lights, normals, &mut shades);
-        P::pack(&shades[..normals.len()], &mut colors);
-        for (out, color) in out.iter_mut().zip(colors) {
-            *out = color.brightness();
-        }
-    }
-
-    /// Queues the triangles that are in view and face the viewer.
-    #[inline(never)]
-    fn queue(&mut self, strips: &Strips, projection: &S::Projection, cutter: &Cutter) {
-        let first_vertex = cutter.first_vertex;
-        let points = &self.vertices.points[first_vertex.into()..][..cutter.positions.len()];
-        let room = self.faces.room();
-        let culled = self.surface.cull(Culling { points, strips: *strips, first_vertex, room }).0;
-        // A face's distance is the sum of a quarter of each corner's.
-        let distance = |depth| projection.distance(&Projected { depth, ..Projected::default() });
-        let excess = distance(0).to_bits() as u32 / 4;
-        let of_depths = |depths: u32| distance((depths / 4) as u16).to_bits() as u32 - excess;
-        self.faces.keep(culled, of_depths, cutter.is_flat);
-        if culled.has_cuts {
-            let sides = Clip::LEFT | Clip::RIGHT | Clip::TOP | Clip::BOTTOM;
-            let rejects = if projection.near_is_exact() { sides | Clip::NEAR } else { sides };
-            self.queue_cut(strips, rejects, cutter);
-        }
-    }
-
-    /// A second walk, so that the first stays small and fast.
-    #[inline(never)]
-    fn queue_cut(&mut self, strips: &Strips, rejects: Clip, cutter: &Cutter) {
-        strips.for_each_triangle(cutter.positions, |corners, _| {
-            let flags =
-                |corner| self.vertices.points[usize::from(cutter.first_vertex + corner)].clip;
-            let [a, b, c]: [Clip; 3] = corners.map(flags);
-            if (a | b | c).any(Clip::NEAR | Clip::GUARD) && !(a & b & c).any(rejects) {
-                cutter.queue(corners, &mut self.vertices, &mut self.faces);
-            }
-        });
+        P::draw(&mut self.frame, shape, &model, color);
     }
 }
 
-impl<D: Surface, S, P: Passes<S>> Graphics for Renderer<'_, D, S, P>
-where
-    S: Scalar<Real = Fixed, Position = Position, Projected = Projected>,
-{
+impl<D: Surface, S: Scalar<Real = Fixed>, P: Pipeline> Graphics for Renderer<'_, D, S, P> {
     type Scalar = S;
 
     fn scene(&mut self) -> &mut Scene<Fixed> {
+        self.is_stale = true;
         &mut self.scene
     }
 
+    #[inline]
     fn draw(&mut self, mesh: &Mesh<S>, model: &Matrix<Fixed>, color: Color) {
-        let (camera, viewport) = (&self.scene.camera, self.viewport);
-        let to_clip = &mesh.bounds.for_positions(&(*camera.to_clip() * *model));
-        let near = camera.near.max(LEAST_NEAR);
-        if frustum_test(to_clip, near, camera.far).is_none() {
-            return;
+        if self.is_stale || mesh.shape.origin != Vector::ZERO {
+            self.draw_slowly(&mesh.shape, model, color);
+        } else {
+            P::draw(&mut self.frame, &mesh.shape, model, color);
         }
-        let positions = &mesh.positions[..mesh.positions.len().min(mesh.normals.len())];
-        let first = self.vertices.count;
-        let Some(points) = self.vertices.points.get_mut(first..first + positions.len()) else {
-            let triangles = mesh.strips.triangle_count() as u32;
-            self.faces.dropped = self.faces.dropped.saturating_add(triangles);
-            return;
-        };
-        let projection = S::Projection::new(to_clip, near, viewport);
-        P::project(&projection, positions, points);
-        self.vertices.count += positions.len();
-        self.meshes += 1;
-        self.paint(mesh, model, color, first);
-        let (first_vertex, is_flat) = (first as u16, self.scene.shading == Shading::Flat);
-        let cutter = Cutter { to_clip, near, viewport, positions, first_vertex, is_flat };
-        self.queue(&mesh.strips, &projection, &cutter);
     }
 
     fn present(&mut self) {
         self.present_with(|_| Area::EMPTY, |_| Area::EMPTY);
+    }
+
+    fn shortage(&self) -> Option<Shortage> {
+        self.frame.queue.shortage
     }
 }

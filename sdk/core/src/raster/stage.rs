@@ -2,11 +2,11 @@
 
 use core::mem::MaybeUninit;
 
-use super::{Renderer, Surface};
-use crate::chunky::{Area, Canvas, Chunky, Format};
+use super::{Pipeline, Renderer, Surface};
+use crate::chunky::{Area, Chunky, Format};
 use crate::fixed::{Fixed, Matrix};
-use crate::vertex::{Passes, Portable, Position, Projected, Scalar};
-use crate::{Color, Graphics, MAX_RECTANGLES, Mesh, Scene, Scenery};
+use crate::vertex::{Portable, Scalar};
+use crate::{Color, Graphics, Mesh, Scene, Scenery, Shortage};
 
 /// A [`Surface`] that can take a [`Stage`].
 pub trait Restore: Surface {
@@ -45,17 +45,17 @@ type Covered = [Area; 2];
 pub struct Stage<'m, D: Surface, S, P = Portable<S>> {
     renderer: Renderer<'m, D, S, P>,
     backdrop: D::Canvas,
-    rectangles: [(Area, u8); MAX_RECTANGLES],
-    rectangle_count: usize,
+    is_painted: bool,
     /// By the last picture, and by the one before.
     covered: [Covered; 2],
 }
 
-impl<'m, 'c, F: Format, D: Restore<Canvas = Chunky<'c, F>>, S, P> Stage<'m, D, S, P> {
+impl<'m, 'c, F: Format, D: Restore<Canvas = Chunky<'c, F>>, S, P: Pipeline> Stage<'m, D, S, P> {
     /// Gives `renderer` a backdrop of index 0.
     ///
     /// # Panics
     /// If `memory` is smaller than the renderer's picture.
+    #[inline(always)]
     pub fn new(mut renderer: Renderer<'m, D, S, P>, memory: &'c mut [MaybeUninit<u32>]) -> Self {
         memory.fill(MaybeUninit::new(0));
         // SAFETY: it has just been filled, and any bits are halfwords.
@@ -64,14 +64,13 @@ impl<'m, 'c, F: Format, D: Restore<Canvas = Chunky<'c, F>>, S, P> Stage<'m, D, S
         Self {
             renderer,
             backdrop: Chunky::new(memory, all.right, all.bottom),
-            rectangles: [(Area::EMPTY, 0); _],
-            rectangle_count: 0,
+            is_painted: false,
             covered: [[all, Area::EMPTY]; 2],
         }
     }
 }
 
-impl<'m, D: Restore, S, P> Stage<'m, D, S, P> {
+impl<'m, D: Restore, S, P: Pipeline> Stage<'m, D, S, P> {
     /// The renderer, for its counts and its surface.
     pub fn renderer(&mut self) -> &mut Renderer<'m, D, S, P> {
         &mut self.renderer
@@ -80,43 +79,35 @@ impl<'m, D: Restore, S, P> Stage<'m, D, S, P> {
     /// [`present`](Graphics::present), which calls `on_drawn` between drawing the picture and
     /// showing it.
     pub fn present_after(&mut self, on_drawn: impl FnOnce()) {
+        if !self.is_painted {
+            // Clearing is faster than copying a backdrop of zeros.
+            let in_front = |_: &mut _| {
+                on_drawn();
+                Area::EMPTY
+            };
+            return self.renderer.present_with(|_| Area::EMPTY, in_front);
+        }
         for area in self.covered[D::PAGES - 1] {
             if !area.is_empty() {
                 self.renderer.surface().restore(&self.backdrop, area);
             }
         }
         let meshes = self.renderer.covered_area();
-        self.renderer.fill_meshes();
-        let (rectangles, last) = (self.fill_rectangles(), self.covered[0]);
+        let (rectangles, last) = (self.renderer.fill_frame(), self.covered[0]);
         self.covered = [[meshes, rectangles], last];
         on_drawn();
         self.renderer.surface().show_changes([meshes.union(last[0]), rectangles.union(last[1])]);
     }
-
-    fn fill_rectangles(&mut self) -> Area {
-        let (canvas, mut covered) = (self.renderer.surface().canvas(), Area::EMPTY);
-        for &(area, index) in &self.rectangles[..core::mem::take(&mut self.rectangle_count)] {
-            canvas.fill_area(area, canvas.ink(index));
-            covered = covered.union(area);
-        }
-        covered.intersection(self.whole())
-    }
-
-    fn whole(&self) -> Area {
-        Area::new(0, 0, self.backdrop.width() as u16, self.backdrop.height() as u16)
-    }
 }
 
-impl<D: Restore, S, P: Passes<S>> Graphics for Stage<'_, D, S, P>
-where
-    S: Scalar<Real = Fixed, Position = Position, Projected = Projected>,
-{
+impl<D: Restore, S: Scalar<Real = Fixed>, P: Pipeline> Graphics for Stage<'_, D, S, P> {
     type Scalar = S;
 
     fn scene(&mut self) -> &mut Scene<Fixed> {
         self.renderer.scene()
     }
 
+    #[inline]
     fn draw(&mut self, mesh: &Mesh<S>, model: &Matrix<Fixed>, color: Color) {
         self.renderer.draw(mesh, model, color);
     }
@@ -124,12 +115,13 @@ where
     fn present(&mut self) {
         self.present_after(|| {});
     }
+
+    fn shortage(&self) -> Option<Shortage> {
+        self.renderer.shortage()
+    }
 }
 
-impl<D: Restore, S, P: Passes<S>> Scenery for Stage<'_, D, S, P>
-where
-    S: Scalar<Real = Fixed, Position = Position, Projected = Projected>,
-{
+impl<D: Restore, S: Scalar<Real = Fixed>, P: Pipeline> Scenery for Stage<'_, D, S, P> {
     type Backdrop = D::Canvas;
     const COLORS: usize = D::COLORS;
 
@@ -138,15 +130,13 @@ where
     }
 
     fn paint_backdrop<R>(&mut self, paint: impl FnOnce(&mut D::Canvas) -> R) -> R {
-        let whole = self.whole();
+        let whole = self.renderer.whole();
+        self.is_painted = true;
         self.covered.iter_mut().for_each(|[meshes, _]| *meshes = whole);
         paint(&mut self.backdrop)
     }
 
     fn draw_rectangle(&mut self, area: Area, index: u8) {
-        if let Some(slot) = self.rectangles.get_mut(self.rectangle_count) {
-            *slot = (area, index);
-            self.rectangle_count += 1;
-        }
+        self.renderer.frame.queue.push_rectangle(area, index);
     }
 }

@@ -1,6 +1,6 @@
 //! The boundary between the renderer and a machine's screen.
 
-use super::{Batch, Culled, Culling, Restore, Triangle};
+use super::{Quad, Restore};
 use crate::chunky::{Area, Canvas, Chunky, Format};
 use crate::fixed::{Fixed, Real};
 use crate::{Color, Shading};
@@ -32,22 +32,24 @@ pub trait Surface {
         canvas.fill_area(all, canvas.ink(0));
     }
 
-    /// Draws a triangle. A machine's own version equals [`Triangle::fill`] pixel for pixel.
+    /// [`Quad::fill`], which a machine's own version equals pixel for pixel. With 256 colours, the
+    /// two indices of an ink are always alike.
     #[inline]
-    fn fill(&mut self, triangle: &Triangle) {
-        triangle.fill(self.canvas());
+    fn fill(&mut self, quad: &Quad, ink: [u8; 2]) {
+        quad.fill(self.canvas(), ink);
     }
 
-    /// Finds the triangles of a mesh that are to be drawn.
+    /// [`Quad::shade`], likewise.
     #[inline]
-    fn cull<'a>(&mut self, culling: Culling<'a>) -> Culled<'a> {
-        culling.run()
+    fn shade(&mut self, quad: &Quad, indices: [u8; 4]) {
+        quad.shade(self.canvas(), indices);
     }
 
-    /// Draws the triangles of a frame. A machine's own version gives the same pixels.
+    /// Fills what is on the screen of `area`.
     #[inline]
-    fn fill_batch(&mut self, batch: Batch) {
-        batch.run(|triangle| self.fill(triangle));
+    fn fill_rectangle(&mut self, area: Area, index: u8) {
+        let canvas = self.canvas();
+        canvas.fill_area(area, canvas.ink(index));
     }
 
     /// Sets an entry of the palette, from the next picture that is shown.

@@ -4,9 +4,8 @@ mod clipping;
 mod lighting;
 mod numbers;
 mod projection;
-mod renderer;
+mod quads;
 mod stage;
-mod triangles;
 
 use proptest::test_runner::{Config, RngSeed};
 use tinpan::fixed::{Fixed, Real, Vector};

@@ -3,7 +3,7 @@ use std::mem::MaybeUninit;
 use tinpan::chunky::{Area, Bytes, Canvas, Chunky};
 use tinpan::raster::{Renderer, Restore, Stage, Surface, Workspace};
 use tinpan::vertex::Short;
-use tinpan::{Color, Graphics, MAX_RECTANGLES, Scenery};
+use tinpan::{Color, Graphics, Scenery, Shortage};
 
 const SIDE: u16 = 16;
 
@@ -74,10 +74,15 @@ fn a_moving_rectangle_leaves_no_trail_and_a_new_backdrop_reaches_both_pages() {
 }
 
 #[test]
-fn later_rectangles_are_in_front_and_those_past_the_limit_are_left_out() {
+fn later_rectangles_are_in_front_and_share_the_room_of_faces() {
     with_stage(|stage| {
-        (1..=40).for_each(|index| stage.draw_rectangle(Area::ALL, index));
-        shows(stage, |_, _| MAX_RECTANGLES as u8);
+        stage.paint_backdrop(|_| ());
+        (1..=70).for_each(|index| stage.draw_rectangle(Area::ALL, index));
+        shows(stage, |_, _| 70);
+        assert_eq!(stage.shortage(), None);
+        (1..=75).for_each(|index| stage.draw_rectangle(Area::ALL, index));
+        shows(stage, |_, _| 72);
+        assert_eq!(stage.shortage(), Some(Shortage { dropped: 3, triangles: 11 }));
         shows(stage, |_, _| 0);
     });
 }

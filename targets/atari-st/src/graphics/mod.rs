@@ -2,14 +2,10 @@
 
 mod passes;
 
-use core::mem::offset_of;
-
 pub use passes::M68kPasses;
 use tinpan::chunky::{Area, Canvas, Chunky};
-use tinpan::raster::{
-    Batch, BatchWords, Corner, Culled, Culling, CullingWords, Restore, Surface, Triangle,
-};
-use tinpan::vertex::{Short, facing_area};
+use tinpan::raster::{Pipeline, Restore, Surface};
+use tinpan::vertex::Short;
 use tinpan::{Color, Shading};
 
 use crate::c2p::{Method, TwoTables};
@@ -23,74 +19,37 @@ pub type Renderer = tinpan::raster::Renderer<'static, Pictures, Short, M68kPasse
 /// A [`Renderer`] with a backdrop.
 pub type Stage = tinpan::raster::Stage<'static, Pictures, Short, M68kPasses>;
 
-#[cfg(target_arch = "m68k")]
-core::arch::global_asm!(".END",
-    include_str!("cull.s"),
-    points = const offset_of!(CullingWords, points),
-    point_count = const offset_of!(CullingWords, point_count),
-    first_vertex = const offset_of!(CullingWords, first_vertex),
-    out = const offset_of!(CullingWords, out),
-    out_end = const offset_of!(CullingWords, out_end),
-    dropped = const offset_of!(CullingWords, dropped),
-    flags = const offset_of!(CullingWords, flags),
-    indices = const offset_of!(CullingWords, indices),
-    indices_end = const offset_of!(CullingWords, indices_end),
-    lengths = const offset_of!(CullingWords, lengths),
-    lengths_end = const offset_of!(CullingWords, lengths_end),
-    cut = const tinpan::vertex::Clip::NEAR.0 | tinpan::vertex::Clip::GUARD.0,
-);
+impl Pipeline for M68kPasses {}
+
+/// The faces in a frame that [`graphics!`](crate::graphics!) has room for, unless it is told.
+pub const DEFAULT_TRIANGLES: usize = 512;
 
 #[cfg(target_arch = "m68k")]
-core::arch::global_asm!(".END",
-    include_str!("batch.s"),
-    include_str!("fill.s"),
-    include_str!("clipped.s"),
-    include_str!("restore.s"),
-    faces = const offset_of!(BatchWords, faces),
-    face_count = const offset_of!(BatchWords, face_count),
-    buckets = const offset_of!(BatchWords, buckets),
-    nearest = const offset_of!(BatchWords, nearest),
-    low_shift = const offset_of!(BatchWords, low_shift),
-    digit_bits = const offset_of!(BatchWords, digit_bits),
-    points = const offset_of!(BatchWords, points),
-    paints = const offset_of!(BatchWords, paints),
-    first_index = const offset_of!(BatchWords, first_index),
-    levels = const offset_of!(BatchWords, levels),
-    corner = const size_of::<Corner>(),
-    width = const TwoTables::AREA.right,
-    height = const TwoTables::AREA.bottom,
-);
-
-// The asm loads both as one long word.
-const _: () = assert!(offset_of!(Corner, x) == 0 && offset_of!(Corner, y) == 2);
-
-/// The most for which the asm's offsets fit 15 bits.
-const MOST_POINTS: usize = 4096;
-const MOST_FACES: usize = 2730;
+core::arch::global_asm!(".END", include_str!("restore.s"), width = const TwoTables::AREA.right);
 
 unsafe extern "C" {
-    fn tinpan_st_cull(words: &mut CullingWords);
-    fn tinpan_st_fill_batch(words: &BatchWords, pixels: *mut u8);
-    fn tinpan_st_fill(triangle: &Triangle, pixels: *mut u8, ink: u32);
     fn tinpan_st_restore(to: *mut u8, from: *const u8, longs: usize, rows: usize);
 }
 
-/// Takes the screen and the palette and gives their [`Graphics`](tinpan::Graphics), with room for
-/// so many vertices and visible triangles in a frame.
+/// Takes the screen and the palette and gives their [`Graphics`](tinpan::Graphics).
+/// `triangles: N` may follow, for room for so many visible faces in a frame.
 ///
 /// ```no_run
 /// # use tinpan_atari_st::prelude::*;
 /// static RING: Mesh = include_mesh!("../../assets/ring.obj");
 /// # fn game(atari: Atari) {
-/// let mut graphics = graphics!(atari.screen, atari.palette, vertices: 128, triangles: 128);
+/// let mut graphics = graphics!(atari.screen, atari.palette);
 /// graphics.draw(&RING, &Matrix::rotation_y(Angle::degrees(30)), Color::WHITE);
 /// graphics.present();
 /// # }
 /// ```
 #[macro_export]
 macro_rules! graphics {
-    ($screen:expr, $palette:expr, vertices: $vertices:expr, triangles: $triangles:expr $(,)?) => {{
-        type Memory = $crate::tinpan::raster::Workspace<{ $vertices }, { $triangles }>;
+    ($screen:expr, $palette:expr $(, vertices: $vertices:expr)? $(, triangles: $triangles:expr)? $(,)?) => {{
+        type Memory = $crate::tinpan::raster::Workspace<
+            { [$($vertices,)? 0][0] },
+            { [$($triangles,)? $crate::graphics::DEFAULT_TRIANGLES][0] },
+        >;
         static mut WORKSPACE: Memory = Memory::new();
         let pictures = $crate::graphics::Pictures::new($crate::display!($screen), $palette);
         let workspace = &raw mut WORKSPACE;
@@ -159,41 +118,6 @@ impl Surface for Pictures {
     fn clear(&mut self) {
         let picture = self.display.picture();
         picture.fill_area(self.drawn, picture.ink(0));
-    }
-
-    #[inline(never)]
-    fn fill(&mut self, triangle: &Triangle) {
-        let ([a, b, c], picture) = (&triangle.0, self.display.picture());
-        if a.index == b.index && a.index == c.index && is_whole(picture) {
-            let ink = <Format as tinpan::chunky::Format>::ink(a.index);
-            let facing = match facing_area([a.x, a.y], [b.x, b.y], [c.x, c.y]) {
-                0 => return,
-                1.. => *triangle,
-                _ => Triangle([*b, *a, *c]),
-            };
-            // SAFETY: it stays within a picture of this size, if the corners run this way round.
-            unsafe { tinpan_st_fill(&facing, picture.as_ptr(), ink) }
-        } else {
-            triangle.fill(picture);
-        }
-    }
-
-    fn cull<'a>(&mut self, culling: Culling<'a>) -> Culled<'a> {
-        if culling.vertices() > MOST_POINTS {
-            return culling.run();
-        }
-        // SAFETY: the asm does what is asked, for so many points.
-        unsafe { culling.run_with(|words| tinpan_st_cull(words)) }
-    }
-
-    fn fill_batch(&mut self, batch: Batch) {
-        let ((points, faces), picture) = (batch.counts(), self.display.picture());
-        if batch.is_flat() && points <= MOST_POINTS && faces <= MOST_FACES && is_whole(picture) {
-            // SAFETY: the asm is made for such a batch and picture. Every face is anticlockwise.
-            unsafe { tinpan_st_fill_batch(&batch.into_words(), picture.as_ptr()) }
-        } else {
-            batch.run(|triangle| self.fill(triangle));
-        }
     }
 
     fn set_color(&mut self, index: u8, color: Color) {

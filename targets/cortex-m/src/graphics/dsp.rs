@@ -1,9 +1,8 @@
-//! Calls `dsp.s` and `shade.s`.
+//! Calls `dsp.s`.
 
 use core::mem::offset_of;
 
 use tinpan::fixed::Fixed;
-use tinpan::raster::ShadedRows;
 use tinpan::vertex::*;
 
 use super::CortexPasses;
@@ -35,10 +34,7 @@ core::arch::global_asm!(
     GUARD = const Clip::GUARD.0,
 );
 
-core::arch::global_asm!(include_str!("shade.s"), options(raw));
-
 unsafe extern "C" {
-    pub(super) fn tinpan_shade_rows(rows: &mut ShadedRows, first: *mut u8, stride: usize);
     fn tinpan_project_dsp(job: *mut ());
 }
 

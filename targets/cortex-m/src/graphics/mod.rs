@@ -39,6 +39,8 @@ pub struct CortexPasses;
 #[cfg(not(kernel = "dsp"))]
 impl tinpan::vertex::Passes<Fixed> for CortexPasses {}
 
+impl tinpan::raster::Pipeline for CortexPasses {}
+
 /// A finished picture.
 #[derive(Clone, Copy, Debug)]
 pub struct Picture<'a> {
@@ -82,13 +84,6 @@ impl<'m, F: FnMut(Picture)> Surface for FrameBuffer<'m, F> {
 
     fn canvas(&mut self) -> &mut Self::Canvas {
         &mut self.canvas
-    }
-
-    #[cfg(kernel = "dsp")]
-    #[inline(always)]
-    fn fill(&mut self, triangle: &tinpan::raster::Triangle) {
-        // SAFETY: the asm does what is asked.
-        unsafe { triangle.fill_by(&mut self.canvas, dsp::tinpan_shade_rows) }
     }
 
     fn set_color(&mut self, index: u8, color: Color) {

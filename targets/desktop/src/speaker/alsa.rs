@@ -23,7 +23,10 @@ type Pcm = *mut c_void;
 extern "C" fn stay_quiet() {}
 
 /// Returns only if the device cannot be opened, or is lost.
-pub(super) fn play(source: &mut dyn FnMut() -> Block, rate_hz: u32) -> Result<Infallible, Box<dyn Error>> {
+pub(super) fn play(
+    source: &mut dyn FnMut() -> Block,
+    rate_hz: u32,
+) -> Result<Infallible, Box<dyn Error>> {
     // SAFETY: the signatures are those of `alsa/pcm.h` and `alsa/error.h`. The library is never
     // unloaded, only this thread has the handle, and each write has as many frames as it says.
     unsafe {

@@ -12,7 +12,10 @@ use crate::audio::Block;
 const QUEUED_PARTS: u32 = 25;
 
 /// Returns only if the device cannot be opened, or is lost.
-pub(super) fn play(source: &mut dyn FnMut() -> Block, rate_hz: u32) -> Result<Infallible, Box<dyn Error>> {
+pub(super) fn play(
+    source: &mut dyn FnMut() -> Block,
+    rate_hz: u32,
+) -> Result<Infallible, Box<dyn Error>> {
     let device = cpal::default_host().default_output_device().ok_or("the system has none")?;
     let config = device.default_output_config()?.config();
     let (channels, step) = (config.channels.into(), rate_hz as f32 / config.sample_rate as f32);

@@ -2,6 +2,7 @@
 
 mod pages;
 mod passes;
+mod pipeline;
 
 pub use pages::Pages;
 pub use passes::{Arm7Passes, Routine};
@@ -13,39 +14,36 @@ pub type Renderer = tinpan::raster::Renderer<'static, Pages, Short, Arm7Passes>;
 /// A [`Renderer`] with a backdrop.
 pub type Stage = tinpan::raster::Stage<'static, Pages, Short, Arm7Passes>;
 
-/// The largest workspace that [`graphics!`](crate::graphics!) puts in IWRAM.
-pub const IWRAM_WORKSPACE_BYTES: usize = 12 * 1024;
+/// The faces in a frame that [`graphics!`](crate::graphics!) has room for, unless it is told.
+pub const DEFAULT_TRIANGLES: usize = 1024;
 
-/// Puts the screen in mode 4 and gives its [`Graphics`](tinpan::Graphics), with room for so many
-/// vertices and visible triangles in a frame.
-///
-/// That [`Workspace`](tinpan::raster::Workspace) goes in IWRAM if it is at most
-/// [`IWRAM_WORKSPACE_BYTES`](crate::graphics::IWRAM_WORKSPACE_BYTES), and otherwise in EWRAM.
+/// Puts the screen in mode 4 and gives its [`Graphics`](tinpan::Graphics). `triangles: N` may follow
+/// the screen, for room for so many visible faces in a frame: each takes 28 bytes of EWRAM.
 ///
 /// ```no_run
 /// # use tinpan_gba::prelude::*;
 /// static RING: Mesh = include_mesh!("../../assets/ring.obj");
 /// # fn game(gba: Gba) {
-/// let mut graphics = graphics!(gba.screen, vertices: 128, triangles: 128);
+/// let mut graphics = graphics!(gba.screen);
 /// graphics.draw(&RING, &Matrix::rotation_y(Angle::degrees(30)), Color::WHITE);
 /// graphics.present();
 /// # }
 /// ```
 #[macro_export]
 macro_rules! graphics {
-    ($screen:expr, vertices: $vertices:expr, triangles: $triangles:expr $(,)?) => {{
-        type Memory = $crate::tinpan::raster::Workspace<{ $vertices }, { $triangles }>;
-        static mut FAST: Memory = Memory::new();
-        #[cfg_attr(target_arch = "arm", unsafe(link_section = ".ewram.workspace"))]
-        static mut LARGE: Memory = Memory::new();
-        let screen: $crate::Screen = $screen;
-        let memory = if const { size_of::<Memory>() <= $crate::graphics::IWRAM_WORKSPACE_BYTES } {
-            &raw mut FAST
-        } else {
-            &raw mut LARGE
-        };
+    ($screen:expr $(, vertices: $vertices:expr)? $(, triangles: $triangles:expr)? $(,)?) => {{
+        use $crate::tinpan::raster::{Scratch, Store};
+        #[cfg_attr(target_arch = "arm", unsafe(link_section = ".iwram.tinpan_gba_scratch"))]
+        static mut SCRATCH: Scratch = Scratch::new();
+        #[cfg_attr(target_arch = "arm", unsafe(link_section = ".noinit.tinpan_gba_faces"))]
+        static mut STORE: Store<{ [$($triangles,)? $crate::graphics::DEFAULT_TRIANGLES][0] }> =
+            Store::new();
+        $(let _: usize = $vertices;)?
+        let (screen, scratch, store): ($crate::Screen, _, _) =
+            ($screen, &raw mut SCRATCH, &raw mut STORE);
         // SAFETY: this takes the only `Screen`, so it runs once.
-        $crate::graphics::Renderer::new(screen.into_pages(), unsafe { &mut *memory })
+        let (scratch, store) = unsafe { (&mut *scratch, &mut *store) };
+        $crate::graphics::Renderer::from_parts(screen.into_pages(), scratch, store)
     }};
 }
 

@@ -1,12 +1,8 @@
 //! Mode 4: two pages of 240x160 palette indices.
 
-use core::mem::offset_of;
-
 use tinpan::Color;
 use tinpan::chunky::{Area, Chunky, WideWrites};
-use tinpan::raster::{
-    Batch, BatchWords, Culled, Culling, CullingWords, Restore, Surface, Triangle,
-};
+use tinpan::raster::{Corner, Quad, Restore, Surface};
 
 use crate::registers::{DISPCNT, VCOUNT};
 use crate::{Screen, VBlank};
@@ -22,36 +18,18 @@ const LINES: u16 = 228;
 const LINE_CYCLES: u32 = 1232;
 
 #[cfg(target_arch = "arm")]
-core::arch::global_asm!(include_str!("fill.s"), include_str!("restore.s"), options(raw));
+core::arch::global_asm!(include_str!("restore.s"), options(raw));
 
 #[cfg(target_arch = "arm")]
 core::arch::global_asm!(
-    include_str!("batch.s"),
-    include_str!("cull.s"),
-    points = const offset_of!(CullingWords, points),
-    point_count = const offset_of!(CullingWords, point_count),
-    first_vertex = const offset_of!(CullingWords, first_vertex),
-    out = const offset_of!(CullingWords, out),
-    dropped = const offset_of!(CullingWords, dropped),
-    flags = const offset_of!(CullingWords, flags),
-    indices = const offset_of!(CullingWords, indices),
-    lengths = const offset_of!(CullingWords, lengths),
-    cut = const tinpan::vertex::Clip::NEAR.0 | tinpan::vertex::Clip::GUARD.0,
+    include_str!("fill.s"),
+    MARGIN = const Quad::MARGIN,
+    RECIPROCALS = sym tinpan::raster::HEIGHT_RECIPROCALS,
 );
 
-// The asm loads runs of fields with one `ldm` each.
-const WORD: usize = size_of::<usize>();
-const _: () =
-    assert!(offset_of!(BatchWords, points) == 6 * WORD && size_of::<BatchWords>() == 10 * WORD);
-const _: () =
-    assert!(offset_of!(CullingWords, dropped) == offset_of!(CullingWords, out) + 2 * WORD);
-const _: () =
-    assert!(offset_of!(CullingWords, lengths_end) == offset_of!(CullingWords, indices) + 3 * WORD);
-
 unsafe extern "C" {
-    fn tinpan_gba_cull(words: &mut CullingWords);
-    fn tinpan_gba_fill_batch(words: &BatchWords, page: *mut u8);
-    fn tinpan_gba_fill(triangle: &Triangle, page: *mut u8);
+    fn tinpan_gba_fill(quad: &Quad, page: *mut u8, index: u32);
+    fn tinpan_gba_shade(quad: &Quad, page: *mut u8, indices: u32);
     fn tinpan_gba_clear(page: *mut u8);
     fn tinpan_gba_restore(to: *mut u8, from: *const u8, bytes: usize, rows: usize);
 }
@@ -89,6 +67,7 @@ impl Pages {
     }
 
     /// The asm's target. Not the canvas's own, which a program could swap for a smaller one.
+    #[inline(always)]
     fn hidden_page(&self) -> *mut u8 {
         PAGES[self.hidden_index & 1].cast()
     }
@@ -108,21 +87,30 @@ impl Surface for Pages {
     }
 
     #[inline(always)]
-    fn fill(&mut self, triangle: &Triangle) {
+    fn fill(&mut self, quad: &Quad, ink: [u8; 2]) {
         // SAFETY: it stays within the page, whatever the corners.
-        unsafe { tinpan_gba_fill(triangle, self.hidden_page()) }
+        unsafe { tinpan_gba_fill(quad, self.hidden_page(), ink[0] as u32) }
     }
 
     #[inline(always)]
-    fn cull<'a>(&mut self, culling: Culling<'a>) -> Culled<'a> {
-        // SAFETY: the asm does what is asked.
-        unsafe { culling.run_with(|words| tinpan_gba_cull(words)) }
+    fn shade(&mut self, quad: &Quad, [a, b, c, d]: [u8; 4]) {
+        let indices = a as u32 | (b as u32) << 8 | (c as u32) << 16 | (d as u32) << 24;
+        // SAFETY: as for `fill`.
+        unsafe { tinpan_gba_shade(quad, self.hidden_page(), indices) }
     }
 
-    #[inline(always)]
-    fn fill_batch(&mut self, batch: Batch) {
-        // SAFETY: the asm keeps to the batch and the page.
-        unsafe { tinpan_gba_fill_batch(&batch.into_words(), self.hidden_page()) }
+    fn fill_rectangle(&mut self, area: Area, index: u8) {
+        let Area { left, top, right, bottom } = area.intersection(Area::new(0, 0, WIDTH, HEIGHT));
+        if left < right && top < bottom {
+            let corner = |x: u16, y: u16| Corner { x: (x << 4) as i16, y: (y << 4) as i16 };
+            let corners = [
+                corner(left, top),
+                corner(left, bottom),
+                corner(right, bottom),
+                corner(right, top),
+            ];
+            self.fill(&Quad(corners), [index; 2]);
+        }
     }
 
     fn set_color(&mut self, index: u8, color: Color) {

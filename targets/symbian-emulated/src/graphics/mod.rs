@@ -13,22 +13,30 @@ pub type Renderer = tinpan::raster::Renderer<'static, Pages, Fixed, Arm9Passes>;
 /// A [`Renderer`] with a backdrop.
 pub type Stage = tinpan::raster::Stage<'static, Pages, Fixed, Arm9Passes>;
 
-/// Gives the screen's [`Graphics`](tinpan::Graphics), with room for so many vertices and visible
-/// triangles in a frame.
+impl tinpan::raster::Pipeline for Arm9Passes {}
+
+/// The faces in a frame that [`graphics!`](crate::graphics!) has room for, unless it is told.
+pub const DEFAULT_TRIANGLES: usize = 4096;
+
+/// Gives the screen's [`Graphics`](tinpan::Graphics). `triangles: N` may follow, for room for so
+/// many visible faces in a frame.
 ///
 /// ```no_run
 /// # use tinpan_symbian::prelude::*;
 /// static RING: Mesh = include_mesh!("../../assets/ring.obj");
 /// # fn game(phone: Phone) {
-/// let mut graphics = graphics!(phone.screen, vertices: 128, triangles: 128);
+/// let mut graphics = graphics!(phone.screen);
 /// graphics.draw(&RING, &Matrix::rotation_y(Angle::degrees(30)), Color::WHITE);
 /// graphics.present();
 /// # }
 /// ```
 #[macro_export]
 macro_rules! graphics {
-    ($screen:expr, vertices: $vertices:expr, triangles: $triangles:expr $(,)?) => {{
-        type Memory = $crate::tinpan::raster::Workspace<{ $vertices }, { $triangles }>;
+    ($screen:expr $(, vertices: $vertices:expr)? $(, triangles: $triangles:expr)? $(,)?) => {{
+        type Memory = $crate::tinpan::raster::Workspace<
+            { [$($vertices,)? 0][0] },
+            { [$($triangles,)? $crate::graphics::DEFAULT_TRIANGLES][0] },
+        >;
         static mut MEMORY: Memory = Memory::new();
         let (screen, memory): ($crate::phone::Screen, _) = ($screen, &raw mut MEMORY);
         // SAFETY: this takes the only `Screen`, so it runs once.

@@ -2,18 +2,11 @@
 
 use tinpan::Color;
 use tinpan::chunky::{Area, Bytes, Chunky};
-use tinpan::raster::{Restore, ShadedRows, Surface, Triangle};
+use tinpan::raster::{Restore, Surface};
 
 use super::registers::{LCD_PALETTE, LCD_UPBASE};
 use super::screen::Depth;
 use super::{HEIGHT, Screen, VBlank, WIDTH};
-
-#[cfg(arm9)]
-core::arch::global_asm!(include_str!("../graphics/shade.s"), options(raw));
-
-unsafe extern "C" {
-    fn tinpan_arm9_shade_rows(rows: &mut ShadedRows, first: *mut u8, stride: usize);
-}
 
 /// The screen, double buffered. Showing a picture waits for the next frame, as [`VBlank::wait`]
 /// does.
@@ -45,12 +38,6 @@ impl Surface for Pages {
 
     fn canvas(&mut self) -> &mut Self::Canvas {
         &mut self.hidden
-    }
-
-    #[inline(always)]
-    fn fill(&mut self, triangle: &Triangle) {
-        // SAFETY: the asm does what is asked.
-        unsafe { triangle.fill_by(&mut self.hidden, tinpan_arm9_shade_rows) }
     }
 
     fn set_color(&mut self, index: u8, color: Color) {

@@ -41,8 +41,10 @@ fn edits_are_built_and_a_panic_is_shown() {
     assert!(image().len() > before.len());
 
     // Several video frames go to each picture, and the sound does not suffer.
-    user.edit("vertices: 256, triangles: 256", "vertices: 1024, triangles: 1024");
-    user.edit("graphics.draw(", "graphics.draw(&RING, &model, Color::WHITE); graphics.draw(");
+    user.edit(
+        "graphics.draw(",
+        "(0..3).for_each(|_| graphics.draw(&RING, &model, Color::WHITE)); graphics.draw(",
+    );
     let figures = user.plays(tinpan_build::Target::named("gba").unwrap(), "");
     assert!(figures["fps"].as_f64().unwrap() < 31.0, "{figures}");
 

@@ -5,7 +5,7 @@
 use core::mem::MaybeUninit;
 
 use tinpan::chunky::{Chunky, Shifted};
-use tinpan::raster::Offscreen;
+use tinpan::raster::{Offscreen, Scratch};
 use tinpan::vertex::{Portable, Short, Viewport};
 use tinpan_atari_st::graphics::{M68kPasses, Pictures};
 use tinpan_atari_st::prelude::*;
@@ -16,7 +16,8 @@ use tinpan_hil_atari_st::{chosen_case, finish, tinpan_watch};
 
 #[entry]
 fn main(mut atari: Atari) -> ! {
-    static mut WORKSPACE: PictureWorkspace = PictureWorkspace::new();
+    static mut SCRATCH: Scratch = Scratch::new();
+    static mut STORE: PictureStore = PictureStore::new();
     static mut REFERENCE: [u16; 80 * 100] = [0; _];
     static mut BACKDROP: [MaybeUninit<u32>; 40 * 100] = [MaybeUninit::uninit(); _];
     static mut SCENES: [SceneWorkspace; 2] = [const { SceneWorkspace::new() }; _];
@@ -30,7 +31,7 @@ fn main(mut atari: Atari) -> ! {
         ),
         Job::Graphics(Drawing::Picture(picture, shading)) => {
             let timed =
-                time_picture::<_, M68kPasses, _>((picture, shading), pictures, WORKSPACE, time);
+                time_picture::<M68kPasses, _>((picture, shading), pictures, (SCRATCH, STORE), time);
             image::report_timed(&timed, None);
         }
         Job::Graphics(Drawing::Check) => {

@@ -5,7 +5,7 @@
 use core::mem::MaybeUninit;
 
 use tinpan::chunky::{Bytes, Chunky};
-use tinpan::raster::Offscreen;
+use tinpan::raster::{Offscreen, Scratch};
 use tinpan::vertex::{Portable, Short, Viewport};
 use tinpan_cases::graphics::*;
 use tinpan_cases::scene_check::{SceneWorkspace, check_scenes};
@@ -16,7 +16,10 @@ use tinpan_gba::prelude::*;
 
 #[entry]
 fn main(mut gba: Gba) -> ! {
-    static mut WORKSPACE: PictureWorkspace = PictureWorkspace::new();
+    // These are where `graphics!` puts them.
+    static mut SCRATCH: Scratch = Scratch::new();
+    #[unsafe(link_section = ".noinit.faces")]
+    static mut STORE: PictureStore = PictureStore::new();
     let (viewport, mut pages) = (Viewport::new(240, 160), gba.screen.into_pages());
     let time: Time = &mut |work| gba.stopwatch.time(work);
     match image::chosen_case("gba").job {
@@ -25,8 +28,12 @@ fn main(mut gba: Gba) -> ! {
             image::report_timed(&own, Some(&time_project::<Short, Portable<_>>(viewport, time)));
         }
         Job::Graphics(Drawing::Picture(picture, shading)) => {
-            let timed =
-                time_picture::<_, Arm7Passes, _>((picture, shading), &mut pages, WORKSPACE, time);
+            let timed = time_picture::<Arm7Passes, _>(
+                (picture, shading),
+                &mut pages,
+                (SCRATCH, STORE),
+                time,
+            );
             image::report_timed(&timed, None);
         }
         Job::Graphics(Drawing::Check) => check(viewport, &mut pages),

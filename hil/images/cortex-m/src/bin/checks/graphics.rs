@@ -2,6 +2,7 @@
 
 use tinpan::chunky::{Bytes, Chunky};
 use tinpan::fixed::Fixed;
+use tinpan::raster::Scratch;
 use tinpan::vertex::{Portable, Viewport};
 use tinpan_cases::graphics::*;
 use tinpan_cases::image;
@@ -20,14 +21,11 @@ pub fn run(drawing: Drawing) {
             Some(&time_project::<Fixed, Portable<_>>(viewport, time)),
         ),
         Drawing::Picture(picture, shading) => {
-            let (mut pixels, mut workspace) = ([0; 80 * 128], PictureWorkspace::new());
+            let mut pixels = [0; 80 * 128];
+            let workspace = (&mut Scratch::new(), &mut PictureStore::new());
             let screen = &mut FrameBuffer::new(&mut pixels, 160, 128, |_| ());
-            let timed = time_picture::<_, CortexPasses, _>(
-                (picture, shading),
-                screen,
-                &mut workspace,
-                time,
-            );
+            let timed =
+                time_picture::<CortexPasses, _>((picture, shading), screen, workspace, time);
             image::report_timed(&timed, None);
         }
         Drawing::Check => {

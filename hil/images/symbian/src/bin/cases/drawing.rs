@@ -2,6 +2,7 @@
 
 use tinpan::chunky::{Bytes, Chunky};
 use tinpan::fixed::Fixed;
+use tinpan::raster::Scratch;
 use tinpan::vertex::{Portable, Viewport};
 use tinpan_cases::graphics::*;
 use tinpan_cases::image;
@@ -20,9 +21,9 @@ pub fn run(mut phone: Phone, drawing: Drawing) {
             Some(&time_project::<Fixed, Portable<_>>(viewport, time)),
         ),
         Drawing::Picture(picture, shading) => {
-            let (pages, workspace) = (&mut phone.screen.into_pages(), &mut PictureWorkspace::new());
-            let timed =
-                time_picture::<_, Arm9Passes, _>((picture, shading), pages, workspace, time);
+            let pages = &mut phone.screen.into_pages();
+            let workspace = (&mut Scratch::new(), &mut PictureStore::new());
+            let timed = time_picture::<Arm9Passes, _>((picture, shading), pages, workspace, time);
             image::report_timed(&timed, None);
         }
         Drawing::Check => {

@@ -1,0 +1,115 @@
+//! From a file's polygons to the [`Shape`] that the software renderer draws.
+
+mod parts;
+mod quads;
+mod sorting;
+
+use tinpan::Color;
+use tinpan::fixed::{Fixed, Vector};
+use tinpan::mesh::{Offset, Part, Polygon, Shape};
+use tinpan::vertex::Normal;
+
+use super::Vertex;
+use super::geometry::{self, Point, difference, length, sum};
+
+/// The arrays of a [`Shape`].
+#[derive(Clone, Debug, Default, PartialEq)]
+#[expect(missing_docs, reason = "`Shape` documents them")]
+pub struct PreparedShape {
+    pub parts: Vec<Part>,
+    pub offsets: Vec<Offset>,
+    pub normals: Vec<Normal>,
+    pub polygons: Vec<Polygon>,
+    pub colors: Vec<Color>,
+    pub origin: [Fixed; 3],
+    pub exponent: i8,
+    pub reach: i16,
+}
+
+/// A place in steps from the shape's origin.
+type Place = [i16; 3];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Corner {
+    place: Place,
+    normal: [i8; 3],
+}
+
+/// A triangle or a quad.
+#[derive(Clone, Debug)]
+struct Face {
+    corners: Vec<Corner>,
+    color: Color,
+}
+
+impl Face {
+    fn points(&self) -> Vec<Point> {
+        self.corners.iter().map(|corner| corner.place.map(f64::from)).collect()
+    }
+
+    /// The unit normal of its plane.
+    fn front(&self) -> Point {
+        geometry::normal(&self.points())
+    }
+
+    fn is_smooth(&self) -> bool {
+        self.corners.iter().any(|corner| corner.normal != self.corners[0].normal)
+    }
+
+    /// What lights it when it has one shade.
+    fn normal(&self) -> [i8; 3] {
+        if !self.is_smooth() {
+            return self.corners[0].normal;
+        }
+        let total = self.corners.iter().map(|it| it.normal.map(f64::from)).fold([0.0; 3], sum);
+        in_127ths(geometry::unit(total).unwrap_or_else(|| self.front()))
+    }
+}
+
+fn in_127ths(normal: Point) -> [i8; 3] {
+    normal.map(|part| (part * 127.0).round() as i8)
+}
+
+impl PreparedShape {
+    /// For polygons in the cube from -1 to 1, which is to have this middle and half edge.
+    pub(super) fn new(polygons: &[Vec<Vertex>], center: Point, half_edge: f64) -> Self {
+        let in_bits =
+            |point: Point| sum(point.map(|it| it * half_edge), center).map(|it| it * 65536.0);
+        let reach_from = |origin: Point| {
+            let points = polygons.iter().flatten().map(|vertex| in_bits(vertex.position));
+            points.map(|point| length(difference(point, origin))).fold(0.0, f64::max)
+        };
+        let exponent_for = |reach: f64| (reach / f64::from(Offset::LONGEST - 2)).log2().ceil();
+        // The mesh's own origin saves the renderer a product, if it costs little precision.
+        let middle = in_bits([0.0; 3]);
+        let grid = exponent_for(reach_from(middle)).max(0.0).exp2() * 16.0;
+        let is_near = reach_from([0.0; 3]) <= 2.5 * reach_from(middle);
+        let origin = middle.map(|part| if is_near { 0.0 } else { (part / grid).round() * grid });
+        let exponent = exponent_for(reach_from(origin));
+        let corner = |vertex: &Vertex| Corner {
+            place: difference(in_bits(vertex.position), origin)
+                .map(|part| (part / exponent.exp2()).round() as i16),
+            normal: in_127ths(vertex.normal),
+        };
+        let faces = quads::build(polygons.iter().map(|polygon| Face {
+            corners: polygon.iter().map(corner).collect(),
+            color: polygon[0].color,
+        }));
+        let places = faces.iter().flat_map(|face| &face.corners).flat_map(|corner| corner.place);
+        let mut shape = Self {
+            origin: origin.map(|part| Fixed::from_bits(part as i32)),
+            exponent: exponent as i8,
+            reach: places.map(i16::abs).max().unwrap_or(0),
+            ..Self::default()
+        };
+        parts::add(&mut shape, &faces, &sorting::styles(&faces));
+        shape
+    }
+
+    /// The shape, to draw.
+    pub fn shape(&self) -> Shape<'_> {
+        let Self { parts, offsets, normals, polygons, colors, origin, exponent, reach } = self;
+        let (origin, exponent, reach) = (Vector::from(*origin), *exponent, *reach);
+        Shape { parts, offsets, normals, polygons, colors, origin, exponent, reach }
+    }
+}

@@ -1,0 +1,70 @@
+//! The boundary between the renderer and a machine's inner loops.
+
+use super::order::{self, Buckets};
+use super::*;
+use crate::chunky::Area;
+use crate::fixed::{Fixed, Matrix};
+use crate::mesh::{Offset, Polygon, Shape};
+use crate::vertex::{Color, Normal, Portable, Scalar};
+
+/// The steps from a mesh to its pixels. A machine overrides a step with asm, or with a call of the
+/// same portable function from faster memory. The result must equal the default's bit for bit.
+pub trait Pipeline: Sized {
+    /// [`Frame::draw`], which calls the next five.
+    #[inline(never)]
+    fn draw(frame: &mut Frame, shape: &Shape, model: &Matrix<Fixed>, color: Color) {
+        frame.draw::<Self>(shape, model, color);
+    }
+
+    /// [`Placement::place`].
+    #[inline(never)]
+    fn place(placement: &mut Placement, view: &View, model: &Matrix<Fixed>, shape: &Shape) -> bool {
+        placement.place(view, model, shape)
+    }
+
+    /// [`Placement::project`], and then [`Placement::light`]. There are at most 64 offsets, and no
+    /// more normals.
+    #[inline(never)]
+    fn vertices(assembly: &mut Assembly, offsets: &[Offset], normals: &[Normal]) {
+        assembly.placement.project(offsets, &mut assembly.points);
+        assembly.placement.light(normals, &mut assembly.points);
+    }
+
+    /// [`Assembly::assemble`].
+    #[inline(never)]
+    fn assemble(assembly: &Assembly, polygons: &[Polygon], faces: &mut [Face]) -> Progress {
+        assembly.assemble(polygons, faces)
+    }
+
+    /// [`Frame::draw_polygon`].
+    #[inline(never)]
+    fn draw_polygon(frame: &mut Frame, polygon: &Polygon, offsets: &[Offset]) {
+        frame.draw_polygon::<Self>(polygon, offsets);
+    }
+
+    /// [`Outline::clip`].
+    #[inline(never)]
+    fn clip(outline: &Outline, plane: &Plane, inside: &mut Outline) -> bool {
+        outline.clip(plane, inside)
+    }
+
+    /// [`bound`].
+    #[inline(never)]
+    fn bound(faces: &[Face]) -> Area {
+        order::bound(faces)
+    }
+
+    /// [`sort`].
+    #[inline(never)]
+    fn sort(faces: &mut [Face], layer: i32, buckets: &mut Buckets) -> Sorted {
+        order::sort(faces, layer, buckets)
+    }
+
+    /// [`Batch::fill`].
+    #[inline(never)]
+    fn fill(batch: Batch, surface: &mut impl Surface) {
+        batch.fill(surface);
+    }
+}
+
+impl<S: Scalar> Pipeline for Portable<S> {}
