@@ -1,6 +1,8 @@
 //! `tinpan new`, `build` and `run`, as a user meets them.
 
+mod desktop;
 mod installed;
+mod ordinary;
 mod user;
 
 use std::fs;

@@ -1,11 +1,12 @@
 //! Someone with a `tinpan` command and a folder outside the checkout.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
-use tinpan_build::{Target, files};
+use tinpan_build::elf::Elf;
+use tinpan_build::{Target, files, process};
 
 pub struct User {
     program: PathBuf,
@@ -64,6 +65,20 @@ impl User {
         (output.status.success(), text(output.stdout), text(output.stderr))
     }
 
+    /// Runs cargo itself, with no display. Gives whether it succeeded, and all that it printed.
+    pub fn cargo(&self, words: &str) -> (bool, String) {
+        let mut cargo = process::rust_tool("cargo");
+        cargo.current_dir(&self.folder).args(words.split(' '));
+        cargo.env_remove("DISPLAY").env_remove("DEFMT_LOG");
+        // With the checkout's own setting, most of other people's crates are compiled there already.
+        cargo.env("CARGO_TARGET_DIR", files::sdk_root().join("target"));
+        let output = cargo.env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only").output().unwrap();
+        (
+            output.status.success(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
+    }
+
     pub fn succeeds(&self, words: &str) -> (String, String) {
         let (success, output, errors) = self.run(words);
         assert!(success, "{words}: {errors}");
@@ -100,6 +115,14 @@ impl User {
         let figures: serde_json::Value = serde_json::from_str(&figures).unwrap();
         assert_eq!(figures["underruns"], 0, "{figures}");
         assert!(figures["load_mean_pct"].as_f64() > Some(0.0), "{figures}");
+        if !target.is_desktop() {
+            let folder = Path::new(figures["image"].as_str().unwrap()).parent().unwrap();
+            let elf = folder.join(self.folder.file_name().unwrap()).with_extension("elf");
+            let elf = fs::read(elf).unwrap();
+            let symbols = Elf::parse(&elf).unwrap().code_symbols();
+            let heap = symbols.iter().find(|(_, symbol)| symbol.contains("tinpan_runtime"));
+            assert_eq!(heap, None, "{name}: a program that allocates nothing has a heap");
+        }
 
         self.succeeds(&format!("render assets/song.mod {shared} -o b.wav"));
         let (played, rendered) = (self.samples("a.wav"), self.samples("b.wav"));
