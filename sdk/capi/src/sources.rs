@@ -4,12 +4,13 @@
 pub const SETTINGS: &str = include_str!("settings.rs");
 
 /// Each part of the interface, in the header's order.
-pub const INTERFACE: [&str; 9] = [
+pub const INTERFACE: [&str; 10] = [
     include_str!("status.rs"),
     include_str!("assets.rs"),
     include_str!("audio/mod.rs"),
     include_str!("audio/songs.rs"),
     include_str!("audio/effects.rs"),
+    crate::audio::calls::SOURCE,
     include_str!("vertex.rs"),
     include_str!("c2p.rs"),
     include_str!("machine/gba.rs"),

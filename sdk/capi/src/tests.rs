@@ -140,37 +140,37 @@ fn an_effect_obeys_its_handle_and_its_priority() {
         Effect { volume: 1 << 16, pan: -70_000, pitch: UNCHANGED, priority: 256, looping: 1 };
     assert_eq!(tinpan_play(Some(audio), Some(sound), Some(&effect), Some(&mut handle)), OK);
     assert_eq!(render(audio, None), [0x4000, 0]);
-    tinpan_set_pan(Some(audio), handle, RIGHT);
-    tinpan_set_volume(Some(audio), handle, FULL / 2);
-    tinpan_set_effects_volume(Some(audio), FULL / 4);
+    calls::set_pan(Some(audio), handle, RIGHT);
+    calls::set_volume(Some(audio), handle, FULL / 2);
+    calls::set_effects_volume(Some(audio), FULL / 4);
     assert_eq!(render(audio, None), [0, 0x0800]);
 
     for _ in 1..crate::settings::VOICES {
         assert_eq!(tinpan_play(Some(audio), Some(sound), Some(&effect), None), OK);
     }
     assert_eq!(tinpan_play(Some(audio), Some(sound), None, None), ERROR_VOICES);
-    assert_eq!(tinpan_is_playing(Some(audio), handle), 1);
-    tinpan_stop_effects(Some(audio));
-    assert_eq!(tinpan_is_playing(Some(audio), handle), 0);
+    assert_eq!(calls::is_playing(Some(audio), handle), 1);
+    calls::stop_effects(Some(audio));
+    assert_eq!(calls::is_playing(Some(audio), handle), 0);
 }
 
 #[test]
 fn a_song_is_steered_but_not_from_its_callback() {
     extern "C" fn meddle(_: *const Event, audio: *mut c_void) {
         // SAFETY: `render` passes the audio.
-        assert_eq!(tinpan_stop_song(unsafe { audio.cast::<Audio>().as_mut() }), ERROR_BUSY);
+        assert_eq!(calls::stop_song(unsafe { audio.cast::<Audio>().as_mut() }), ERROR_BUSY);
     }
     let (audio, song) = (audio(), load_at(0, tinpan_song_load, &song_pack()).1);
     let (orders, at) = (tinpan_song_orders(Some(song)) as u32, fresh::<SongPosition>());
     assert_eq!(tinpan_play_song(Some(audio), Some(song)), OK);
-    assert_eq!(tinpan_seek_song(Some(audio), orders), ERROR_RANGE);
-    assert_eq!(tinpan_fade_out_song(Some(audio), 1 << 16), ERROR_RANGE);
-    assert_eq!(tinpan_seek_song(Some(audio), orders - 1), OK);
+    assert_eq!(calls::seek_song(Some(audio), orders), ERROR_RANGE);
+    assert_eq!(calls::fade_out_song(Some(audio), 1 << 16), ERROR_RANGE);
+    assert_eq!(calls::seek_song(Some(audio), orders - 1), OK);
     render(audio, Some(meddle));
     assert_eq!(tinpan_get_song_position(Some(audio), Some(at)), OK);
     assert_eq!((at.order, at.row), (orders - 1, 0));
-    tinpan_pause_song(Some(audio));
-    assert_eq!(tinpan_is_song_playing(Some(audio)), 0);
-    tinpan_resume_song(Some(audio));
-    assert_eq!(tinpan_is_song_playing(Some(audio)), 1);
+    calls::pause_song(Some(audio));
+    assert_eq!(calls::is_song_playing(Some(audio)), 0);
+    calls::resume_song(Some(audio));
+    assert_eq!(calls::is_song_playing(Some(audio)), 1);
 }

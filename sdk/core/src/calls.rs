@@ -1,7 +1,7 @@
 //! The table of audio calls, from which every face of the audio is generated.
 //!
 //! A call is a method of [`Audio`] or [`Mixer`], and one row here. [`LockedAudio`](crate::LockedAudio)
-//! gets every row, and the queue's `Remote` gets the commands.
+//! gets every row, the queue's `Remote` gets the commands, and the C library all but the `others`.
 
 // The types that the rows name. A face imports them all.
 pub use crate::mixer::{Frame, Mixer};

@@ -56,7 +56,7 @@ impl Monitor {
         let is_severe = self.excess[1] > period + period / 8;
         if audio.stop_weakest_effect() || is_severe && audio.mute_quietest_channel() {
             self.dropped_voices += 1;
-            self.excess = self.excess.map(|excess| excess.min(period));
+            self.excess = self.excess.map(|excess| excess.min(period / 2));
         }
     }
 

@@ -4,9 +4,10 @@
 use core::ffi::c_void;
 
 use tinpan::sample::{Aligned, Depth};
-use tinpan::{Hertz, Pan, Ratio};
+use tinpan::{Hertz, Pan, Ratio, Volume};
 
-use super::{Audio, LEFT, RIGHT, level, with};
+use super::calls::Argument;
+use super::{Audio, with};
 use crate::assets::Sound;
 use crate::memory::{Opaque, items, items_mut};
 use crate::status::*;
@@ -45,72 +46,12 @@ pub extern "C" fn tinpan_play(
 ) -> Status {
     with(audio, |audio| {
         let sound = Opaque::get(sound)?;
-        let started = audio.play_with(sound, settings(effect));
+        let started = audio.play_with(sound, settings(effect)?);
         if let Some(handle) = handle {
             *handle = started.to_bits();
         }
         require(audio.is_playing(started) || sound.frames() == 0, ERROR_VOICES)
     })
-}
-
-/// Returns 1 if the effect still sounds, or else 0.
-#[unsafe(no_mangle)]
-pub extern "C" fn tinpan_is_playing(audio: Option<&mut Audio>, handle: Handle) -> Status {
-    with(audio, |audio| audio.is_playing(own(handle)))
-}
-
-/// Ends the effect without a click.
-#[unsafe(no_mangle)]
-pub extern "C" fn tinpan_stop(audio: Option<&mut Audio>, handle: Handle) -> Status {
-    with(audio, |audio| audio.stop(own(handle)))
-}
-
-/// Ends every effect but the streams.
-#[unsafe(no_mangle)]
-pub extern "C" fn tinpan_stop_effects(audio: Option<&mut Audio>) -> Status {
-    with(audio, |audio| audio.stop_effects())
-}
-
-/// Changes the effect's volume.
-#[unsafe(no_mangle)]
-pub extern "C" fn tinpan_set_volume(
-    audio: Option<&mut Audio>,
-    handle: Handle,
-    volume: u32,
-) -> Status {
-    with(audio, |audio| audio.set_volume(own(handle), level(volume)))
-}
-
-/// Moves the effect between the speakers.
-#[unsafe(no_mangle)]
-pub extern "C" fn tinpan_set_pan(audio: Option<&mut Audio>, handle: Handle, pan: i32) -> Status {
-    with(audio, |audio| audio.set_pan(own(handle), place(pan)))
-}
-
-/// Sets the effect's pitch, as a factor on the recorded one.
-#[unsafe(no_mangle)]
-pub extern "C" fn tinpan_set_pitch(
-    audio: Option<&mut Audio>,
-    handle: Handle,
-    pitch: u32,
-) -> Status {
-    with(audio, |audio| audio.set_pitch(own(handle), Ratio::from_bits(pitch)))
-}
-
-/// Makes the effect repeat, or play on to its end.
-#[unsafe(no_mangle)]
-pub extern "C" fn tinpan_set_looping(
-    audio: Option<&mut Audio>,
-    handle: Handle,
-    looping: u32,
-) -> Status {
-    with(audio, |audio| audio.set_looping(own(handle), looping != 0))
-}
-
-/// Scales every effect, playing or yet to come.
-#[unsafe(no_mangle)]
-pub extern "C" fn tinpan_set_effects_volume(audio: Option<&mut Audio>, volume: u32) -> Status {
-    with(audio, |audio| audio.set_effects_volume(level(volume)))
 }
 
 /// Starts a voice that plays what it is fed, and silence when that runs out. It keeps frames of 8
@@ -136,15 +77,9 @@ pub unsafe extern "C" fn tinpan_open_stream(
         require(matches!(bits, 8 | 16) && hertz != 0 && has_room, ERROR_RANGE)?;
         // SAFETY: `from_bytes` has accepted them.
         let buffer = unsafe { &mut *(core::ptr::from_mut(bytes) as *mut Aligned<[u8]>) };
-        let opened = audio.open_stream(buffer, depth, Hertz::new(hertz), settings(effect));
+        let opened = audio.open_stream(buffer, depth, Hertz::new(hertz), settings(effect)?);
         opened.map(|opened| *handle = opened.to_bits()).map_err(|_| ERROR_VOICES)
     })
-}
-
-/// Returns the frames that the stream would take now.
-#[unsafe(no_mangle)]
-pub extern "C" fn tinpan_stream_room(audio: Option<&mut Audio>, handle: Handle) -> Status {
-    with(audio, |audio| audio.stream_room(own(handle)))
 }
 
 /// Queues as many signed mono frames as there is room for, and returns how many.
@@ -187,15 +122,11 @@ fn own(handle: Handle) -> tinpan::Handle {
     tinpan::Handle::from_bits(handle)
 }
 
-fn place(pan: i32) -> Pan {
-    Pan::new(pan.clamp(LEFT, RIGHT) as i16)
-}
-
-fn settings(effect: Option<&Effect>) -> tinpan::Effect {
+fn settings(effect: Option<&Effect>) -> Outcome<tinpan::Effect> {
     let plain = tinpan::Effect::new();
-    let Some(effect) = effect else { return plain };
-    let once = (plain.volume(level(effect.volume)).pan(place(effect.pan)))
+    let Some(effect) = effect else { return Ok(plain) };
+    let once = (plain.volume(Volume::from_c(effect.volume)?).pan(Pan::from_c(effect.pan)?))
         .pitch(Ratio::from_bits(effect.pitch))
         .priority(effect.priority.min(255) as u8);
-    if effect.looping != 0 { once.looping() } else { once }
+    Ok(if effect.looping != 0 { once.looping() } else { once })
 }

@@ -1,6 +1,7 @@
 //! The mixer. A volume runs from 0 to TINPAN_FULL, and a pan from TINPAN_LEFT to TINPAN_RIGHT;
 //! numbers beyond are taken as the limit. Pitch and tempo are factors in 16.16.
 
+pub(crate) mod calls;
 mod effects;
 mod songs;
 
@@ -118,10 +119,6 @@ pub unsafe extern "C" fn tinpan_render(
 #[inline(always)]
 fn with<T: Answer>(audio: Option<&mut Audio>, action: impl FnOnce(&mut Engine) -> T) -> Status {
     call(|| Ok(action(&mut Opaque::get_mut(audio)?.engine)))
-}
-
-fn level(volume: u32) -> Volume {
-    Volume::new(volume.min(FULL) as u16)
 }
 
 const _: () = {

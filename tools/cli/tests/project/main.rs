@@ -3,6 +3,7 @@
 mod desktop;
 mod installed;
 mod ordinary;
+mod strain;
 mod user;
 
 use std::fs;
