@@ -55,7 +55,7 @@ impl User {
     }
 
     /// Whether it succeeded, and its standard output and error.
-    fn run(&self, words: &str) -> (bool, String, String) {
+    pub fn run(&self, words: &str) -> (bool, String, String) {
         let mut tinpan = Command::new(&self.program);
         tinpan.current_dir(&self.folder).args(words.split(' '));
         // `core` and the other crates for each machine are compiled there already.
@@ -103,14 +103,23 @@ impl User {
 
     /// Runs the project, compares its sound with the song, and gives the figures.
     pub fn plays(&self, target: &Target, more: &str) -> serde_json::Value {
+        let (figures, log) = self.plays_for(target, 2.0, more);
+        assert!(log.contains("Press A for a sound"), "{}: {log}", target.name);
+        figures
+    }
+
+    /// The same for any program and time. It also gives the log.
+    pub fn plays_for(
+        &self,
+        target: &Target,
+        seconds: f64,
+        more: &str,
+    ) -> (serde_json::Value, String) {
         let (name, lock_file) = (target.name, self.locked_packages());
-        let shared = format!("--target {name} --seconds 2");
+        let shared = format!("--target {name} --seconds {seconds}");
         let (figures, log) =
             self.succeeds(&format!("run {shared} --headless --json --wav a.wav{more}"));
-        assert!(
-            log.contains("Press A for a sound") && !log.contains(") generated "),
-            "{name}: {log}"
-        );
+        assert!(!log.contains(") generated "), "{name}: {log}");
         assert_eq!(self.locked_packages(), lock_file);
         let figures: serde_json::Value = serde_json::from_str(&figures).unwrap();
         assert_eq!(figures["underruns"], 0, "{figures}");
@@ -135,7 +144,7 @@ impl User {
         } else {
             assert_eq!(played.iter().zip(&rendered).position(|(a, b)| a != b), None, "{name}");
         }
-        figures
+        (figures, log)
     }
 
     pub fn plays_and_draws(&self, target: &Target) {
