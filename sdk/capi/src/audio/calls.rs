@@ -100,8 +100,8 @@ macro_rules! functions {
 
         /// Their declarations as they would be written out, for the header.
         pub(crate) const SOURCE: &str = concat!(
-            "//! Calls on the audio that take and give plain numbers. For yes and no they give 1 and 0,\n",
-            "//! and take any other number and 0.\n",
+            "//! Calls on the audio that take and give plain numbers. A result of yes is 1, and of no 0.\n",
+            "//! As an argument, any number but 0 is yes.\n",
             $(
                 $("///", $doc, "\n",)*
                 "#[unsafe(no_mangle)] pub extern \"C\" fn ", symbol!($call), "(audio: Option<&mut Audio>",
