@@ -13,7 +13,7 @@ use crate::tracker::Position;
 use crate::tracker::format::Header;
 use crate::{Hertz, Song, Volume};
 
-/// The frames of stack that the channels share. Stereo at the output's rate fits a kernel's run.
+/// The frames of stack that all channels share. Stereo at the output's rate fits a kernel's run.
 const BUFFER_FRAMES: usize = 832;
 
 /// How far past its travel a kernel may read.
@@ -54,24 +54,31 @@ pub(crate) struct Driver {
     /// `(decks, mixing, frames, grid)`. It mixes the frames, or stops on the grid once a recording
     /// is over, and gives their number.
     pub mix: fn(Decks, &mut dyn Mixing, usize, usize) -> usize,
-    play: fn(&mut Playback, &mut dyn Mixing, usize, usize),
+    play: fn(&mut Playback, &mut dyn Mixing, usize, &mut Scratch),
+}
+
+/// What one recording is played with.
+struct Scratch<'b> {
+    /// At least half of `BUFFER_FRAMES` bytes, in a multiple of 16.
+    buffer: &'b mut [MaybeUninit<u32>],
+    grid: usize,
 }
 
 impl Driver {
     pub const fn of(depth: Depth) -> &'static Self {
         match depth {
-            Depth::Eight => &const { Self::new::<u8>() },
-            Depth::Sixteen => &const { Self::new::<i16>() },
+            Depth::Eight => &const { Self::new::<u8, { BUFFER_FRAMES / 4 }>() },
+            Depth::Sixteen => &const { Self::new::<i16, { BUFFER_FRAMES / 2 }>() },
         }
     }
 
-    const fn new<T: Decoded>() -> Self {
+    const fn new<T: Decoded, const WORDS: usize>() -> Self {
         Self {
             start: |song, voice, slot| slot.set(start(song, voice)),
             seek,
             position,
             park,
-            mix,
+            mix: mix::<WORDS>,
             play: play::<T>,
         }
     }
@@ -195,10 +202,11 @@ impl Playback<'_> {
     }
 }
 
-/// The mixer's rounding must not make a recording at its own rate slip a frame now and then.
+/// A recording's rate is a whole number, and the mixer's may not be. A fifth of a cent is not worth
+/// slipping a frame now and then.
 #[inline(always)]
 fn snapped(step: u32) -> u32 {
-    if step.wrapping_sub(UNIT_STEP - 2) <= 4 { UNIT_STEP } else { step }
+    if step.wrapping_sub(UNIT_STEP - 8) <= 16 { UNIT_STEP } else { step }
 }
 
 fn start<'a>(song: &Song<'a>, first_voice: u8) -> Option<Playback<'a>> {
@@ -253,9 +261,14 @@ fn park(playback: &Playback, lanes: &mut [Lane]) {
     }
 }
 
-fn mix(decks: Decks, mixing: &mut dyn Mixing, mut frames: usize, grid: usize) -> usize {
+fn mix<const WORDS: usize>(
+    decks: Decks,
+    mixing: &mut dyn Mixing,
+    mut frames: usize,
+    grid: usize,
+) -> usize {
     /// The mixer, with the second deck's recording decoded in front of it.
-    struct Behind<'m, 'a>(&'m mut Playback<'a>, &'m mut dyn Mixing, usize);
+    struct Behind<'m, 'a>(&'m mut Playback<'a>, &'m mut dyn Mixing, Scratch<'m>);
 
     impl Mixing for Behind<'_, '_> {
         fn lanes(&mut self) -> &mut [Lane] {
@@ -263,18 +276,23 @@ fn mix(decks: Decks, mixing: &mut dyn Mixing, mut frames: usize, grid: usize) ->
         }
 
         fn mix(&mut self, frames: usize) {
-            (self.0.driver.play)(self.0, self.1, frames, self.2);
+            (self.0.driver.play)(self.0, self.1, frames, &mut self.2);
         }
     }
 
     for playback in decks.iter().flatten().filter(|playback| !playback.repeats) {
         frames = playback.frames_to_end(mixing.lanes(), frames, grid);
     }
+    let buffer = &mut [MaybeUninit::uninit(); WORDS];
     match decks {
         [Some(first), Some(second)] => {
-            (first.driver.play)(first, &mut Behind(second, mixing, grid), frames, grid);
+            let (buffer, rest) = buffer.split_at_mut(WORDS / 2);
+            let mut behind = Behind(second, mixing, Scratch { buffer: rest, grid });
+            (first.driver.play)(first, &mut behind, frames, &mut Scratch { buffer, grid });
         }
-        [Some(only), None] | [None, Some(only)] => (only.driver.play)(only, mixing, frames, grid),
+        [Some(only), None] | [None, Some(only)] => {
+            (only.driver.play)(only, mixing, frames, &mut Scratch { buffer, grid });
+        }
         [None, None] => mixing.mix(frames),
     }
     frames
@@ -285,10 +303,10 @@ fn play<T: Decoded>(
     playback: &mut Playback,
     mixing: &mut dyn Mixing,
     mut frames: usize,
-    grid: usize,
+    scratch: &mut Scratch,
 ) {
-    let mut buffer = MaybeUninit::<crate::sample::Aligned<[T; BUFFER_FRAMES]>>::uninit();
-    let share = BUFFER_FRAMES >> (playback.channels / 2);
+    let Scratch { ref mut buffer, grid } = *scratch;
+    let share = (size_of_val(*buffer) / size_of::<T>()) >> (playback.channels / 2);
     // The most that a run may travel, in 16.16.
     let room = ((share - SLACK - LOOKAHEAD - 1) as u32) << 16;
     while frames != 0 {

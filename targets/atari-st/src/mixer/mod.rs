@@ -10,6 +10,10 @@ pub(crate) use pairs::{OPEN, SEGMENTS, Segment};
 pub use pairs::{PairMemory, Pairs, RingBuffer, code_words};
 use tinpan::mixer::{Arithmetic, FADE_LANES, Frame, Kernel, Lane, MAX_VOICES, Nearest, Tables};
 
+// The decoder of recorded music, which `tinpan` calls by name.
+#[cfg(target_arch = "m68k")]
+core::arch::global_asm!(".END", include_str!("adpcm.s"), options(raw));
+
 #[cfg(target_arch = "m68k")]
 core::arch::global_asm!(
     ".END",

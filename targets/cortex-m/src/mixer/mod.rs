@@ -22,6 +22,10 @@ use cpu::Stage;
 pub use tinpan::mixer::pcm16::{Mono, Speakers, Stereo};
 use tinpan::mixer::{FADE_LANES, Interpolation, Kernel, Lane, Wide, advance_all};
 
+// The decoder of recorded music, which `tinpan` calls by name.
+#[cfg(not(kernel = "portable"))]
+core::arch::global_asm!(include_str!("adpcm.s"), DSP = const cfg!(kernel = "dsp") as u8);
+
 /// The asm's entry point, which takes the start of a chain.
 #[doc(hidden)]
 pub type Entry = unsafe extern "C" fn(*mut ());

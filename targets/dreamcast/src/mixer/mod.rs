@@ -13,6 +13,10 @@ use tinpan::mixer::{
 };
 use tinpan::sample::SILENCE_8;
 
+// The decoder of recorded music, which `tinpan` calls by name.
+#[cfg(tinpan_cpu = "sh4")]
+core::arch::global_asm!(".END", include_str!("adpcm.s"), options(raw));
+
 #[cfg(tinpan_cpu = "sh4")]
 core::arch::global_asm!(
     ".END",

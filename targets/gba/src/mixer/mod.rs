@@ -13,6 +13,10 @@ use tinpan::mixer::{
     Arithmetic, FADE_LANES, Interpolation, Kernel, Lane, MAX_STEP, Packed, UNIT_STEP,
 };
 
+// The decoder of recorded music, which `tinpan` calls by name.
+#[cfg(target_arch = "arm")]
+core::arch::global_asm!(include_str!("adpcm.s"), options(raw));
+
 #[cfg(target_arch = "arm")]
 core::arch::global_asm!(
     ".equ TINPAN_LANE_BYTES, {bytes}",

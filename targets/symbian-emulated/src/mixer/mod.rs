@@ -13,6 +13,10 @@ use core::ops::Range;
 pub use tinpan::mixer::pcm16::{Mono, Speakers, Stereo};
 use tinpan::mixer::{Interpolation, Kernel, Lane, Linear, Wide};
 
+// The decoder of recorded music, which `tinpan` calls by name.
+#[cfg(arm9)]
+core::arch::global_asm!(include_str!("adpcm.s"), options(raw));
+
 /// The asm's entry point, which takes the head of a chain.
 #[doc(hidden)]
 pub type Entry = unsafe extern "C" fn(*mut ());
