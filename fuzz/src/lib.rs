@@ -21,7 +21,7 @@ fn song(bytes: &[u8]) -> bool {
     SongFile::from_bytes(bytes).map(|file| play(&file.song())).is_ok()
 }
 
-/// WAV.
+/// WAV, with each of its codecs.
 fn sound(bytes: &[u8]) -> bool {
     SoundFile::from_bytes(bytes).map(|file| file.prepare(Depth::Eight)).is_ok()
 }

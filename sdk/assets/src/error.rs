@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use tinpan::ModError;
 
-use crate::{Foreign, MAX_FILE_BYTES, ModuleError, ObjError, RESAMPLED_RATES_HZ, WavError};
+use crate::{Foreign, MAX_FILE_BYTES, ModuleError, ObjError, RESAMPLED_RATES_HZ, SoundError};
 
 /// A file that did not load. It displays as `path: cause`.
 #[derive(Debug)]
@@ -30,8 +30,8 @@ pub enum Cause {
     Mod(ModError),
     /// It is an XM, S3M or IT that does not play.
     Module(ModuleError),
-    /// It is not a WAV that plays.
-    Wav(WavError),
+    /// It is not a sound that plays.
+    Sound(SoundError),
     /// A sound cannot be resampled to this rate, which is outside [`RESAMPLED_RATES_HZ`].
     Rate(u32),
     /// It is not an OBJ that can be drawn.
@@ -56,7 +56,7 @@ impl fmt::Display for Cause {
             Self::Foreign(foreign) => foreign.fmt(f),
             Self::Mod(error) => error.fmt(f),
             Self::Module(error) => error.fmt(f),
-            Self::Wav(error) => error.fmt(f),
+            Self::Sound(error) => error.fmt(f),
             Self::Rate(rate) => {
                 let (min, max) = RESAMPLED_RATES_HZ.into_inner();
                 write!(f, "cannot resample to {rate} Hz: the limits are {min} and {max}")

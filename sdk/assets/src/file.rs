@@ -14,7 +14,8 @@ pub fn load<T>(path: &Path, parse: impl Fn(&[u8]) -> Result<T, Cause>) -> Result
     read(path).and_then(|bytes| parse(&bytes)).map_err(|cause| Error { path: path.into(), cause })
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, Cause> {
+/// Reads a file of up to [`MAX_FILE_BYTES`].
+pub fn read(path: &Path) -> Result<Vec<u8>, Cause> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))

@@ -10,25 +10,27 @@
 mod error;
 mod file;
 mod foreign;
+#[doc(hidden)]
+pub mod job;
 mod mesh;
-mod resample;
 mod song;
 mod sound;
-mod wav;
 
 use std::fmt;
 use std::path::Path;
 
 pub use error::{Cause, Error};
-pub use file::MAX_FILE_BYTES;
+pub use file::{MAX_FILE_BYTES, read as read_file};
 pub use foreign::Foreign;
 pub use mesh::{
     MAX_CORNERS, MAX_TRIANGLES, MeshError, MeshFile, MeshLimit, MeshOptions, MeshWarning, ObjError,
     ObjFault, PreparedMesh, PreparedShape, StoredMesh,
 };
 pub use song::{Level, ModuleError, Omission, SongBank, SongFile, SongOptions, UnknownLevel};
-pub use sound::{Frames, MAX_PREPARED_RATE_HZ, PreparedSound, RESAMPLED_RATES_HZ, SoundFile};
-pub use wav::{MAX_RATE_HZ, WavError};
+pub use sound::{
+    Frames, MAX_PREPARED_RATE_HZ, MAX_RATE_HZ, MusicCost, MusicOptions, PreparedSound,
+    RESAMPLED_RATES_HZ, SoundError, SoundFile,
+};
 
 /// A kind of file. It displays as its usual extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +45,12 @@ pub enum Format {
     It,
     /// A RIFF WAVE sound.
     Wav,
+    /// An Ogg Vorbis sound.
+    Ogg,
+    /// A FLAC sound.
+    Flac,
+    /// An MP3 sound.
+    Mp3,
     /// A Wavefront OBJ mesh.
     Obj,
 }
@@ -56,6 +64,9 @@ impl Format {
             Self::S3m => "s3m",
             Self::It => "it",
             Self::Wav => "wav",
+            Self::Ogg => "ogg",
+            Self::Flac => "flac",
+            Self::Mp3 => "mp3",
             Self::Obj => "obj",
         }
     }
@@ -72,7 +83,7 @@ impl fmt::Display for Format {
 pub enum Asset {
     /// A song.
     Song(SongFile),
-    /// A sound effect.
+    /// A sound, which serves as an effect or as recorded music.
     Sound(SoundFile),
     /// A mesh.
     Mesh(MeshFile),
@@ -90,7 +101,7 @@ impl Asset {
     }
 
     fn parse(bytes: &[u8], path: Option<&Path>) -> Result<Self, Cause> {
-        if wav::is_wav(bytes) {
+        if SoundFile::is_sound(bytes) {
             SoundFile::from_bytes(bytes).map(Self::Sound)
         } else if mesh::is_obj(bytes) {
             MeshFile::parse(bytes, path).map(Self::Mesh)

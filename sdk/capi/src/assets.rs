@@ -113,10 +113,12 @@ pub unsafe extern "C" fn tinpan_mesh_load(
 
 fn load_sound(bytes: &[u8]) -> Outcome<tinpan::Sound<'_>> {
     let pack = Pack::open(bytes, Kind::Sound)?;
-    let [rate, frames, loop_start, loop_end, ..] = pack.fields;
+    let [rate, frames, loop_start, loop_end, direction, ..] = pack.fields;
+    let direction = tinpan::LoopDirection::from_number(direction).ok_or(ERROR_DAMAGED)?;
     let loop_fits = loop_start <= loop_end && loop_end <= frames;
     require(rate != 0 && frames <= MAX_FRAMES && loop_fits, ERROR_DAMAGED)?;
-    let (layout, rate) = (SoundLayout::new(frames, loop_start..loop_end), Hertz::from_bits(rate));
+    let layout = SoundLayout::with_direction(frames, loop_start..loop_end, direction);
+    let rate = Hertz::from_bits(rate);
     let sound = if pack.is_wide() {
         pack.check_byte_order()?;
         let data = &pack.data.0;

@@ -33,7 +33,7 @@ pub enum Kind {
     /// [`Song::as_bytes`](tinpan::Song::as_bytes), and no fields.
     Song = 1,
     /// Frames as a [`SoundLayout`](tinpan::SoundLayout) has them. The fields are the rate in 24.8,
-    /// the length, and the loop's start and end.
+    /// the length, and the loop's start, end and [direction](tinpan::LoopDirection).
     Sound = 2,
     /// Positions, normals, colours, texture coordinates, indices and strip lengths. The fields are
     /// the six counts, then the bounds in 16.16: centre, half edge and radius.

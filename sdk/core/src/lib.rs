@@ -29,7 +29,7 @@ pub use graphics::{
 };
 pub use mesh::Mesh;
 pub use mixer::{Effect, Handle};
-pub use sound::{Sound, SoundLayout};
+pub use sound::{LoopDirection, Sound, SoundLayout};
 pub use tracker::{ModError, Song};
 pub use units::{Hertz, Pan, Ratio, Volume};
 pub use vertex::Color;

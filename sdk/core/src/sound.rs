@@ -5,6 +5,49 @@ use core::ops::Range;
 use crate::Hertz;
 use crate::sample::{Aligned, GUARD, Layout, Sample, Shape};
 
+/// Which way a sound's loop is played, once the sound has reached its end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
+pub enum LoopDirection {
+    /// From its start again.
+    #[default]
+    Forward = 0,
+    /// Back to its start, then forwards again. Neither end is played twice.
+    PingPong = 1,
+    /// From its end to its start, again and again.
+    Backward = 2,
+}
+
+impl LoopDirection {
+    /// The direction with this number, as in a WAV file or a pack.
+    pub const fn from_number(number: u32) -> Option<Self> {
+        match number {
+            0 => Some(Self::Forward),
+            1 => Some(Self::PingPong),
+            2 => Some(Self::Backward),
+            _ => None,
+        }
+    }
+
+    /// The frames in one turn of a loop of `frames`.
+    pub const fn turn_frames(self, frames: u32) -> u32 {
+        if matches!(self, Self::PingPong) && frames > 1 {
+            (frames - 1).saturating_mul(2)
+        } else {
+            frames
+        }
+    }
+
+    /// The frame of the recording that is `frame` frames into a turn, of a loop that ends at `end`.
+    pub fn source(self, end: u32, turn_frames: u32, frame: u32) -> u32 {
+        match self {
+            Self::Forward => end - turn_frames + frame,
+            Self::PingPong => end - 1 - (frame + 1).min(turn_frames - 1 - frame),
+            Self::Backward => end - 1 - frame,
+        }
+    }
+}
+
 /// How to prepare a recording as a [`Sound`].
 ///
 /// What follows the loop's end differs between looping and playing out, so the data has two parts:
@@ -14,16 +57,31 @@ use crate::sample::{Aligned, GUARD, Layout, Sample, Shape};
 pub struct SoundLayout {
     body: Layout,
     release: Layout,
+    direction: LoopDirection,
 }
 
 impl SoundLayout {
     /// For a recording of `frames` frames. An empty or misplaced `source_loop` loops the whole.
     pub const fn new(frames: u32, source_loop: Range<u32>) -> Self {
+        Self::with_direction(frames, source_loop, LoopDirection::Forward)
+    }
+
+    /// As [`SoundLayout::new`], for a loop that is played in any direction.
+    pub const fn with_direction(
+        frames: u32,
+        source_loop: Range<u32>,
+        direction: LoopDirection,
+    ) -> Self {
         let usable = source_loop.start < source_loop.end && source_loop.end <= frames;
         let source_loop = if usable { source_loop } else { 0..frames };
-        let body = Layout::new(source_loop.end, source_loop);
+        let (end, turn) =
+            (source_loop.end, direction.turn_frames(source_loop.end - source_loop.start));
+        // A turn that is not in the recording is numbered as if it followed the loop's end.
+        let is_forward = matches!(direction, LoopDirection::Forward);
+        let body =
+            Layout::new(end, if is_forward { source_loop } else { end..end.saturating_add(turn) });
         let release = Layout::new(frames - release_start(&body.shape()), 0..0);
-        Self { body, release }
+        Self { body, release, direction }
     }
 
     /// Frames in the prepared data.
@@ -34,12 +92,24 @@ impl SoundLayout {
     /// For each stored frame, the source frame to put there, or `None` for silence.
     pub fn sources(&self) -> impl Iterator<Item = Option<usize>> + use<> {
         let start = release_start(&self.body.shape()) as usize;
-        self.body.sources().chain(self.release.sources().map(move |at| Some(start + at?)))
+        let (shape, direction) = (self.body.shape(), self.direction);
+        let body = self
+            .body
+            .sources()
+            .map(move |at| Some(source_frame(&shape, direction, at? as u32) as usize));
+        body.chain(self.release.sources().map(move |at| Some(start + at?)))
     }
 
     const fn release_offset(&self) -> usize {
         self.body.shape().stored_frames() as usize
     }
+}
+
+/// The frame of the recording that is stored at `index` of the body.
+fn source_frame(body: &Shape, direction: LoopDirection, index: u32) -> u32 {
+    let past_end = index.checked_sub(body.first_end);
+    let into_turn = past_end.and_then(|frames| frames.checked_rem(body.loop_frames));
+    into_turn.map_or(index, |frame| direction.source(body.first_end, body.loop_frames, frame))
 }
 
 const fn release_start(body: &Shape) -> u32 {
@@ -64,6 +134,7 @@ pub struct Sound<'a> {
     pub(crate) body: Sample<'a>,
     pub(crate) release: Sample<'a>,
     rate: Hertz,
+    direction: LoopDirection,
 }
 
 impl<'a> Sound<'a> {
@@ -75,7 +146,7 @@ impl<'a> Sound<'a> {
     ) -> Option<Self> {
         let body = Sample::eight_bit(data, 0, layout.body.shape());
         let release = Sample::eight_bit(data, layout.release_offset(), layout.release.shape());
-        Self::from_parts(body, release, rate)
+        Self::from_parts(body, release, rate, layout.direction)
     }
 
     /// As [`Sound::eight_bit`], over 16-bit data.
@@ -86,16 +157,17 @@ impl<'a> Sound<'a> {
     ) -> Option<Self> {
         let body = Sample::sixteen_bit(data, 0, layout.body.shape());
         let release = Sample::sixteen_bit(data, layout.release_offset(), layout.release.shape());
-        Self::from_parts(body, release, rate)
+        Self::from_parts(body, release, rate, layout.direction)
     }
 
     const fn from_parts(
         body: Option<Sample<'a>>,
         release: Option<Sample<'a>>,
         rate: Hertz,
+        direction: LoopDirection,
     ) -> Option<Self> {
         match (body, release) {
-            (Some(body), Some(release)) => Some(Self { body, release, rate }),
+            (Some(body), Some(release)) => Some(Self { body, release, rate, direction }),
             _ => None,
         }
     }
@@ -108,6 +180,11 @@ impl<'a> Sound<'a> {
     /// The recording's length.
     pub const fn frames(&self) -> u32 {
         self.release_start() + self.release.shape().first_end
+    }
+
+    /// The frame of the recording that is stored at `index` of the body.
+    pub(crate) fn source_frame(&self, index: u32) -> u32 {
+        source_frame(self.body.shape(), self.direction, index)
     }
 
     /// The frame of the recording with which the release starts.

@@ -6,7 +6,10 @@ use std::path::Path;
 use proc_macro::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
 use tinpan::sample::Depth;
 use tinpan::tracker::Timing;
+use tinpan_assets::job::Job;
 use tinpan_assets::{Level, SongFile};
+
+use crate::output::Output;
 
 /// A message and where it belongs.
 pub struct Failure(Span, String);
@@ -39,6 +42,25 @@ impl File {
     pub fn failure(&self, error: impl Display) -> Failure {
         Failure(self.span, error.to_string())
     }
+
+    /// A failure that names the file.
+    pub fn refusal(&self, cause: impl Display) -> Failure {
+        self.failure(format_args!("{}: {cause}", self.path))
+    }
+
+    pub fn read(&self) -> Result<Vec<u8>, Failure> {
+        tinpan_assets::read_file(Path::new(&self.path)).map_err(|cause| self.refusal(cause))
+    }
+
+    pub fn prepare(&self, job: Job, bytes: &[u8]) -> Result<Vec<u8>, Failure> {
+        crate::preparer::prepare(job, &self.path, bytes).map_err(|cause| self.refusal(cause))
+    }
+
+    /// The rate at which the program that names it plays.
+    pub fn output_rate_hz(&self, output: Option<Output>) -> Option<u32> {
+        let folder = std::env::var("CARGO_MANIFEST_DIR").unwrap_or_default();
+        Some(output?.rate_hz(self.span.local_file().as_deref(), Path::new(&folder)))
+    }
 }
 
 /// What follows the path, as `name = value`.
@@ -50,16 +72,18 @@ pub struct Options {
     pub timing: Timing,
     pub level: Level,
     pub rate_hz: Option<u32>,
+    pub is_stereo: Option<bool>,
 }
 
-/// The option that a macro takes besides `bits`, and what to say of any other.
+/// A macro's name, and what to say of an option that it does not take.
 impl Options {
     pub const SONG: (&str, &str) = (
-        "timing",
+        "song",
         "`bits = 7`, `bits = 8`, `bits = 16`, `mixer = Fast`, `timing = cia`, `timing = vblank`, \
+         `rate = HZ`, `channels = 1`, `channels = 2`, \
          `level = normalised`, `level = shared` or `level = DECIBELS`, from -24 to 24",
     );
-    pub const SOUND: (&str, &str) = ("rate", "`bits = 8`, `bits = 16` or `rate = HZ`");
+    pub const SOUND: (&str, &str) = ("sound", "`bits = 8`, `bits = 16` or `rate = HZ`");
 
     fn with_song_bits(self, bits: &str) -> Option<Self> {
         match bits {
@@ -114,6 +138,11 @@ impl Arguments {
         self.read("`8` or `16`", |tokens| depth(&text(tokens)))
     }
 
+    /// The machine's output, if that comes next.
+    pub fn output(&mut self) -> Option<Output> {
+        Output::parse(&text(self.0.as_slice().first()?)).inspect(|_| drop(self.0.next()))
+    }
+
     /// A song's default bits or `Fast`, if they come next.
     pub fn optional_bits(&mut self) -> Option<Options> {
         let bits = text(self.0.as_slice().first()?);
@@ -123,24 +152,26 @@ impl Arguments {
     }
 
     /// Reads all the rest.
-    pub fn options(mut self, (extra, wanted): (&str, &str)) -> Result<Options, Failure> {
+    pub fn options(mut self, (name, wanted): (&str, &str)) -> Result<Options, Failure> {
         let mut options = Options::default();
         while !self.is_empty() {
             options = self.read(wanted, |tokens| match text(tokens).split_once('=')? {
-                ("bits", bits) if extra == Options::SONG.0 => options.with_song_bits(bits),
-                ("mixer", "Fast") if extra == Options::SONG.0 => {
+                ("bits", bits) if name == Options::SONG.0 => options.with_song_bits(bits),
+                ("mixer", "Fast") if name == Options::SONG.0 => {
                     Some(options.finished_by(SongFile::for_fast_mixer))
                 }
-                ("level", level) if extra == Options::SONG.0 => {
+                ("level", level) if name == Options::SONG.0 => {
                     Some(Options { level: level.parse().ok()?, ..options })
                 }
                 ("bits", bits) => Some(Options { depth: Some(depth(bits)?), ..options }),
-                (name, _) if name != extra => None,
-                ("timing", "cia") => Some(Options { timing: Timing::Cia, ..options }),
-                ("timing", "vblank") => Some(Options { timing: Timing::VBlank, ..options }),
                 ("rate", rate) => {
                     Some(Options { rate_hz: Some(rate.replace('_', "").parse().ok()?), ..options })
                 }
+                _ if name != Options::SONG.0 => None,
+                ("timing", "cia") => Some(Options { timing: Timing::Cia, ..options }),
+                ("timing", "vblank") => Some(Options { timing: Timing::VBlank, ..options }),
+                ("channels", "1") => Some(Options { is_stereo: Some(false), ..options }),
+                ("channels", "2") => Some(Options { is_stereo: Some(true), ..options }),
                 _ => None,
             })?;
         }

@@ -10,19 +10,27 @@ mod entry;
 mod host_main;
 mod materials;
 mod mesh;
+mod output;
+mod preparer;
 
 use proc_macro::{Literal, TokenStream};
 use tinpan::sample::Depth;
-use tinpan_assets::{Frames, PreparedSound, SongBank, SongFile, SongOptions, SoundFile};
+use tinpan_assets::job::{self, Job};
+use tinpan_assets::{
+    Format, Frames, MusicOptions, PreparedSound, SongBank, SongFile, SongOptions, SoundFile,
+};
 
 use arguments::{Arguments, Failure, File, Options};
 
-/// `song!(tinpan, [default_bits,] "path" [, bits = 7 | 8 | 16] [, timing = cia | vblank])` is a
-/// constant `Song<'static>`. With a list of paths in brackets it is an array of songs that share samples.
+/// `song!(tinpan, [output(...),] [default_bits,] "path" [, option]...)` is a constant
+/// `Song<'static>`. With a list of paths in brackets it is an array of songs that share samples.
 ///
 /// No sample is stored with more than `bits`, or else `default_bits`, or else 16. `timing`
 /// overrides what a MOD's content suggests. `mixer = Fast` in place of `bits`, or `Fast` in place
 /// of `default_bits`, prepares it [for the STE's fast mixer](SongFile::for_fast_mixer).
+///
+/// A sound's file becomes [recorded music](tinpan::recorded), with the rate and the channels of
+/// the [output](sound!) unless `rate = HZ` or `channels = 1 | 2` gives others.
 ///
 /// ```
 /// static SONG: tinpan::Song = tinpan_macros::song!(tinpan, "../../assets/4ch.mod");
@@ -37,11 +45,14 @@ pub fn song(input: TokenStream) -> TokenStream {
     expand_song(Arguments::new(input)).unwrap_or_else(Failure::into_compile_error)
 }
 
-/// `sound!(tinpan, default_bits, "path" [, bits = 8 | 16] [, rate = HZ])` is a constant
-/// `Sound<'static>`.
+/// `sound!(tinpan, [output(...),] default_bits, "path" [, bits = 8 | 16] [, rate = HZ])` is a
+/// constant `Sound<'static>`.
 ///
 /// Without `bits`, a `default_bits` of 8 stores 8 bits, and one of 16 stores 16 unless the file has
-/// only 8. `rate` resamples the sound.
+/// only 8. `rate` resamples the sound. Without it, a sound above the output's rate comes down to that.
+///
+/// `output(mono | stereo, USUAL_HZ [, HIGHEST_HZ])` describes the machine. With a highest rate, one
+/// up to that which the program's source gives its mixer is used in place of the usual rate.
 ///
 /// ```
 /// static JUMP: tinpan::Sound = tinpan_macros::sound!(tinpan, 16, "../../assets/jump.wav");
@@ -77,6 +88,7 @@ pub fn entry(_: TokenStream, function: TokenStream) -> TokenStream {
 
 fn expand_song(mut arguments: Arguments) -> Result<TokenStream, Failure> {
     let core = arguments.crate_path()?;
+    let output = arguments.output();
     let default = arguments.optional_bits().unwrap_or_default();
     let (files, is_list) = arguments.files()?;
     let chosen = arguments.options(Options::SONG)?;
@@ -85,9 +97,26 @@ fn expand_song(mut arguments: Arguments) -> Result<TokenStream, Failure> {
         depth: bits.depth.unwrap_or(Depth::Sixteen),
         timing: chosen.timing,
         level: chosen.level,
+        ..SongOptions::default()
     };
     let load = |file: &File| {
-        let song = SongFile::load_with(&file.path, options).map_err(|it| file.failure(it))?;
+        let bytes = file.read()?;
+        if SoundFile::is_sound(&bytes) {
+            if chosen.level != SongOptions::default().level {
+                return Err(file.refusal("`level` is for modules; recorded music keeps its own"));
+            }
+            let music = MusicOptions {
+                rate_hz: chosen.rate_hz.or_else(|| file.output_rate_hz(output)),
+                is_stereo: chosen.is_stereo.or(output.map(|it| it.is_stereo)).unwrap_or(true),
+            };
+            // It takes four bits at any depth, and the machine's decoder is for the machine's.
+            let job = Job::Music(default.depth.unwrap_or(Depth::Sixteen), music);
+            return Ok(SongFile::from_music(&file.prepare(job, &bytes)?, Format::Wav, 0));
+        }
+        if chosen.rate_hz.is_some() || chosen.is_stereo.is_some() {
+            return Err(file.refusal("`rate` and `channels` are for recorded music, not a module"));
+        }
+        let song = SongFile::from_bytes_with(&bytes, options).map_err(|it| file.refusal(it))?;
         Ok(match bits.finish {
             Some(finish) => finish(song),
             None => song,
@@ -118,15 +147,18 @@ fn warning(name: &str, path: &str, what: impl std::fmt::Display) -> String {
 }
 
 fn expand_sound(mut arguments: Arguments) -> Result<TokenStream, Failure> {
-    let (core, default, file) = (arguments.crate_path()?, arguments.depth()?, arguments.file()?);
+    let (core, output) = (arguments.crate_path()?, arguments.output());
+    let (default, file) = (arguments.depth()?, arguments.file()?);
     let chosen = arguments.options(Options::SOUND)?;
-    let mut sound = SoundFile::load(&file.path).map_err(|error| file.failure(error))?;
-    if let Some(rate_hz) = chosen.rate_hz {
-        sound = sound.resampled(rate_hz).map_err(|cause| file.failure(cause))?;
-    }
-    let depth =
-        chosen.depth.unwrap_or(if default == Depth::Eight { default } else { sound.depth() });
-    let PreparedSound { data, frames, loop_range, rate } = sound.prepare(depth);
+    let job = Job::Effect {
+        depth: chosen.depth.unwrap_or(default),
+        may_be_shallower: chosen.depth.is_none(),
+        rate_hz: chosen.rate_hz.or_else(|| file.output_rate_hz(output)).unwrap_or(u32::MAX),
+        may_be_slower: chosen.rate_hz.is_none(),
+    };
+    let sound = job::read_sound(&file.prepare(job, &file.read()?)?);
+    let PreparedSound { data, frames, loop_range, direction, rate } =
+        sound.ok_or_else(|| file.refusal("its prepared form is damaged; try `cargo clean`"))?;
     let (constructor, element, count, data) = match data {
         Frames::Eight(data) => {
             ("eight_bit", "u8", data.len(), format!("*{}", Literal::byte_string(&data)))
@@ -137,7 +169,8 @@ fn expand_sound(mut arguments: Arguments) -> Result<TokenStream, Failure> {
     let value = format!(
         "static DATA: __tinpan::sample::Aligned<[{element}; {count}]> =
             __tinpan::sample::Aligned({data});
-        let layout = __tinpan::SoundLayout::new({frames}, {loop_range:?});
+        let direction = __tinpan::LoopDirection::{direction:?};
+        let layout = __tinpan::SoundLayout::with_direction({frames}, {loop_range:?}, direction);
         __tinpan::Sound::{constructor}(&DATA, &layout, __tinpan::Hertz::from_bits({rate}))
             .expect(\"tinpan and tinpan-macros differ in version\")"
     );

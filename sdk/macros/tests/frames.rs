@@ -42,3 +42,29 @@ fn options_reach_the_preparation() {
     assert_eq!(BANK.map(|song| song.title()), ["Lamplight Avenue", "Lamplight Alley"]);
     assert_eq!((SLOW.rate().round(), SLOW.frames()), (8000, 2000));
 }
+
+#[test]
+fn a_sound_comes_down_to_the_outputs_rate_and_can_be_a_song() {
+    use tinpan_macros::{song, sound};
+    static SOUNDS: [Sound; 3] = [
+        sound!(tinpan, output(mono, 8084), 8, "../../assets/jump.wav"),
+        sound!(tinpan, output(mono, 18157), 8, "../../assets/jump.wav"),
+        sound!(tinpan, output(mono, 8084), 8, "../../assets/jump.wav", rate = 16_000),
+    ];
+    assert_eq!(SOUNDS.each_ref().map(|sound| sound.rate().round()), [8084, 16_000, 16_000]);
+
+    static SONGS: [tinpan::Song; 2] = song!(
+        tinpan,
+        output(mono, 8084),
+        Fast,
+        ["../../assets/chip.mod", "../assets/tests/sounds/files/adpcm_ms.wav"]
+    );
+    static STEREO: tinpan::Song = song!(
+        tinpan,
+        output(mono, 8084),
+        "../assets/tests/sounds/files/adpcm_ms.wav",
+        channels = 2
+    );
+    let facts = [SONGS[0], SONGS[1], STEREO].map(|song| (song.is_recorded(), song.channels()));
+    assert_eq!(facts, [(false, 4), (true, 1), (true, 2)]);
+}

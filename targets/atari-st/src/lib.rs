@@ -126,7 +126,7 @@ macro_rules! __memory {
 #[macro_export]
 macro_rules! include_song {
     ($($arguments:tt)*) => {
-        $crate::__macros::song!($crate::tinpan, 8, $($arguments)*)
+        $crate::__macros::song!($crate::tinpan, output(mono, 12517, 25033), 8, $($arguments)*)
     };
 }
 
@@ -135,6 +135,6 @@ macro_rules! include_song {
 #[macro_export]
 macro_rules! include_sound {
     ($($arguments:tt)*) => {
-        $crate::__macros::sound!($crate::tinpan, 8, $($arguments)*)
+        $crate::__macros::sound!($crate::tinpan, output(mono, 12517, 25033), 8, $($arguments)*)
     };
 }

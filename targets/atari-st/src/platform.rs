@@ -10,10 +10,14 @@ use tinpan_platform::{self as api, KeyLatch, Machine, Platform};
 #[cfg(all(feature = "ste", feature = "fast-mixer"))]
 pub use crate::__platform_fast_song as include_song;
 use crate::graphics::{Renderer, Stage};
-#[cfg(not(all(feature = "ste", feature = "fast-mixer")))]
+#[cfg(all(feature = "ste", not(feature = "fast-mixer")))]
 pub use crate::include_song;
+#[cfg(feature = "ste")]
+pub use crate::include_sound;
 use crate::sound::{self, Audio};
-pub use crate::{__platform_graphics as graphics, include_mesh, include_sound};
+pub use crate::{__platform_graphics as graphics, include_mesh};
+#[cfg(not(feature = "ste"))]
+pub use crate::{__platform_ym_song as include_song, __platform_ym_sound as include_sound};
 use crate::{
     Atari, Bitmap, CLOCK_HZ, Instant, Key, Palette, SoundHardware, Stopwatch, VBlank, keys,
 };
@@ -62,7 +66,23 @@ macro_rules! __platform_graphics {
 #[macro_export]
 macro_rules! __platform_fast_song {
     ($($arguments:tt)*) => {
-        $crate::__macros::song!($crate::tinpan, Fast, $($arguments)*)
+        $crate::__macros::song!($crate::tinpan, output(mono, 12517), Fast, $($arguments)*)
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __platform_ym_song {
+    ($($arguments:tt)*) => {
+        $crate::__macros::song!($crate::tinpan, output(mono, 8084), 8, $($arguments)*)
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __platform_ym_sound {
+    ($($arguments:tt)*) => {
+        $crate::__macros::sound!($crate::tinpan, output(mono, 8084), 8, $($arguments)*)
     };
 }
 

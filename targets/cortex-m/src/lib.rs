@@ -62,12 +62,30 @@ pub const fn audio<const VOICES: usize, S: Speakers, I: Interpolation>(
     tinpan::Audio::new(CortexM::new(), rate)
 }
 
+#[cfg(kernel = "armv6m")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __prepare {
+    ($kind:ident, $($arguments:tt)*) => {
+        $crate::__macros::$kind!($crate::tinpan, output(mono, 16000, 48000), $($arguments)*)
+    };
+}
+
+#[cfg(not(kernel = "armv6m"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __prepare {
+    ($kind:ident, $($arguments:tt)*) => {
+        $crate::__macros::$kind!($crate::tinpan, output(stereo, 32000, 48000), $($arguments)*)
+    };
+}
+
 /// Prepares a song file at build time, as a [`Song`](tinpan::Song) in flash. The path starts at
 /// the folder of the crate's `Cargo.toml`.
 #[macro_export]
 macro_rules! include_song {
     ($($arguments:tt)*) => {
-        $crate::__macros::song!($crate::tinpan, $($arguments)*)
+        $crate::__prepare!(song, $($arguments)*)
     };
 }
 
@@ -76,6 +94,6 @@ macro_rules! include_song {
 #[macro_export]
 macro_rules! include_sound {
     ($($arguments:tt)*) => {
-        $crate::__macros::sound!($crate::tinpan, 16, $($arguments)*)
+        $crate::__prepare!(sound, 16, $($arguments)*)
     };
 }

@@ -61,7 +61,7 @@ macro_rules! __prepare {
         $crate::__macros::mesh!($crate::tinpan, Short, 6144, 12288, $($arguments)*)
     };
     ($kind:ident, $($arguments:tt)*) => {
-        $crate::__macros::$kind!($crate::tinpan, 8, $($arguments)*)
+        $crate::__for_output!($kind, 8, $($arguments)*)
     };
 }
 
@@ -73,6 +73,28 @@ macro_rules! __prepare {
         $crate::__macros::mesh!($crate::tinpan, Fixed, 65535, 65535, $($arguments)*)
     };
     ($kind:ident, $($arguments:tt)*) => {
-        $crate::__macros::$kind!($crate::tinpan, 16, $($arguments)*)
+        $crate::__for_output!($kind, 16, $($arguments)*)
     };
+}
+
+/// Defines the macro that prepares sound for one output. It is given a `$` to write that with.
+macro_rules! output {
+    ($d:tt $($output:tt)*) => {
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! __for_output {
+            ($d kind:ident, $d($d arguments:tt)*) => {
+                $crate::__macros::$d kind!($crate::tinpan, output($($output)*), $d($d arguments)*)
+            };
+        }
+    };
+}
+
+cfg_select! {
+    feature = "gba" => { output!($ mono, 18157); }
+    feature = "atari-st" => { output!($ mono, 8084); }
+    feature = "atari-ste" => { output!($ mono, 12517); }
+    feature = "symbian" => { output!($ stereo, 16000); }
+    feature = "cortex-m4" => { output!($ stereo, 32000); }
+    _ => { output!($ stereo, 44100); }
 }

@@ -105,7 +105,7 @@ unsafe fn needs_an_sh4<T>(_inputs: T) {
 #[macro_export]
 macro_rules! include_song {
     ($($arguments:tt)*) => {
-        $crate::__macros::song!($crate::tinpan, $($arguments)*)
+        $crate::__macros::song!($crate::tinpan, output(stereo, 44100), $($arguments)*)
     };
 }
 
@@ -113,7 +113,7 @@ macro_rules! include_song {
 #[macro_export]
 macro_rules! include_sound {
     ($($arguments:tt)*) => {
-        $crate::__macros::sound!($crate::tinpan, 16, $($arguments)*)
+        $crate::__macros::sound!($crate::tinpan, output(stereo, 44100), 16, $($arguments)*)
     };
 }
 

@@ -88,7 +88,7 @@ impl Gba {
 #[macro_export]
 macro_rules! include_song {
     ($($arguments:tt)*) => {
-        $crate::__macros::song!($crate::tinpan, 8, $($arguments)*)
+        $crate::__macros::song!($crate::tinpan, output(mono, 18157, 31536), 8, $($arguments)*)
     };
 }
 
@@ -97,6 +97,6 @@ macro_rules! include_song {
 #[macro_export]
 macro_rules! include_sound {
     ($($arguments:tt)*) => {
-        $crate::__macros::sound!($crate::tinpan, 8, $($arguments)*)
+        $crate::__macros::sound!($crate::tinpan, output(mono, 18157, 31536), 8, $($arguments)*)
     };
 }

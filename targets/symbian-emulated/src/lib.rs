@@ -43,7 +43,7 @@ pub mod prelude {
 #[macro_export]
 macro_rules! include_song {
     ($($arguments:tt)*) => {
-        $crate::__macros::song!($crate::tinpan, $($arguments)*)
+        $crate::__macros::song!($crate::tinpan, output(stereo, 16000, 48000), $($arguments)*)
     };
 }
 
@@ -52,6 +52,6 @@ macro_rules! include_song {
 #[macro_export]
 macro_rules! include_sound {
     ($($arguments:tt)*) => {
-        $crate::__macros::sound!($crate::tinpan, 16, $($arguments)*)
+        $crate::__macros::sound!($crate::tinpan, output(stereo, 16000, 48000), 16, $($arguments)*)
     };
 }

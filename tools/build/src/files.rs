@@ -1,7 +1,7 @@
 //! Where things are kept, and writing that never leaves half a file.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -40,20 +40,37 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// Replaces a file in one step, so that a failure leaves the old one as it was.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let replace = || -> std::io::Result<()> {
-        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            // A pipe or a device must be written to, not replaced.
-            return fs::write(path, &content);
-        }
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().unwrap_or(&path);
-        // `File::create_new` gives the usual permissions; a plain temporary file is private.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(content.as_ref())?;
-        file.persist(&path)?;
-        Ok(())
-    };
-    replace().with_context(|| format!("cannot write {}", path.display()))
+    replace(path, content.as_ref()).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Like [`write()`], for content that is too long to hold in memory. `fill` writes it to a file with
+/// no name, so even a command that is killed meanwhile leaves nothing behind.
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    let failure = || format!("cannot write {}", path.display());
+    let beside =
+        std::path::absolute(path)?.parent().filter(|_| !is_special(path)).map(PathBuf::from);
+    let folder = beside.unwrap_or_else(std::env::temp_dir);
+    let mut content = tempfile::tempfile_in(folder).with_context(failure)?;
+    fill(&mut content).with_context(failure)?;
+    content.rewind().and_then(|()| replace(path, content)).with_context(failure)
+}
+
+/// A pipe or a device must be written to, not replaced.
+fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| !found.is_file())
+}
+
+fn replace(path: &Path, mut content: impl Read) -> io::Result<()> {
+    if is_special(path) {
+        return io::copy(&mut content, &mut File::create(path)?).map(drop);
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    // `File::create_new` gives the usual permissions; a plain temporary file is private.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    io::copy(&mut content, file.as_file_mut())?;
+    file.persist(&path)?;
+    Ok(())
 }
 
 /// Like [`write()`], but leaves an equal file and its time stamp alone.
@@ -101,6 +118,22 @@ mod tests {
         write(&path, "new").unwrap();
         assert_eq!(read(&path).unwrap(), b"new");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn long_content_is_nowhere_to_be_seen_until_it_is_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("song.wav");
+        write(&path, "old").unwrap();
+        let fill = |file: &mut File| {
+            io::Write::write_all(file, b"new")?;
+            assert_eq!(fs::read_dir(folder.path())?.count(), 1);
+            Ok(())
+        };
+        write_with(&path, |file| fill(file).and(Err(anyhow::anyhow!("full")))).unwrap_err();
+        assert_eq!(read(&path).unwrap(), b"old");
+        write_with(&path, fill).unwrap();
+        assert_eq!(read(&path).unwrap(), b"new");
     }
 
     #[test]

@@ -7,10 +7,16 @@ use tinpan::mixer::{Arithmetic, Frame, Interpolation, Nearest, Portable};
 use tinpan::sample::Depth;
 use tinpan::tracker::{MAX_CHANNELS, Repeat};
 use tinpan::{Audio, Hertz, Song};
-use tinpan_assets::{SongFile, SongOptions};
+use tinpan_assets::{MAX_PREPARED_RATE_HZ, MusicOptions, SongFile, SongOptions};
 
 /// A multiple of every arithmetic's grid.
 const BLOCK_FRAMES: usize = 1024;
+
+/// The highest rate of a sound under the STE's fast mixer, whose cost grows with each frame it reads.
+const FAST_STORED_RATE_HZ: u32 = 12_517;
+
+/// Takes each block of a render in turn.
+type Sink<'s> = &'s mut dyn FnMut(&[i16]) -> Result<()>;
 
 /// A mixer's arithmetic, frame type, interpolation and rate.
 #[derive(Clone, Copy, Debug)]
@@ -23,8 +29,10 @@ pub struct SoundFormat {
     pub is_linear: bool,
     /// The deepest that its songs store their samples: no deeper than its output.
     pub depth: Depth,
+    /// Whether recorded music keeps two channels by default.
+    pub has_stereo_music: bool,
     has_fast_songs: bool,
-    render: fn(&Song, Hertz, usize, usize) -> Result<Vec<i16>>,
+    render: fn(&Song, Hertz, usize, usize, Sink) -> Result<()>,
 }
 
 impl SoundFormat {
@@ -36,6 +44,7 @@ impl SoundFormat {
             channels: F::CHANNELS,
             is_linear: I::LINEAR,
             depth,
+            has_stereo_music: size_of::<F>() == size_of::<[i16; 2]>(),
             has_fast_songs: false,
             render: render::<A, F, I>,
         }
@@ -44,15 +53,37 @@ impl SoundFormat {
     /// The sound of a stereo kernel whose songs are included with `mixer = Fast`.
     pub const fn with_fast_songs<A: Arithmetic>(rate: Hertz) -> Self {
         Self {
+            has_stereo_music: false,
             has_fast_songs: true,
             depth: Depth::Eight,
             ..Self::new::<A, [i16; 2], Nearest>(rate)
         }
     }
 
-    /// Reads a song, and prepares it as the machine stores it, whatever depth `options` has.
+    /// The same, for a machine with too little room or time for recorded music in stereo.
+    #[must_use]
+    pub const fn with_mono_music(self) -> Self {
+        Self { has_stereo_music: false, ..self }
+    }
+
+    /// The highest rate at which the machine stores a sound by default.
+    pub fn stored_rate_hz(&self) -> u32 {
+        let highest = if self.has_fast_songs { FAST_STORED_RATE_HZ } else { MAX_PREPARED_RATE_HZ };
+        self.rate.round().min(highest)
+    }
+
+    /// How the machine stores recorded music by default.
+    pub fn music(&self) -> MusicOptions {
+        MusicOptions { rate_hz: Some(self.stored_rate_hz()), is_stereo: self.has_stereo_music }
+    }
+
+    /// Reads a song, and prepares it as the machine stores it, whatever depth and music
+    /// `options` has.
     pub fn load(&self, path: &Path, options: SongOptions) -> Result<SongFile> {
-        let file = SongFile::load_with(path, SongOptions { depth: self.depth, ..options })?;
+        let file = SongFile::load_with(
+            path,
+            SongOptions { depth: self.depth, music: self.music(), ..options },
+        )?;
         Ok(if self.has_fast_songs { file.for_fast_mixer() } else { file })
     }
 
@@ -63,17 +94,34 @@ impl SoundFormat {
 
     /// Plays a song once, or its first `seconds`. Channels are interleaved and scaled to 16 bits.
     pub fn render(&self, song: &Song, seconds: Option<f64>) -> Result<Vec<i16>> {
-        self.render_from(song, 0, seconds)
+        let mut samples = Vec::new();
+        self.stream(song, 0, seconds, &mut |block| {
+            samples.extend_from_slice(block);
+            Ok(())
+        })?;
+        Ok(samples)
     }
 
-    /// As [`SoundFormat::render`], from an entry of the order list.
-    pub fn render_from(&self, song: &Song, order: usize, seconds: Option<f64>) -> Result<Vec<i16>> {
-        (self.render)(
-            song,
-            self.rate,
-            order,
-            seconds.map_or(usize::MAX, |limit| self.frames_in(limit)),
-        )
+    /// The number of samples that [`SoundFormat::render`] gives.
+    pub fn rendered_samples(&self, song: &Song, seconds: Option<f64>) -> Result<usize> {
+        let mut samples = 0;
+        self.stream(song, 0, seconds, &mut |block| {
+            samples += block.len();
+            Ok(())
+        })?;
+        Ok(samples)
+    }
+
+    /// As [`SoundFormat::render`], from an entry of the order list, and a block at a time.
+    pub fn stream(
+        &self,
+        song: &Song,
+        order: usize,
+        seconds: Option<f64>,
+        sink: Sink,
+    ) -> Result<()> {
+        let frames = seconds.map_or(usize::MAX, |limit| self.frames_in(limit));
+        (self.render)(song, self.rate, order, frames, sink)
     }
 }
 
@@ -82,7 +130,8 @@ fn render<A: Arithmetic, F: Frame, I: Interpolation>(
     rate: Hertz,
     order: usize,
     mut frames_left: usize,
-) -> Result<Vec<i16>> {
+    sink: Sink,
+) -> Result<()> {
     let mut audio = Audio::<_, MAX_CHANNELS>::new(Portable::<A, F, I>::new(), rate);
     audio.set_song_repeat(Repeat::Once);
     audio.try_play_song(song)?;
@@ -92,9 +141,11 @@ fn render<A: Arithmetic, F: Frame, I: Interpolation>(
     while frames_left > 0 && audio.is_song_playing() {
         let frames = audio.render(&mut block).min(frames_left);
         frames_left -= frames;
+        samples.clear();
         for frame in &block[..frames] {
             samples.extend_from_slice(&frame.levels()[..F::CHANNELS]);
         }
+        sink(&samples)?;
     }
-    Ok(samples)
+    Ok(())
 }

@@ -134,7 +134,7 @@ const CORTEX_M0: Target = Target {
     triple: "thumbv6m-none-eabi",
     rustflags: &["-Clink-arg=-Tlink.x", "-Clink-arg=-Tdefmt.x"],
     format: ImageFormat { extension: "hex", from_elf: hex::file },
-    sound: SoundFormat::new::<Wide, [i16; 2], Nearest>(Hertz::new(16_000)),
+    sound: SoundFormat::new::<Wide, [i16; 2], Nearest>(Hertz::new(16_000)).with_mono_music(),
     fast_sound: None,
     mesh_limit: None,
     runs_from_ram: false,

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Map, Value, json};
-use tinpan::SoundLayout;
+use tinpan::LoopDirection;
 use tinpan::sample::Depth;
-use tinpan_assets::{Asset, Format, MeshOptions, SongFile, SongOptions};
+use tinpan_assets::{Asset, Format, MeshOptions, MusicCost, SongFile, SongOptions, SoundFile};
 use tinpan_build::Target;
 
 #[derive(Args)]
 pub struct Options {
-    /// A MOD, XM, S3M, IT, WAV or OBJ file
+    /// A song, a sound or a mesh
     file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -27,8 +27,13 @@ pub fn run(options: &Options) -> Result<()> {
     let (facts, needs) = (facts(&asset), needs(&asset, &options.file)?);
     if options.json {
         let mut object: Map<_, _> = facts.into_iter().map(|(key, it)| (key.into(), it)).collect();
-        let entry = |Need { target, rom_bytes, ram_bytes, voices }| {
-            let need = json!({"rom_bytes": rom_bytes, "ram_bytes": ram_bytes, "voices": voices});
+        let entry = |Need { target, rom_bytes, ram_bytes, voices, music }| {
+            let mut need =
+                json!({"rom_bytes": rom_bytes, "ram_bytes": ram_bytes, "voices": voices});
+            if let Some(MusicCost { bytes, voices, snr_db }) = music {
+                need["music"] =
+                    json!({"rom_bytes": bytes, "voices": voices, "snr_db": tenths(snr_db)});
+            }
             (target.to_owned(), need)
         };
         if !needs.is_empty() {
@@ -49,11 +54,16 @@ pub fn run(options: &Options) -> Result<()> {
         };
         crate::print(format_args!("{key:<15} {text}"))?;
     }
-    if !needs.is_empty() {
-        crate::print("\ntarget          ROM bytes  RAM bytes  voices")?;
+    if let Some(Need { music, .. }) = needs.first() {
+        let more = if music.is_some() { "  as music: ROM bytes  voices  SNR, dB" } else { "" };
+        crate::print(format_args!("\ntarget          ROM bytes  RAM bytes  voices{more}"))?;
     }
-    needs.into_iter().try_for_each(|Need { target, rom_bytes, ram_bytes, voices }| {
-        crate::print(format_args!("{target:<15} {rom_bytes:>9}  {ram_bytes:>9}  {voices:>6}"))
+    needs.into_iter().try_for_each(|Need { target, rom_bytes, ram_bytes, voices, music }| {
+        let more = music.map_or_else(String::new, |MusicCost { bytes, voices, snr_db }| {
+            let snr = snr_db.map_or("none".into(), |snr| format!("{snr:.1}"));
+            format!("  {bytes:>19}  {voices:>6}  {snr:>7}")
+        });
+        crate::print(format_args!("{target:<15} {rom_bytes:>9}  {ram_bytes:>9}  {voices:>6}{more}"))
     })
 }
 
@@ -64,12 +74,29 @@ pub fn warn_of_omissions(song: &SongFile, path: &Path) {
     }
 }
 
+fn tenths(value: Option<f64>) -> Option<f64> {
+    value.map(|value| (value * 10.0).round() / 10.0)
+}
+
 /// What a machine needs to play a file.
 struct Need {
     target: &'static str,
     rom_bytes: usize,
     ram_bytes: usize,
     voices: usize,
+    /// For a sound, the same as recorded music.
+    music: Option<MusicCost>,
+}
+
+fn sound_need(sound: &SoundFile, target: &Target) -> Need {
+    let (depth, rate_hz) = (target.sound.depth, target.sound.stored_rate_hz());
+    Need {
+        target: target.name,
+        rom_bytes: sound.stored_frames(rate_hz) << (depth as u8).min(sound.depth() as u8),
+        ram_bytes: target.audio_ram_bytes(1),
+        voices: 1,
+        music: sound.music_cost(depth, target.sound.music()).ok(),
+    }
 }
 
 fn needs(asset: &Asset, path: &Path) -> Result<Vec<Need>> {
@@ -82,9 +109,10 @@ fn needs(asset: &Asset, path: &Path) -> Result<Vec<Need>> {
             (bytes(shallow), bytes(deep), deep.song().channels())
         }
         Asset::Sound(sound) => {
-            let prepared = sound.prepare(Depth::Eight);
-            let frames = SoundLayout::new(prepared.frames, prepared.loop_range).stored_frames();
-            (frames, frames << sound.depth() as u8, 1)
+            return Ok(Target::chosen_or_all(&[])
+                .into_iter()
+                .map(|it| sound_need(sound, it))
+                .collect());
         }
         Asset::Mesh(_) => return Ok(Vec::new()),
     };
@@ -93,6 +121,7 @@ fn needs(asset: &Asset, path: &Path) -> Result<Vec<Need>> {
         rom_bytes: if target.sound.depth == Depth::Eight { shallow_bytes } else { deep_bytes },
         ram_bytes: target.audio_ram_bytes(voices),
         voices,
+        music: None,
     };
     Ok(Target::chosen_or_all(&[]).into_iter().map(need).collect())
 }
@@ -117,6 +146,16 @@ fn facts(asset: &Asset) -> Vec<(&'static str, Value)> {
             ("rate_hz", json!(sound.rate_hz())),
             ("frames", json!(sound.frames())),
             ("loop", json!(sound.loop_range().map(|frames| [frames.start, frames.end]))),
+            (
+                "loop_direction",
+                json!(sound.loop_range().map(|_| match sound.loop_direction() {
+                    LoopDirection::Forward => "forward",
+                    LoopDirection::PingPong => "ping-pong",
+                    LoopDirection::Backward => "backward",
+                })),
+            ),
+            ("channels", json!(sound.channels())),
+            ("duration_s", json!(sound.duration_s())),
         ]),
         Asset::Mesh(file) => {
             let prepared = file.prepare(&MeshOptions::default()).ok();

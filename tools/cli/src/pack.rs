@@ -8,14 +8,17 @@ use tinpan::fixed::Fixed;
 use tinpan::sample::Depth;
 use tinpan::vertex::Stored;
 use tinpan_assets::{
-    Asset, Frames, Level, MeshOptions, PreparedMesh, PreparedSound, SongFile, SongOptions,
-    StoredMesh,
+    Asset, Frames, Level, MeshOptions, MusicOptions, PreparedMesh, PreparedSound, SongFile,
+    SongOptions, StoredMesh,
 };
 use tinpan_build::bridge::Cpu;
 use tinpan_build::{Target, files};
 use tinpan_capi::pack::{ARRAY_ALIGNMENT, BIG_ENDIAN, Kind, WIDE, header};
 
 use crate::output;
+
+/// A longer sound is probably music.
+const LONG_EFFECT_S: f64 = 10.0;
 
 #[derive(Args)]
 pub struct Options {
@@ -36,6 +39,15 @@ pub struct Options {
     /// How loud a module is to be: tracker, normalised, shared, or decibels above the first
     #[arg(long, default_value = "tracker", allow_negative_numbers = true)]
     level: Level,
+    /// Store a sound as recorded music, which is loaded as a song
+    #[arg(long, conflicts_with = "bits")]
+    music: bool,
+    /// Store a sound at this rate, instead of for the machine's usual one
+    #[arg(long, value_name = "HZ")]
+    rate: Option<u32>,
+    /// Store recorded music with up to so many channels, instead of as suits the machine
+    #[arg(long, value_parser = ["1", "2"], requires = "music")]
+    channels: Option<String>,
     /// Keep a mesh's origin and multiply it by this, instead of fitting it to a radius of 1
     #[arg(long, value_name = "FACTOR")]
     scale: Option<f64>,
@@ -78,6 +90,11 @@ fn pack(asset: &Asset, options: &Options) -> Result<Vec<u8>> {
     }
     let is_song = matches!(asset, Asset::Song(_));
     ensure!(is_song || options.level == Level::default(), "--level is for songs, and this is none");
+    let is_for_sounds = options.music || options.rate.is_some();
+    ensure!(
+        !is_for_sounds || matches!(asset, Asset::Sound(_)),
+        "--music and --rate are for sounds, and this is none"
+    );
     let depth = match bits.as_deref() {
         Some("8") => Depth::Eight,
         Some(_) => Depth::Sixteen,
@@ -95,8 +112,26 @@ fn pack(asset: &Asset, options: &Options) -> Result<Vec<u8>> {
             writer.data.extend(file.song().as_bytes());
             writer.finish(Kind::Song, false, &[])
         }
+        Asset::Sound(file) if options.music => {
+            let usual = target.sound.music();
+            let music = MusicOptions {
+                rate_hz: options.rate.or(usual.rate_hz),
+                is_stereo: options.channels.as_ref().map_or(usual.is_stereo, |count| count == "2"),
+            };
+            let file =
+                SongFile::from_sound(file, SongOptions { depth, music, ..Default::default() })?;
+            writer.data.extend(file.song().as_bytes());
+            writer.finish(Kind::Song, false, &[])
+        }
         Asset::Sound(file) => {
-            writer.sound(file.prepare(if depth == Depth::Eight { depth } else { file.depth() }))
+            if file.duration_s() > LONG_EFFECT_S {
+                eprintln!("note: this is packed as an effect; --music packs it as a smaller song");
+            }
+            let depth = if depth == Depth::Eight { depth } else { file.depth() };
+            writer.sound(match options.rate {
+                Some(rate_hz) => file.resampled(rate_hz)?.prepare(depth),
+                None => file.prepare_for(depth, target.sound.stored_rate_hz())?,
+            })
         }
         Asset::Mesh(file) => {
             let mesh =
@@ -133,12 +168,12 @@ impl Writer {
     }
 
     fn sound(mut self, sound: PreparedSound) -> Result<Vec<u8>> {
-        let PreparedSound { data, frames, loop_range, rate } = sound;
+        let PreparedSound { data, frames, loop_range, direction, rate } = sound;
         match &data {
             Frames::Eight(frames) => self.data.extend(frames),
             Frames::Sixteen(frames) => self.numbers(frames.iter().map(|it| it.to_le_bytes())),
         }
-        let fields = [rate.to_bits(), frames, loop_range.start, loop_range.end];
+        let fields = [rate.to_bits(), frames, loop_range.start, loop_range.end, direction as u32];
         self.finish(Kind::Sound, matches!(data, Frames::Sixteen(_)), &fields)
     }
 

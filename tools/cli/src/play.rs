@@ -11,7 +11,7 @@ use crate::run;
 
 #[derive(Args)]
 pub struct Options {
-    /// The song
+    /// The song, or a sound to play as recorded music
     song: PathBuf,
     /// The machine
     #[arg(long, value_parser = Target::named)]
@@ -35,7 +35,7 @@ pub fn run(Options { song: path, target, fast, run }: &Options) -> Result<()> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let image = generated::jukebox(target, &files::read(path)?, &name, *fast)?;
         // The jukebox runs on for a moment after the song, which the recording is not to hold.
-        let song_samples = || Ok(target.sound.render(&song, run.seconds)?.len());
+        let song_samples = || target.sound.rendered_samples(&song, run.seconds);
         run.run(target, &image, seconds, song_samples)
     };
     play().with_context(|| format!("cannot play {} on {}", path.display(), target.name))

@@ -1,20 +1,22 @@
 //! `tinpan render`.
 
+use std::io::BufWriter;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum, value_parser};
 use tinpan::mixer::{Linear, MAX_RATE, MIN_RATE, Nearest, Wide};
 use tinpan::tracker::{Command, MAX_CHANNELS, Player, Repeat, Voices};
 use tinpan::{Hertz, Song};
 use tinpan_assets::{Level, SongOptions};
 use tinpan_build::{SoundFormat, Target, files, progress};
+use tinpan_emulators::media;
 
 use crate::output;
 
 #[derive(Args)]
 pub struct Options {
-    /// The song
+    /// The song, or a sound to play as recorded music
     song: PathBuf,
     /// The WAV file to write
     #[arg(short, long, value_name = "OUT.wav")]
@@ -26,7 +28,8 @@ pub struct Options {
     /// Stop after this long, if the song has not ended
     #[arg(long, value_name = "N", value_parser = crate::seconds)]
     seconds: Option<f64>,
-    /// Start at this entry of the order list, such as one of the subsongs that `info` lists
+    /// Start at this entry of the order list, such as one of the subsongs that `info` lists. The
+    /// entries of recorded music are its seconds
     #[arg(long, value_name = "N", default_value_t = 0)]
     order: usize,
     /// What a MOD means by an Fxx of 20 or more: a tempo (cia) or a speed (vblank)
@@ -66,8 +69,8 @@ fn seconds_from(song: &Song, order: usize) -> f64 {
     }
     let mut player = Player::<MAX_CHANNELS>::new();
     player.set_repeat(Repeat::Once);
-    if order == 0 || player.start(song).is_err() || !player.seek(order) {
-        return f64::from(song.duration_ms()) / 1000.0;
+    if order == 0 || song.is_recorded() || player.start(song).is_err() || !player.seek(order) {
+        return f64::from(song.duration_ms()) / 1000.0 - order as f64;
     }
     std::iter::from_fn(|| player.tick(&mut Unheard)).map(|tempo| 2.5 / f64::from(tempo)).sum()
 }
@@ -95,13 +98,15 @@ pub fn run(options: &Options) -> Result<()> {
     crate::info::warn_of_omissions(&file, &options.song);
     let song = file.song();
     output::check_path(&options.output, &options.song)?;
+    ensure!(options.order < song.orders().max(1), "the song has no order {}", options.order);
     let seconds = seconds_from(&song, options.order).min(options.seconds.unwrap_or(f64::MAX));
     output::check_wav_length(&options.output, &format, seconds)?;
-    let wav = progress::remind("Rendering", || {
-        tinpan_emulators::media::wav(
-            &format,
-            &format.render_from(&song, options.order, options.seconds)?,
-        )
-    })?;
-    files::write(&options.output, wav)
+    let source = |sink: &mut dyn FnMut(&[i16]) -> _| {
+        format.stream(&song, options.order, options.seconds, sink)
+    };
+    progress::remind("Rendering", || {
+        files::write_with(&options.output, |file| {
+            media::stream_wav(&format, BufWriter::new(file), source)
+        })
+    })
 }

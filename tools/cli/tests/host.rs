@@ -53,7 +53,7 @@ fn a_bad_song_is_named_and_nothing_is_overwritten() {
     fs::write(sandbox.path("cut.mod"), &song[..1500]).unwrap();
     fs::write(sandbox.path("empty.mod"), "").unwrap();
     fs::write(sandbox.path("old.wav"), "old").unwrap();
-    for name in ["cut.mod", "empty.mod", "absent.mod", "jump.wav"] {
+    for name in ["cut.mod", "empty.mod", "absent.mod"] {
         for command in ["render -o old.wav", "play --target gba --headless --wav old.wav"] {
             let error = sandbox.fails(&format!("{command} {name}"));
             assert!(error.starts_with(&format!("error: {name}: ")), "{error}");
@@ -100,4 +100,33 @@ fn render_starts_at_an_order() {
     let sandbox = Sandbox::new();
     sandbox.succeeds("render 8ch.xm -o end.wav --rate 8000 --order 7");
     assert_eq!(sandbox.json("info end.wav --json")["frames"], 64 * 6 * 160);
+}
+
+#[test]
+fn a_compressed_sound_is_described_rendered_and_packed_as_music() {
+    let sandbox = Sandbox::new();
+    let fixtures = tinpan_build::files::sdk_root().join("sdk/assets/tests/sounds/files");
+    fs::copy(fixtures.join("tones.flac"), sandbox.path("tones")).unwrap();
+    let info = sandbox.json("info tones --json");
+    assert_eq!((&info["format"], &info["frames"]), (&"flac".into(), &2205.into()));
+
+    sandbox.succeeds("render tones -o out.wav");
+    let (_, _, samples) = sandbox.wav("out.wav");
+    assert_eq!(samples.len(), 2 * 4410);
+    for (index, &sample) in samples.iter().enumerate().take(2000).skip(200) {
+        let turns = [440.0, 660.0][index % 2] * (index / 2) as f64 / 44_100.0;
+        let wanted = 16384.0 * (std::f64::consts::TAU * turns).sin();
+        assert!((f64::from(sample) - wanted).abs() < 800.0, "{index}: {sample}, not {wanted}");
+    }
+
+    for (target, voices) in [("gba", 1), ("atari-st", 1), ("dreamcast", 2)] {
+        let need = &info["targets"][target];
+        assert!(need["music"]["voices"] == voices && need["music"]["snr_db"].as_f64() > Some(25.0));
+        for (option, need) in [("", need), (" --music", &need["music"])] {
+            sandbox.succeeds(&format!("pack tones --target {target} -o pack{option}"));
+            let data_bytes = fs::metadata(sandbox.path("pack")).unwrap().len() - 64;
+            assert_eq!(need["rom_bytes"], data_bytes, "{target}{option}");
+        }
+    }
+    assert!(info["targets"]["atari-st"]["rom_bytes"].as_u64() < Some(3000));
 }

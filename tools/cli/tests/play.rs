@@ -46,6 +46,15 @@ fn each_machine_plays_what_render_predicts() {
 
 #[test]
 #[ignore = "needs mGBA; `cargo xtask test` runs it"]
+fn the_gba_plays_an_ogg_as_render_predicts() {
+    let sandbox = Sandbox::new();
+    let ogg = tinpan_build::files::sdk_root().join("sdk/assets/tests/sounds/files/tones.ogg");
+    fs::copy(ogg, sandbox.path("tones.ogg")).unwrap();
+    assert_eq!(play_as_rendered(&sandbox, "tones.ogg --target gba", "")["underruns"], 0);
+}
+
+#[test]
+#[ignore = "needs mGBA; `cargo xtask test` runs it"]
 fn the_gba_plays_what_render_predicts_of_its_fast_mixer() {
     let sandbox = Sandbox::new();
     play_as_rendered(&sandbox, "4ch.mod --target gba --fast --seconds 3", "");

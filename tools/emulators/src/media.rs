@@ -1,6 +1,6 @@
 //! Captured sound and pictures, as files and beside what was expected.
 
-use std::io::Cursor;
+use std::io::{Cursor, Seek, Write};
 
 use anyhow::Result;
 use tinpan_build::SoundFormat;
@@ -9,17 +9,30 @@ use crate::runners::Picture;
 
 /// A 16-bit WAV file.
 pub fn wav(format: &SoundFormat, samples: &[i16]) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    stream_wav(format, Cursor::new(&mut file), |sink| sink(samples))?;
+    Ok(file)
+}
+
+/// Writes a 16-bit WAV file of the blocks that `source` gives to its argument.
+pub fn stream_wav(
+    format: &SoundFormat,
+    file: impl Write + Seek,
+    source: impl FnOnce(&mut dyn FnMut(&[i16]) -> Result<()>) -> Result<()>,
+) -> Result<()> {
     let spec = hound::WavSpec {
         channels: format.channels.try_into()?,
         sample_rate: format.rate.round(),
         bits_per_sample: 16,
         sample_format: hound::SampleFormat::Int,
     };
-    let mut file = Vec::new();
-    let mut writer = hound::WavWriter::new(Cursor::new(&mut file), spec)?;
-    samples.iter().try_for_each(|&sample| writer.write_sample(sample))?;
-    writer.finalize()?;
-    Ok(file)
+    let mut writer = hound::WavWriter::new(file, spec)?;
+    source(&mut |samples| {
+        let mut block = writer.get_i16_writer(samples.len().try_into()?);
+        samples.iter().for_each(|&sample| block.write_sample(sample));
+        Ok(block.flush()?)
+    })?;
+    Ok(writer.finalize()?)
 }
 
 /// A PNG file.

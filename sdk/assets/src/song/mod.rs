@@ -42,7 +42,7 @@ pub use level::{Level, UnknownLevel};
 pub use omission::Omission;
 use perform::Performance;
 
-use crate::{Cause, Error, Foreign, Format, file};
+use crate::{Cause, Error, Foreign, Format, MusicOptions, SoundFile, file};
 
 const MOD_TAG: std::ops::Range<usize> = 1080..1084;
 
@@ -55,11 +55,18 @@ pub struct SongOptions {
     pub timing: Timing,
     /// How loud a module is to be.
     pub level: Level,
+    /// For a sound, which becomes recorded music.
+    pub music: MusicOptions,
 }
 
 impl Default for SongOptions {
     fn default() -> Self {
-        Self { depth: Depth::Sixteen, timing: Timing::Detect, level: Level::Tracker }
+        Self {
+            depth: Depth::Sixteen,
+            timing: Timing::Detect,
+            level: Level::Tracker,
+            music: MusicOptions::default(),
+        }
     }
 }
 
@@ -92,7 +99,7 @@ impl Prepared {
 }
 
 impl SongFile {
-    /// Reads and prepares a MOD, XM, S3M or IT.
+    /// Reads and prepares a MOD, XM, S3M or IT, or a sound as recorded music.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::load_with(path, SongOptions::default())
     }
@@ -109,6 +116,9 @@ impl SongFile {
 
     /// As [`SongFile::load_with`], from memory.
     pub fn from_bytes_with(module: &[u8], options: SongOptions) -> Result<Self, Cause> {
+        if SoundFile::is_sound(module) {
+            return Self::from_sound(&SoundFile::from_bytes(module)?, options);
+        }
         let (format, recorded) = if xm::is_xm(module) {
             (Format::Xm, xm::prepare(module, options))
         } else if s3m::is_s3m(module) {
@@ -122,6 +132,18 @@ impl SongFile {
         let mut prepared = to_words(&bytes);
         level::set(&mut prepared, options.level, wanted);
         Ok(Self { prepared, format, channels, omissions })
+    }
+
+    /// Encodes a sound as recorded music.
+    pub fn from_sound(sound: &SoundFile, options: SongOptions) -> Result<Self, Cause> {
+        let song = sound.to_music(options.depth, options.music)?;
+        Ok(Self::from_music(&song, sound.format(), sound.channels()))
+    }
+
+    /// Takes the result of a [`Job::Music`](crate::job::Job::Music).
+    #[doc(hidden)]
+    pub fn from_music(song: &[u8], format: Format, channels: usize) -> Self {
+        Self { prepared: to_words(song), format, channels, omissions: Vec::new() }
     }
 
     fn from_mod(module: &[u8], options: SongOptions) -> Result<Self, Cause> {
@@ -144,7 +166,9 @@ impl SongFile {
     /// If it was loaded with 16-bit samples.
     #[must_use]
     pub fn with_seven_bits(mut self) -> Self {
-        Song::to_seven_bits(as_buffer(&mut self.prepared)).expect("its samples have 8 bits");
+        if !self.song().is_recorded() {
+            Song::to_seven_bits(as_buffer(&mut self.prepared)).expect("its samples have 8 bits");
+        }
         self
     }
 
@@ -155,7 +179,9 @@ impl SongFile {
     /// If it was loaded with 16-bit samples.
     #[must_use]
     pub fn for_fast_mixer(mut self) -> Self {
-        if let Some(bytes) = stream::add(&self.song()) {
+        if !self.song().is_recorded()
+            && let Some(bytes) = stream::add(&self.song())
+        {
             self.prepared = to_words(&bytes);
         }
         self.with_seven_bits()

@@ -27,11 +27,10 @@ impl<'a> Source<'a> {
 
     pub(super) fn set_looping(&mut self, lane: &mut Lane, looping: bool) {
         match *self {
+            // It is looping already, perhaps on its way backwards.
+            Self::Body(_) if looping && lane.rewind != 0 => {}
             Self::Body(sound) => {
-                let (index, shape) = (lane.frames_past(sound.body.address(0)), sound.body.shape());
-                let past_start = index.checked_sub(shape.loop_start);
-                let into_turn = past_start.and_then(|frames| frames.checked_rem(shape.loop_frames));
-                let index = into_turn.map_or(index, |frames| shape.loop_start + frames);
+                let index = sound.source_frame(lane.frames_past(sound.body.address(0)));
                 self.place(sound, lane, index, looping);
             }
             Self::Release(sound) => {

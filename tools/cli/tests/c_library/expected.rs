@@ -6,7 +6,7 @@ use tinpan::fixed::{Angle, Matrix, Real, Vector};
 use tinpan::mixer::{self, Arithmetic, Frame, Interpolation, stream_bytes};
 use tinpan::sample::{Aligned, Depth};
 use tinpan::vertex::*;
-use tinpan::{Audio, Deck, Effect, Event, Hertz, Pan, Ratio, SoundLayout, Volume};
+use tinpan::{Audio, Deck, Effect, Event, Hertz, Pan, Ratio, Volume};
 use tinpan_assets::{Frames, MeshFile, MeshOptions, SongFile, SoundFile, StoredMesh};
 
 use crate::asset;
@@ -30,8 +30,10 @@ impl Sound {
         let is_narrow = size_of::<F>() == F::CHANNELS;
         let [music, jingle] = ["4ch.mod", "chip.mod"].map(|it| SongFile::load(asset(it)).unwrap());
         let file = SoundFile::load(asset("jump.wav")).unwrap();
-        let prepared = file.prepare(if is_narrow { Depth::Eight } else { file.depth() });
-        let layout = SoundLayout::new(prepared.frames, prepared.loop_range);
+        let prepared = file
+            .prepare_for(if is_narrow { Depth::Eight } else { file.depth() }, rate.round())
+            .unwrap();
+        let layout = prepared.layout();
         let (mut narrow, mut wide) = (Aligned([0; 1 << 15]), Aligned([0; 1 << 15]));
         let jump = match prepared.data {
             Frames::Eight(data) => {

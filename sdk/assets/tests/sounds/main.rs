@@ -1,12 +1,17 @@
-//! WAV files as programs write them, and their preparation.
+//! Sound files as programs write them, and their preparation.
+
+mod effects;
+mod formats;
+mod music;
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tinpan::Hertz;
 use tinpan::sample::Depth;
-use tinpan_assets::{Frames, SoundFile};
+use tinpan_assets::{Frames, PreparedSound, SoundFile};
 use tinpan_songs::riff_chunk as chunk;
 
 const INTEGER: u16 = 1;
@@ -29,7 +34,11 @@ fn extensible(tag: u16, width: u16, valid_bits: u16) -> Vec<u8> {
 }
 
 fn sampler(start: u32, last: u32) -> Vec<u8> {
-    let fields = [0, 0, 0, 60, 0, 0, 0, 1, 0, 0, 0, start, last, 0, 0];
+    directed_sampler(0, start, last)
+}
+
+fn directed_sampler(direction: u32, start: u32, last: u32) -> Vec<u8> {
+    let fields = [0, 0, 0, 60, 0, 0, 0, 1, 0, 0, direction, start, last, 0, 0];
     chunk(b"smpl", &fields.map(u32::to_le_bytes).concat())
 }
 
@@ -104,10 +113,25 @@ fn data_written_to_a_pipe_runs_to_the_end() {
     assert_eq!(SoundFile::from_bytes(&file).unwrap().frames(), 4);
 }
 
+/// At half of full scale.
+fn sine(rate: u32, pitch: f64, frames: usize) -> Vec<f64> {
+    (0..frames).map(|frame| (TAU * pitch * frame as f64 / f64::from(rate)).sin() / 2.0).collect()
+}
+
+fn levels_wav(rate: u32, channels: &[Vec<f64>], more: &[u8]) -> Vec<u8> {
+    let levels = (0..channels[0].len()).flat_map(|frame| channels.iter().map(move |it| it[frame]));
+    let data: Vec<u8> = levels.flat_map(|level| (level as f32).to_le_bytes()).collect();
+    wav(&[&format(FLOAT, channels.len() as u16, rate, 32), &chunk(b"data", &data), more])
+}
+
 fn tone(rate: u32, pitch: f64, more: &[u8]) -> Vec<u8> {
-    let level = |frame| (TAU * pitch * f64::from(frame) / f64::from(rate)).sin() as f32 / 2.0;
-    let data: Vec<u8> = (0..2000).flat_map(|frame| level(frame).to_le_bytes()).collect();
-    wav(&[&format(FLOAT, 1, rate, 32), &chunk(b"data", &data), more])
+    levels_wav(rate, &[sine(rate, pitch, 2000)], more)
+}
+
+fn snr_db(wanted: &[f64], got: &[i16]) -> f64 {
+    assert!(got.len() >= wanted.len());
+    let noise = wanted.iter().zip(got).map(|(wanted, &got)| (wanted - f64::from(got)).powi(2));
+    10.0 * (wanted.iter().map(|level| level * level).sum::<f64>() / noise.sum::<f64>()).log10()
 }
 
 #[test]
@@ -127,14 +151,14 @@ fn a_chosen_rate_keeps_what_fits_and_removes_the_rest() {
         (44_100, 18_157, 10_000.0, 0.0),
         (8000, 18_157, 3000.0, 1.0),
     ] {
-        let file = tone(from, pitch, &[]);
+        let file = levels_wav(from, &[sine(from, pitch, from as usize / 10)], &[]);
         let peak = sixteen_bit(&file).into_iter().max().map(f64::from).unwrap();
         let sound = SoundFile::from_bytes(&file).unwrap().resampled(to).unwrap();
         let Frames::Sixteen(data) = sound.prepare(Depth::Sixteen).data else {
             panic!("not 16-bit")
         };
         assert_eq!(sound.rate_hz(), to);
-        for frame in 100..sound.frames() - 100 {
+        for frame in 100..sound.frames() - 1100 {
             let wanted = gain * peak * (TAU * pitch * f64::from(frame) / f64::from(to)).sin();
             let error = f64::from(data[frame as usize]) - wanted;
             assert!(error.abs() < peak / 500.0, "{pitch} Hz is off by {error} at {frame}");
@@ -164,15 +188,14 @@ fn errors_name_the_cause() {
     let cases = [
         (Vec::new(), "is empty"),
         (b"some words".to_vec(), "not a WAV"),
-        (b"OggS....".to_vec(), "an Ogg stream"),
-        (b"RF64....WAVE".to_vec(), "RF64"),
+        (b"RIFX....WAVE".to_vec(), "big-endian"),
         (tinpan_songs::module::Module::new("", 4, 1).to_bytes(), "a MOD song"),
         (wav(&[&plain]), "no data chunk"),
         (wav(&[&data]), "no fmt chunk"),
-        (wav(&[&plain, &data[..12]]), "truncated: the data chunk"),
+        (wav(&[&plain, &data])[..48].to_vec(), "truncated: the data chunk"),
         (wav(&[&plain, &data, &sampler(0, 3)[..20]]), "truncated: the smpl chunk"),
         (wav(&[&plain, &chunk(b"data", &[])]), "no frames"),
-        (wav(&[&format(0x11, 1, 8000, 8), &data]), "ADPCM"),
+        (wav(&[&format(0x31, 1, 8000, 8), &data]), "GSM"),
         (wav(&[&format(INTEGER, 0, 8000, 8), &data]), "0 x 8 bits"),
         (wav(&[&format(INTEGER, 1, 0, 8), &data]), "rate is 0 Hz"),
         (wav(&[&format(INTEGER, 1, 800_000, 8), &data]), "768000"),
