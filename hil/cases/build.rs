@@ -4,6 +4,9 @@
 #[path = "src/random.rs"]
 mod random;
 
+#[path = "build/recorded.rs"]
+mod recorded;
+
 use std::fmt::Write;
 use std::path::PathBuf;
 
@@ -63,5 +66,6 @@ fn main() -> std::io::Result<()> {
     .unwrap();
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     println!("cargo::rerun-if-changed=src/random.rs");
+    recorded::write(&folder)?;
     std::fs::write(folder.join("sounds.rs"), source)
 }

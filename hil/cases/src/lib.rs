@@ -8,6 +8,7 @@ pub mod graphics;
 pub mod image;
 pub mod machine;
 pub mod paired;
+pub mod recorded;
 pub mod scene_check;
 pub mod screen;
 #[cfg(feature = "arm-state")]
@@ -58,6 +59,10 @@ pub struct Case {
 pub enum Job {
     /// Plays and times a workload.
     Audio(Layout, Workload),
+    /// Plays and times the target's [recorded music](recorded), as [`Job::Audio`] does.
+    Recorded(Layout),
+    /// Runs [`recorded::decode`].
+    Decode,
     /// Runs [`check_kernel`].
     Kernel(Layout),
     /// Uses the STE's fast mode.
@@ -146,6 +151,20 @@ impl Case {
         let hash = match self.job {
             Job::Audio(layout, workload) => machine::reference_hash(target, self, layout, workload)
                 .unwrap_or_else(|| panic!("{target} has no reference for {}", self.name)),
+            Job::Recorded(layout) => {
+                let job = Job::Audio(layout, recorded::looping(recorded::of(target).0));
+                return Self { job, ..*self }.expected_hash(target);
+            }
+            Job::Decode => {
+                let is_shallow = recorded::of(target).1;
+                let decode =
+                    if is_shallow { recorded::decode::<u8> } else { recorded::decode::<i16> };
+                let mut untimed = |work: &mut dyn FnMut()| {
+                    work();
+                    0
+                };
+                decode(&mut untimed)[0].hash
+            }
             Job::Commands | Job::Broken(Fault::Checksum) => command_hash(),
             Job::Paired(job) => job.expected_hash()?,
             Job::Screen(job) => job.expected_hash()?,

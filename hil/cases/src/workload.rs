@@ -4,6 +4,7 @@ use tinpan::mixer::Kernel;
 use tinpan::sample::Depth;
 use tinpan::{Audio, Effect, Handle, Hertz, Pan, Ratio, Song, Sound, Volume};
 
+use crate::recorded::Recording;
 use crate::{Random, sounds};
 
 /// A bundled song.
@@ -47,6 +48,8 @@ pub enum Workload {
     },
     /// 20 seconds of a song.
     Song(Tune),
+    /// Five seconds of recorded music, which loops.
+    Recorded(Recording),
     /// A song under seeded calls that start, steer, stop and steal effects with tiny loops. What
     /// is stolen depends on the mixer's size, which is [`Workload::EFFECT_VOICES`].
     Effects,
@@ -66,7 +69,7 @@ impl Workload {
         match self {
             Self::Mix { .. } | Self::Vibrato { .. } => 2,
             Self::Song(_) => 20,
-            Self::Effects => 5,
+            Self::Effects | Self::Recorded(_) => 5,
         }
     }
 
@@ -105,6 +108,7 @@ impl Performance {
             Workload::Vibrato { step } => {
                 start_mix(audio, loops, VIBRATO_VOICES, step, false, &mut handles);
             }
+            Workload::Recorded(Recording(song)) => audio.play_song(song),
             Workload::Song(Tune::FourChannels) => audio.play_song(Tune::FourChannels.song()),
             // Beside the 16-bit noise, the XM would not fit a Cortex-M0's flash.
             Workload::Song(Tune::Xm) => {
@@ -133,7 +137,7 @@ impl Performance {
                 Some(Plan::Pitches(core::array::from_fn(bend)))
             }
             Workload::Effects => Some(Plan::Steer(Steering::new(&mut self.random))),
-            Workload::Mix { .. } | Workload::Song(_) => None,
+            Workload::Mix { .. } | Workload::Song(_) | Workload::Recorded(_) => None,
         }
     }
 

@@ -73,7 +73,7 @@ fn measure_portable<S: Speakers, I: Interpolation, const IS_MIX: bool>(
 fn measure_kind<const IS_MIX: bool>(rig: &mut impl Rig<VOICES>, workload: Workload) -> Measurement {
     let is_linked = match workload {
         Workload::Mix { .. } => IS_MIX,
-        Workload::Song(_) | Workload::Effects => !IS_MIX,
+        Workload::Song(_) | Workload::Recorded(_) | Workload::Effects => !IS_MIX,
         _ => false,
     };
     assert!(is_linked, "the case is not in this image");

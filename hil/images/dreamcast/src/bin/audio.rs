@@ -4,7 +4,9 @@
 
 use tinpan::mixer::{Interpolation, Kernel, Linear, Nearest, Reference};
 use tinpan_cases::machine::DREAMCAST;
-use tinpan_cases::{Job, Layout, MemoryRig, NOISE_16, Rig, Tune, Workload, image, measure};
+use tinpan_cases::{
+    Job, Layout, MemoryRig, NOISE_16, Rig, Tune, Workload, image, measure, recorded,
+};
 use tinpan_dreamcast::cache::CacheAligned;
 use tinpan_dreamcast::mixer::Sh4;
 use tinpan_dreamcast::prelude::*;
@@ -18,7 +20,12 @@ const DMA_CYCLES: u32 = 14 * (4 * BLOCK_FRAMES as u32 / 32);
 fn main(dreamcast: Dreamcast) -> ! {
     let Dreamcast { sound, mut vblank, mut stopwatch, .. } = dreamcast;
     let clocks = (&mut vblank, &mut stopwatch);
-    match job() {
+    let job = match job() {
+        Job::Recorded(layout) => Job::Audio(layout, recorded::looping(&recorded::DREAMCAST)),
+        job => job,
+    };
+    match job {
+        Job::Decode => recorded::report_decode::<i16>(&mut |work| stopwatch.time(work)),
         Job::Audio(Layout::StereoLinear, workload @ Workload::Mix { .. }) => {
             benchmark(beside_the_noise::<Linear>(sound), clocks, workload);
         }

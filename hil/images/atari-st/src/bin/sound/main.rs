@@ -13,7 +13,7 @@ use tinpan_atari_st::mixer::{Frames, M68000, Mono, Speakers, Stereo};
 use tinpan_atari_st::prelude::*;
 use tinpan_atari_st::sound::{Hz8084, Hz12517, Hz25033};
 use tinpan_cases::machine::{ATARI_ST, ATARI_STE};
-use tinpan_cases::{Job, Layout, Machine, MemoryRig, Workload, image, measure};
+use tinpan_cases::{Job, Layout, Machine, MemoryRig, Workload, image, measure, recorded};
 use tinpan_hil_atari_st::song::{Even, VOICES};
 use tinpan_hil_atari_st::{Arena, chosen_case, finish};
 
@@ -29,10 +29,10 @@ fn main(mut atari: Atari) -> ! {
     match case.job {
         Job::Kernel(Layout::Mono) => kernel::check::<Mono>(),
         Job::Kernel(Layout::Stereo) => kernel::check::<Stereo>(),
-        Job::Audio(layout, Workload::Song(tune)) => match (layout, &case.machine) {
-            (Layout::Mono, _) => song::exact::<Hz8084>(atari, &ATARI_ST, tune),
-            (_, None) => song::exact::<Hz12517>(atari, &ATARI_STE, tune),
-            (_, Some(machine)) => song::exact::<Hz25033>(atari, machine, tune),
+        Job::Audio(layout, workload @ Workload::Song(tune)) => match (layout, &case.machine) {
+            (Layout::Mono, _) => song::exact::<Hz8084>(atari, &ATARI_ST, workload, tune.song()),
+            (_, None) => song::exact::<Hz12517>(atari, &ATARI_STE, workload, tune.song()),
+            (_, Some(machine)) => song::exact::<Hz25033>(atari, machine, workload, tune.song()),
         },
         Job::Audio(Layout::Mono, workload) => {
             to_memory::<Mono>(&mut atari.stopwatch, &ATARI_ST, workload)
@@ -40,6 +40,11 @@ fn main(mut atari: Atari) -> ! {
         Job::Audio(Layout::Stereo, workload) => {
             to_memory::<Stereo>(&mut atari.stopwatch, &ATARI_STE, workload)
         }
+        Job::Recorded(Layout::Mono) => {
+            song::recorded::<Hz8084>(atari, &ATARI_ST, &recorded::ATARI_ST)
+        }
+        Job::Recorded(_) => song::recorded::<Hz12517>(atari, &ATARI_STE, &recorded::ATARI_STE),
+        Job::Decode => recorded::report_decode::<u8>(&mut |work| atari.stopwatch.time(work)),
         Job::MissedFrames => song::hold_off_mixing(atari),
         Job::LoadMeter if atari.hardware.is_ste => song::check_load::<Hz12517>(atari),
         Job::LoadMeter => song::check_load::<Hz8084>(atari),

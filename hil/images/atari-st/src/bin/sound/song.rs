@@ -13,21 +13,30 @@ use crate::allocate;
 
 static JUMP: Sound = include_sound!("../../../assets/jump.wav");
 
-pub fn exact<D: Device>(atari: Atari, machine: &Machine, tune: Tune) -> ! {
+pub fn recorded<D: Device>(atari: Atari, machine: &Machine, song: &'static Song) -> ! {
+    exact::<D>(atari, machine, tinpan_cases::recorded::looping(song), song)
+}
+
+pub fn exact<D: Device>(
+    atari: Atari,
+    machine: &Machine,
+    workload: Workload,
+    song: &Song<'static>,
+) -> ! {
     let audio = Audio::<D, VOICES>::new(atari.sound, allocate(), allocate());
     benchmark(
         audio,
         atari.vblank,
         machine,
-        Workload::Song(tune),
-        tune.song(),
+        workload,
+        song,
         |_| {},
         |hash| {
             let mut buffer = Even([D::Speakers::default(); 512]);
             let buffer = &mut buffer.0[..machine.period_frames];
             let mut again = tinpan::Audio::<_, VOICES>::new(M68000::new(allocate()), machine.rate);
-            again.play_song(tune.song());
-            (0..machine.periods(Workload::Song(tune))).fold(0, |mixed, _| {
+            again.play_song(song);
+            (0..machine.periods(workload)).fold(0, |mixed, _| {
                 again.render(Frames::new(buffer).unwrap());
                 hash.add_output(buffer);
                 digest_frames(mixed, buffer)

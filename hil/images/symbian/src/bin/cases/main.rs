@@ -9,7 +9,7 @@ mod kernel;
 mod loops;
 
 use tinpan::mixer::{Linear, Nearest};
-use tinpan_cases::{Fault, Game, Hash, Job, Layout, command_hash, image};
+use tinpan_cases::{Fault, Game, Hash, Job, Layout, command_hash, image, recorded};
 use tinpan_symbian::mixer::{Mono, Stereo};
 use tinpan_symbian::phone;
 use tinpan_symbian::prelude::*;
@@ -30,6 +30,10 @@ macro_rules! for_layout {
 fn main(mut phone: Phone) -> ! {
     match image::chosen_case(if phone::HAS_DSP { "symbian" } else { "symbian-v4t" }).job {
         Job::Audio(layout, workload) => for_layout!(layout, benchmark::run(phone, workload)),
+        Job::Recorded(layout) => {
+            for_layout!(layout, benchmark::run(phone, recorded::looping(&recorded::AT_16_KHZ)));
+        }
+        Job::Decode => recorded::report_decode::<i16>(&mut |work| phone.stopwatch.time_alone(work)),
         Job::Kernel(layout) => for_layout!(layout, kernel::check()),
         Job::Graphics(drawing) => drawing::run(phone, drawing),
         Job::Commands => image::report_hash(command_hash()),
