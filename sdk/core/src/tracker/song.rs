@@ -75,7 +75,10 @@ impl<'a> Song<'a> {
             Err(SongError::NotPrepared)
         } else if song.header().size.get() as usize > data.0.len() {
             Err(SongError::Truncated)
-        } else if cfg!(target_endian = "big") && song.header().quirks.has(Quirks::SIXTEEN_BIT) {
+        } else if cfg!(target_endian = "big")
+            && song.header().quirks.has(Quirks::SIXTEEN_BIT)
+            && !song.header().quirks.has(Quirks::ADPCM)
+        {
             Err(SongError::SixteenBit)
         } else {
             Ok(song)
