@@ -5,7 +5,7 @@ use std::path::Path;
 
 use proc_macro::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
 use tinpan::sample::Depth;
-use tinpan::tracker::Timing;
+use tinpan::tracker::{MAX_CHANNELS, Timing};
 use tinpan_assets::job::Job;
 use tinpan_assets::{Level, SongFile};
 
@@ -71,6 +71,7 @@ pub struct Options {
     pub finish: Option<fn(SongFile) -> SongFile>,
     pub timing: Timing,
     pub level: Level,
+    pub voices: Option<usize>,
     pub rate_hz: Option<u32>,
     pub is_stereo: Option<bool>,
 }
@@ -80,7 +81,7 @@ impl Options {
     pub const SONG: (&str, &str) = (
         "song",
         "`bits = 7`, `bits = 8`, `bits = 16`, `mixer = Fast`, `timing = cia`, `timing = vblank`, \
-         `rate = HZ`, `channels = 1`, `channels = 2`, \
+         `rate = HZ`, `channels = 1`, `channels = 2`, `voices = 1` to `64`, \
          `level = normalised`, `level = shared` or `level = DECIBELS`, from -24 to 24",
     );
     pub const SOUND: (&str, &str) = ("sound", "`bits = 8`, `bits = 16` or `rate = HZ`");
@@ -162,6 +163,11 @@ impl Arguments {
                 }
                 ("level", level) if name == Options::SONG.0 => {
                     Some(Options { level: level.parse().ok()?, ..options })
+                }
+                ("voices", voices) if name == Options::SONG.0 => {
+                    let voices =
+                        voices.parse().ok().filter(|it| (1..=MAX_CHANNELS).contains(it))?;
+                    Some(Options { voices: Some(voices), ..options })
                 }
                 ("bits", bits) => Some(Options { depth: Some(depth(bits)?), ..options }),
                 ("rate", rate) => {

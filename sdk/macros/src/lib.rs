@@ -15,6 +15,7 @@ mod preparer;
 
 use proc_macro::{Literal, TokenStream};
 use tinpan::sample::Depth;
+use tinpan::tracker::MAX_CHANNELS;
 use tinpan_assets::job::{self, Job};
 use tinpan_assets::{
     Format, Frames, MusicOptions, PreparedSound, SongBank, SongFile, SongOptions, SoundFile,
@@ -97,13 +98,16 @@ fn expand_song(mut arguments: Arguments) -> Result<TokenStream, Failure> {
         depth: bits.depth.unwrap_or(Depth::Sixteen),
         timing: chosen.timing,
         level: chosen.level,
+        voices: chosen.voices.unwrap_or(MAX_CHANNELS),
         ..SongOptions::default()
     };
     let load = |file: &File| {
         let bytes = file.read()?;
         if SoundFile::is_sound(&bytes) {
-            if chosen.level != SongOptions::default().level {
-                return Err(file.refusal("`level` is for modules; recorded music keeps its own"));
+            if chosen.level != SongOptions::default().level || chosen.voices.is_some() {
+                return Err(
+                    file.refusal("`level` and `voices` are for modules, not recorded music")
+                );
             }
             let music = MusicOptions {
                 rate_hz: chosen.rate_hz.or_else(|| file.output_rate_hz(output)),

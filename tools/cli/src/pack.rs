@@ -39,6 +39,9 @@ pub struct Options {
     /// How loud a module is to be: tracker, normalised, shared, or decibels above the first
     #[arg(long, default_value = "tracker", allow_negative_numbers = true)]
     level: Level,
+    /// The most voices that an XM, S3M or IT may take; quiet notes make way
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u8).range(1..=64))]
+    voices: u8,
     /// Store a sound as recorded music, which is loaded as a song
     #[arg(long, conflicts_with = "bits")]
     music: bool,
@@ -89,7 +92,10 @@ fn pack(asset: &Asset, options: &Options) -> Result<Vec<u8>> {
         ensure!(is_plain, "--scale, --uvs and --strip-order are for meshes, and this is none");
     }
     let is_song = matches!(asset, Asset::Song(_));
-    ensure!(is_song || options.level == Level::default(), "--level is for songs, and this is none");
+    ensure!(
+        is_song || (options.level, options.voices) == (Level::default(), 64),
+        "--level and --voices are for songs, and this is none"
+    );
     let is_for_sounds = options.music || options.rate.is_some();
     ensure!(
         !is_for_sounds || matches!(asset, Asset::Sound(_)),
@@ -106,7 +112,12 @@ fn pack(asset: &Asset, options: &Options) -> Result<Vec<u8>> {
         Asset::Song(_) => {
             let file = SongFile::load_with(
                 &options.file,
-                SongOptions { depth, level: options.level, ..Default::default() },
+                SongOptions {
+                    depth,
+                    level: options.level,
+                    voices: options.voices.into(),
+                    ..Default::default()
+                },
             )?;
             crate::info::warn_of_omissions(&file, &options.file);
             writer.data.extend(file.song().as_bytes());

@@ -38,6 +38,9 @@ pub struct Options {
     /// How loud a module is to be: tracker, normalised, shared, or decibels above the first
     #[arg(long, default_value = "tracker", allow_negative_numbers = true)]
     level: Level,
+    /// The most voices that an XM, S3M or IT may take; quiet notes make way
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u8).range(1..=64))]
+    voices: u8,
     /// How samples are read between their frames
     #[arg(long, value_enum, default_value_t = Interpolation::Linear)]
     interpolation: Interpolation,
@@ -93,7 +96,12 @@ pub fn run(options: &Options) -> Result<()> {
     };
     let file = format.load(
         &options.song,
-        SongOptions { timing, level: options.level, ..SongOptions::default() },
+        SongOptions {
+            timing,
+            level: options.level,
+            voices: options.voices.into(),
+            ..SongOptions::default()
+        },
     )?;
     crate::info::warn_of_omissions(&file, &options.song);
     let song = file.song();

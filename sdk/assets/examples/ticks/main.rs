@@ -23,6 +23,9 @@ const SHOWN: usize = 6;
 const VOLUME_TOLERANCE: f64 = 3.0;
 /// In 256ths. The second is one of an S3M's steps.
 const PAN_TOLERANCES: [f64; 2] = [8.0, 17.0];
+/// What libxmp lists as the pan of a voice in surround, which Tinpan plays in the centre.
+const SURROUND: f64 = 32768.0;
+const MOST_BOOST: f64 = 4.0;
 const CENTS_TOLERANCE: f64 = 15.0;
 const POSITION_TOLERANCE: f64 = 0.012;
 /// Below this rate libxmp's periods overflow their limits.
@@ -43,7 +46,6 @@ struct Line {
     volume: f64,
     pan: f64,
     frame: f64,
-    /// The note then plays a copy of its sample, whose frames may be numbered otherwise.
     is_filtered: bool,
 }
 
@@ -55,7 +57,8 @@ impl Line {
         };
         let [row, tick, channel] = [row, tick, channel].map(|it| it as usize);
         let (period, volume) = (period / 4096.0, volume / 16.0);
-        let is_filtered = numbers.get(10).is_some_and(|cutoff| (1.0..254.0).contains(cutoff));
+        let is_filtered = numbers.get(10).is_some_and(|cutoff| *cutoff < 254.0);
+        let pan = if pan == SURROUND { 0.0 } else { pan };
         Ok(Self { ms, row, tick, channel, period, volume, pan, frame, is_filtered })
     }
 }
@@ -68,6 +71,8 @@ struct Units {
     global_volume: f64,
     /// It lists volume and pan before the pan law.
     constant_power: bool,
+    /// A baked filter numbers its frames anew, and one that resonates trades level for volume.
+    has_filters: bool,
 }
 
 impl Units {
@@ -128,22 +133,25 @@ impl Units {
             || (period - line.period).abs() <= unit
             || clock / line.period < LOWEST_HZ;
         let pan_tolerance = PAN_TOLERANCES[usize::from(self.format == Format::S3m)];
-        let (what, heard, listed) = if (volume - line.volume).abs() > VOLUME_TOLERANCE {
-            ("volume", volume, line.volume)
-        } else if volume == 0.0 || line.volume == 0.0 {
-            return None;
-        } else if (pan - line.pan).abs() > pan_tolerance {
-            ("pan", pan, line.pan)
-        } else if !in_tune {
-            ("period", period, line.period)
-        } else if voice.is_one_shot()
-            && !line.is_filtered
-            && (voice.frame - line.frame).abs() > 4.0 + POSITION_TOLERANCE * voice.frame
-        {
-            ("position", voice.frame, line.frame)
-        } else {
-            return None;
-        };
+        let most_volume =
+            line.volume * if self.has_filters { MOST_BOOST } else { 1.0 } + VOLUME_TOLERANCE;
+        let (what, heard, listed) =
+            if volume < line.volume - VOLUME_TOLERANCE || volume > most_volume {
+                ("volume", volume, line.volume)
+            } else if volume == 0.0 || line.volume == 0.0 {
+                return None;
+            } else if (pan - line.pan).abs() > pan_tolerance {
+                ("pan", pan, line.pan)
+            } else if !in_tune {
+                ("period", period, line.period)
+            } else if voice.is_one_shot()
+                && !self.has_filters
+                && (voice.frame - line.frame).abs() > 4.0 + POSITION_TOLERANCE * voice.frame
+            {
+                ("position", voice.frame, line.frame)
+            } else {
+                return None;
+            };
         Some(format!("{what} {heard:.0}, not {listed:.0}"))
     }
 }
@@ -216,9 +224,10 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         if format == Format::S3m {
             global_volume = f64::from(fs::read(&module)?[S3M_GLOBAL_VOLUME_AT].min(64)) / 64.0;
         }
+        let has_filters = format == Format::It && lines.iter().any(|line| line.is_filtered);
         // An XM's pan law depends on the tracker that saved it.
         let [linear, other] = [false, format == Format::Xm].map(|constant_power| {
-            differences(&file, &lines, Units { format, global_volume, constant_power })
+            differences(&file, &lines, Units { format, global_volume, constant_power, has_filters })
         });
         let (found, name) =
             (std::cmp::min_by_key(linear, other, Vec::len), module.file_name().unwrap_or_default());

@@ -6,7 +6,6 @@
 
 use std::cmp::Reverse;
 
-use super::error::Limit;
 use super::module::{Trigger, VoiceParameters};
 use super::perform::Note;
 use super::traversal::Tune;
@@ -17,8 +16,8 @@ pub type Lane = Vec<Note>;
 /// Voices that may be added so that notes can ring across a tune's repeat.
 const SPARE_VOICES: usize = 4;
 
-/// Silences the quietest notes wherever too many sound at once, and gives their number.
-pub fn steal_voices(lanes: &mut [Lane]) -> usize {
+/// Silences the quietest notes wherever more than `most` sound at once, and gives their number.
+pub fn steal_voices(lanes: &mut [Lane], most: usize) -> usize {
     let mut starts = Vec::new();
     for (lane, notes) in lanes.iter_mut().enumerate() {
         hold_for_swaps(notes);
@@ -30,7 +29,7 @@ pub fn steal_voices(lanes: &mut [Lane]) -> usize {
     for (now, lane, index) in starts {
         sounding.push((lane, index));
         sounding.retain(|&(lane, index)| lanes[lane][index].end() > now);
-        if sounding.len() > Limit::VOICES.most() {
+        if sounding.len() > most {
             let (lane, index) = *sounding
                 .iter()
                 .min_by_key(|&&(lane, index)| importance(&lanes[lane][index], now))
@@ -119,15 +118,15 @@ fn most_at_once(phrases: &[Phrase]) -> usize {
     counts.max().unwrap_or(1)
 }
 
-/// For each tune and each voice, the notes in order.
-pub fn assign_voices(tunes: &[Tune], lanes: Vec<Vec<Lane>>) -> Vec<Vec<Vec<Note>>> {
+/// For each tune and each voice, the notes in order. No more than `most` sound at once.
+pub fn assign_voices(tunes: &[Tune], lanes: Vec<Vec<Lane>>, most: usize) -> Vec<Vec<Vec<Note>>> {
     let phrases: Vec<_> =
         tunes.iter().zip(lanes).map(|(tune, lanes)| phrases(lanes, tune.ticks())).collect();
     let least = phrases.iter().map(|phrases| most_at_once(phrases)).max().unwrap_or(1);
     let plan = |voices| -> Vec<_> {
         tunes.iter().zip(&phrases).map(|(tune, phrases)| Plan::new(tune, phrases, voices)).collect()
     };
-    let plans = (least..=Limit::VOICES.most().min(least + SPARE_VOICES))
+    let plans = (least..=most.min(least + SPARE_VOICES))
         .map(plan)
         .find(|plans| plans.iter().all(|plan| plan.repeats_cleanly))
         .unwrap_or_else(|| plan(least));

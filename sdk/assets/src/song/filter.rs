@@ -351,7 +351,7 @@ fn filtered(
             active = setting.map(|setting| {
                 let (ratio, damping) =
                     (quality.value(setting.ratio), quality.value(setting.damping));
-                let steps = (32.0 * ratio).ceil().min(8.0);
+                let steps = (64.0 * ratio).ceil().min(8.0);
                 let period = steps / (TAU * ratio);
                 (
                     steps,

@@ -21,6 +21,12 @@ const HARD_PAN_GAIN: f64 = 1.265;
 const COARSE_POINTS: usize = 16;
 const CLOSE_POINTS: usize = 512;
 const CLOSE_TICKS: usize = 300;
+/// Where voices meet at their highest depends on the mixer's rounding, so the very loudest ticks
+/// are chance. One in so many may clip, by this factor at most.
+const TICKS_PER_CLIP: usize = 1000;
+const MOST_CLIP: f64 = 1.19;
+/// The peak of a song that is turned down or normalised, which leaves the mixer room to round.
+const CEILING: f64 = 0.98;
 
 /// How loud a song is to be. It is written as in `include_song!`, and parses from that.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -128,7 +134,8 @@ fn unclipped(song: &Song, most: f64, least: f64) -> (f64, f64) {
             voices: vec![Voice::default(); song.channels()],
             widest: 0.0,
         };
-        let highest = 1.0 / meter.peak(song, order, 1.0 / gain);
+        let peak = meter.peak(song, order, 1.0 / gain);
+        let highest = if peak * gain > 1.0 { CEILING / peak } else { gain };
         gain = gain.min(if index == 0 { highest } else { highest.max(least) });
         widest = widest.max(meter.widest);
     }
@@ -207,18 +214,19 @@ struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    /// The peak of the tune at `order` at a gain of 1, or `floor` if that is higher.
+    /// The peak of the tune at `order` at a gain of 1. Ticks that cannot pass `floor` are not mixed.
     fn peak(&mut self, song: &Song<'a>, order: usize, floor: f64) -> f64 {
         let mut player = Player::<MAX_CHANNELS>::new();
         player.set_repeat(Repeat::Once);
         player.start(song).expect("it has as many voices as a song can");
         player.seek(order);
-        let mut loudest = Vec::new();
+        let (mut loudest, mut ticks) = (Vec::new(), 0);
         let keep_loudest = |ticks: &mut Vec<(f64, _, _)>| {
             ticks.sort_by(|a, b| b.0.total_cmp(&a.0));
             ticks.truncate(CLOSE_TICKS);
         };
         while let Some(tempo) = player.tick(self) {
+            ticks += 1;
             let seconds = 2.5 / f64::from(tempo);
             let (mut sounding, mut reach) = (Vec::new(), [0.0; 2]);
             for voice in &mut self.voices {
@@ -247,7 +255,10 @@ impl<'a> Meter<'a> {
         let closely = |(coarse, voices, seconds): &(f64, Vec<_>, _)| {
             coarse.max(self.tick_peak::<CLOSE_POINTS>(voices, *seconds))
         };
-        loudest.iter().map(closely).fold(floor, f64::max)
+        let mut peaks: Vec<_> = loudest.iter().map(closely).collect();
+        peaks.sort_by(|a, b| b.total_cmp(a));
+        let peak = |rank: usize| peaks.get(rank).copied().unwrap_or(0.0);
+        peak(ticks / TICKS_PER_CLIP).max(peak(0) / MOST_CLIP)
     }
 
     fn tick_peak<const POINTS: usize>(&self, voices: &[Voice], seconds: f64) -> f64 {

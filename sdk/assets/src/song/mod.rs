@@ -33,7 +33,7 @@ use std::path::Path;
 
 use tinpan::Song;
 use tinpan::sample::{Aligned, Depth};
-use tinpan::tracker::Timing;
+use tinpan::tracker::{MAX_CHANNELS, Timing};
 
 pub use bank::SongBank;
 pub use error::ModuleError;
@@ -55,6 +55,8 @@ pub struct SongOptions {
     pub timing: Timing,
     /// How loud a module is to be.
     pub level: Level,
+    /// The most voices that an XM, S3M or IT may take, from 1 to 64. Quiet notes make way.
+    pub voices: usize,
     /// For a sound, which becomes recorded music.
     pub music: MusicOptions,
 }
@@ -65,6 +67,7 @@ impl Default for SongOptions {
             depth: Depth::Sixteen,
             timing: Timing::Detect,
             level: Level::Tracker,
+            voices: MAX_CHANNELS,
             music: MusicOptions::default(),
         }
     }
@@ -155,7 +158,7 @@ impl SongFile {
         }
         let mut prepared = vec![0u32; size.map_err(Cause::Mod)?.div_ceil(4)].into_boxed_slice();
         let song = Song::from_mod_timed(module, options.timing, as_buffer(&mut prepared));
-        let channels = song.map_err(Cause::Mod)?.channels();
+        let channels = song.map_err(Cause::Mod)?.tracker_channels();
         level::set(&mut prepared, options.level, Wanted::of_mod(channels));
         Ok(Self { prepared, format: Format::Mod, channels, omissions: Vec::new() })
     }

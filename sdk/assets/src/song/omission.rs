@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use super::error::Limit;
-
-/// Something in a song's file that is not played as written. It displays as a sentence's worth.
+/// Something in a song's file that is not played as written. It displays as a clause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Omission {
@@ -12,8 +10,13 @@ pub enum Omission {
     SteppedFilters(usize),
     /// So many samples play without their filters, to stay within that budget.
     Filters(usize),
-    /// So many notes end early, because every voice is in use.
-    StolenNotes(usize),
+    /// Quiet notes end early, because every voice is in use.
+    StolenNotes {
+        /// How many.
+        notes: usize,
+        /// The most voices that the song may take.
+        voices: usize,
+    },
     /// Stereo samples play in mono.
     StereoSamples,
     /// Surround plays in the centre.
@@ -41,9 +44,13 @@ impl fmt::Display for Omission {
                     counted(samples, "sample")
                 )
             }
-            Self::StolenNotes(notes) => {
-                let most = Limit::VOICES.most();
-                write!(f, "the limit of {most} voices cuts short {}", counted(notes, "quiet note"))
+            Self::StolenNotes { notes, voices } => {
+                write!(
+                    f,
+                    "the limit of {} cuts short {}",
+                    counted(voices, "voice"),
+                    counted(notes, "note")
+                )
             }
             Self::StereoSamples => f.write_str("stereo samples play in mono"),
             Self::Surround => f.write_str("surround plays in the centre"),

@@ -69,6 +69,7 @@ impl<'m> Performance<'m> {
     pub fn of<C: ChannelState>(
         module: &'m Module<'m>,
         channel: impl Fn(usize) -> C,
+        most_voices: usize,
     ) -> Result<Self, ModuleError> {
         let tunes = traversal::tunes(module)?;
         let (mut lanes, mut spent) = (Vec::new(), Spent::default());
@@ -76,13 +77,14 @@ impl<'m> Performance<'m> {
             let channels = (0..module.channels).map(&channel).collect();
             lanes.push(play(module, tune, channels, &mut spent)?);
         }
-        let stolen_notes = lanes.iter_mut().map(|lanes| allocation::steal_voices(lanes)).sum();
-        let tracks = allocation::assign_voices(&tunes, lanes);
+        let voices = most_voices.clamp(1, Limit::VOICES.most());
+        let notes = lanes.iter_mut().map(|lanes| allocation::steal_voices(lanes, voices)).sum();
+        let tracks = allocation::assign_voices(&tunes, lanes, voices);
         let mut played = tracks.iter().flatten().flatten().filter_map(|note| note.trigger.sample());
         let mut omissions = module.omissions.clone();
         omissions
             .extend(played.any(|it| module.samples[it].stereo).then_some(Omission::StereoSamples));
-        omissions.extend((stolen_notes != 0).then_some(Omission::StolenNotes(stolen_notes)));
+        omissions.extend((notes != 0).then_some(Omission::StolenNotes { notes, voices }));
         let mut performance =
             Self { module, tunes, tracks, samples: module.samples.clone(), omissions };
         let unbaked = filter::bake(&mut performance);

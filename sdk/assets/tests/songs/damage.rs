@@ -11,6 +11,7 @@ use tinpan_assets::SongFile;
 use tinpan_songs::xm::{Cell, Envelope, Instrument, Xm};
 
 use crate::fixture::*;
+use crate::it_file::{It, ItSample, NEW_NOTE_ACTION, VOLUME_ENVELOPE, instrument};
 use crate::s3m;
 
 pub fn config(cases: u32) -> ProptestConfig {
@@ -58,7 +59,27 @@ fn files() -> impl Strategy<Value = Vec<u8>> {
         prop::collection::vec("([0-9F][0-9EF] 0[0-2] )?(v[0-9A-F]{2} )?[A-Z][0-9A-F]{2}", 0..64);
     let s3ms = rows
         .prop_map(|rows| s3m::file(&[0, 254, 0], &rows.iter().map(|it| &**it).collect::<Vec<_>>()));
-    prop_oneof![xms, s3ms]
+    let cell =
+        "([A-G]-[0-9] |=== |~~~ )?(0[0-3] )?(c[0-9A-F]{2} )?([A-Z][0-9A-F]{2}|S[79][0-9A-F])";
+    let its = (prop::collection::vec(cell, 0..32), any::<[u8; 2]>()).prop_map(
+        |(rows, [flags, action])| {
+            let mut song = It::new(&rows.iter().map(|it| &**it).collect::<Vec<_>>());
+            song.samples[0] = ItSample {
+                frames: vec![900; 40],
+                repeat: 2..30,
+                sustain: 9..35,
+                flags: flags & 0xCA,
+                ..ItSample::default()
+            };
+            song.instruments.push(instrument(&[
+                (NEW_NOTE_ACTION, &[action & 3]),
+                (VOLUME_ENVELOPE, &[5, 2, 0, 0, 0, 0, 64, 0, 0, 0, 20, 0]),
+            ]));
+            song.flags = flags & 0x3D;
+            song.to_bytes()
+        },
+    );
+    prop_oneof![xms, s3ms, its]
 }
 
 fn changes() -> impl Strategy<Value = Vec<(Index, u8)>> {

@@ -1,8 +1,9 @@
 //! Makes small modules, and records what the player does with them.
 
-use tinpan::Song;
+use tinpan::mixer::{Linear, Portable, Wide};
 use tinpan::sample::Sample;
 use tinpan::tracker::{Command, Player, Position, Repeat, Voices};
+use tinpan::{Audio, Hertz, Song};
 use tinpan_assets::SongFile;
 use tinpan_songs::xm::{Cell, Instrument, MIDDLE_C, Xm};
 
@@ -126,6 +127,20 @@ pub fn started<'a>(song: &Song<'a>, repeat: Repeat) -> Player<'a, 32> {
     player.set_repeat(repeat);
     player.start(song).unwrap();
     player
+}
+
+/// A song's first half second in stereo at 44,100 Hz, from -1 to 1.
+pub fn rendered(song: &Song) -> Vec<[f64; 2]> {
+    let mut audio =
+        Audio::<_, 32>::new(Portable::<Wide, [i16; 2], Linear>::new(), Hertz::new(44_100));
+    audio.play_song(song);
+    let mut frames = vec![[0; 2]; 22_050];
+    audio.render(&mut frames);
+    frames.iter().map(|frame| frame.map(|side| f64::from(side) / 32768.0)).collect()
+}
+
+pub fn peak(frames: &[[f64; 2]]) -> f64 {
+    frames.as_flattened().iter().fold(0.0, |peak, side| side.abs().max(peak))
 }
 
 /// Stored pitches are within a cent.

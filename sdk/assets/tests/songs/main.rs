@@ -1,8 +1,12 @@
-//! XM and S3M files made here, through preparation and then the player.
+//! XM, S3M and IT files made here, through preparation and then the player.
 
 mod compatibility;
 mod damage;
 mod fixture;
+mod it;
+mod it_file;
+mod it_filter;
+mod level;
 mod limits;
 mod s3m;
 mod sequence;

@@ -7,6 +7,7 @@ use tinpan_assets::{SongBank, SongFile, SongOptions};
 use tinpan_songs::xm::{Cell, Instrument, Xm};
 
 use crate::fixture::*;
+use crate::it_file::It;
 use crate::s3m;
 
 /// The first `count` frames of each sample that the song starts, on a 16-bit scale.
@@ -24,7 +25,7 @@ fn frames(song: &Song, count: usize) -> Vec<Vec<i16>> {
     listener.samples.iter().map(read).collect()
 }
 
-fn first_frames(file: &[u8], depth: Depth, count: usize) -> Vec<i16> {
+pub fn first_frames(file: &[u8], depth: Depth, count: usize) -> Vec<i16> {
     let options = SongOptions { depth, ..SongOptions::default() };
     frames(&SongFile::from_bytes_with(file, options).unwrap().song(), count).remove(0)
 }
@@ -102,6 +103,7 @@ fn errors_name_the_cause() {
     let mut slow = xm(1, &[REST.with("F1F")]);
     slow.orders = vec![0; 200];
     let s3m = || s3m::file(&[0], &["40 01"]);
+    let it = || It::new(&["C-5 01"]).to_bytes();
     let cases = [
         (cut(100), "ends in its header"),
         (cut(360), "ends in its patterns"),
@@ -120,12 +122,35 @@ fn errors_name_the_cause() {
         (s3m()[..100].to_vec(), "ends in its header"),
         (s3m()[..1320].to_vec(), "ends in its patterns"),
         (patched(s3m(), s3m::FIRST_SAMPLE_AT, &[2]), "AdLib instruments"),
+        (it()[..100].to_vec(), "ends in its header"),
+        (it()[..it().len() - 1100].to_vec(), "ends in its patterns"),
+        (it()[..it().len() - 1024].to_vec(), "ends in its samples"),
+        (
+            patched(vec![0; 64], 0, b"Vgm "),
+            "a VGM log of sound-chip writes, which Tinpan does not read: record it",
+        ),
+        (patched(vec![0; 2000], 0, b"MThd"), "a MIDI file, which Tinpan does not read: import it"),
+        ([0xD8; 33 * 40].to_vec(), "a GSM 06.10 recording, which Tinpan does not read: convert it"),
         (patched(vec![0; 2000], 0, b"IMPM"), "order list names no pattern"),
     ];
     for (file, cause) in cases {
         let message = SongFile::from_bytes(&file).unwrap_err().to_string();
         assert!(message.contains(cause), "{message:?} should say {cause:?}");
     }
+}
+
+#[test]
+fn a_mod_whose_title_is_another_format_s_signature_plays() {
+    let file = std::fs::read(tinpan_songs::assets_dir().join("chip.mod")).unwrap();
+    assert!(SongFile::from_bytes(&patched(file, 0, b"THX for the fish")).is_ok());
+}
+
+#[test]
+fn a_mod_s_last_channels_take_no_voices_if_they_are_empty() {
+    let mut module = tinpan_songs::module::Module::new("", 16, 1);
+    module.cell(9, 5).effect = 0xF03;
+    let file = SongFile::from_bytes(&module.to_bytes()).unwrap();
+    assert_eq!((file.channels(), file.song().channels()), (16, 6));
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn unused_samples_and_patterns_are_dropped() {
 fn eight_channels_under_the_tag_for_four_are_found_by_size() {
     let mut module = module(8, 1, &[]);
     module.samples.truncate(1);
-    assert_eq!(prepare(&patched(module.to_bytes(), 1080, b"M.K.")).channels(), 8);
+    assert_eq!(prepare(&patched(module.to_bytes(), 1080, b"M.K.")).tracker_channels(), 8);
 }
 
 #[test]

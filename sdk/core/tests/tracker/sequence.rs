@@ -169,6 +169,8 @@ fn songs_have_from_1_to_32_channels() {
         rows(&mut player, 2);
         assert_eq!(player.channel_volume(channels - 1), Volume::new(4 * 59));
     }
-    let refusal = Player::<4>::new().start(&prepare(&module(6, 1, &[]).to_bytes()));
+    let mut wide = module(8, 1, &[]);
+    *wide.cell(0, 5) = effect(0xC20);
+    let refusal = Player::<4>::new().start(&prepare(&wide.to_bytes()));
     assert_eq!(refusal, Err(TooManyChannels { needed: 6, available: 4 }));
 }

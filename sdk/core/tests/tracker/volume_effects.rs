@@ -44,7 +44,9 @@ fn a_note_is_cut_on_its_tick() {
 #[test]
 fn channels_start_left_right_right_left() {
     let mut log = Log::default();
-    started(&module(6, 1, &[]), Repeat::Loop).tick(&mut log);
+    let mut module = module(6, 1, &[]);
+    *module.cell(1, 5) = effect(0xC20);
+    started(&module, Repeat::Loop).tick(&mut log);
     log.0.retain(|(_, command)| *command != Command::Stop);
     let pans = [Pan::LEFT, Pan::RIGHT, Pan::RIGHT, Pan::LEFT, Pan::LEFT, Pan::RIGHT];
     assert_eq!(log.0, pans.map(Command::Pan).into_iter().enumerate().collect::<Vec<_>>());

@@ -126,6 +126,12 @@ impl<'m> Channel<'m> {
         if renews && self.held_key != 0 && self.it.instrument(number).is_some() {
             self.voice.number = number;
             self.voice.follow_instrument();
+            let named = self.it.look_up(number, self.held_key).map(|(sample, _)| sample);
+            if let Some(pan) =
+                named.filter(|_| named != self.voice.sample).and_then(|it| self.it.samples[it].pan)
+            {
+                self.override_pan(pan);
+            }
         }
         match ending {
             NOTE_CUT => self.voice.cut(),
@@ -232,13 +238,19 @@ impl<'m> Channel<'m> {
         }
     }
 
+    fn override_pan(&mut self, pan: i32) {
+        if self.has(Quirk::ChannelKeepsPan) {
+            self.own_pan.get_or_insert(self.voice.pan);
+        }
+        self.voice.pan = Pan::at(pan);
+    }
+
     /// The sample's pan comes before the instrument's, and that before the channel's.
     fn pan_note(&mut self, key: u8, sample: usize) {
-        let (instrument, own) = (self.voice.instrument(), self.voice.pan);
+        let instrument = self.voice.instrument();
         self.memory.panbrello_height = 0;
         if let Some(pan) = self.it.samples[sample].pan.or(instrument.and_then(|it| it.pan)) {
-            self.own_pan = self.has(Quirk::ChannelKeepsPan).then_some(own);
-            self.voice.pan = Pan::at(pan);
+            self.override_pan(pan);
         }
         if let Some(instrument) = instrument.filter(|it| it.pan_separation != 0) {
             let shift =

@@ -272,7 +272,8 @@ impl Channel<'_> {
             }
             (0x7, 3..=6) => self.voice.new_note_action = Action::numbered(parameter - 3),
             (0x7, 7..=0xC) => {
-                self.voice.cursors[usize::from(parameter - 7) / 2].is_running = parameter % 2 == 0
+                self.voice.cursors[usize::from(parameter - 7) / 2].is_running =
+                    parameter.is_multiple_of(2)
             }
             (0x8, _) => self.set_pan(coarse_pan(parameter)),
             (0x9, 0) => self.voice.pan.is_surround = false,

@@ -91,5 +91,8 @@ pub fn is_it(file: &[u8]) -> bool {
 
 pub fn prepare(file: &[u8], options: SongOptions) -> Result<Prepared, ModuleError> {
     let it = load::it(file)?;
-    Prepared::new(Performance::of(&it.module, |index| channel::Channel::new(&it, index))?, options)
+    Prepared::new(
+        Performance::of(&it.module, |index| channel::Channel::new(&it, index), options.voices)?,
+        options,
+    )
 }

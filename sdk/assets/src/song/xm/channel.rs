@@ -107,6 +107,7 @@ impl<'m> Channel<'m> {
             self.output_period = self.period;
         }
         remember(&mut self.instrument_number, cell.instrument);
+        let had_instrument = self.instrument.is_some();
         let mut releases = cell.note == KEY_OFF;
         match (cell.effect, cell.parameter) {
             (effects::EXTENDED, 0xD1..=0xDF) => return,
@@ -123,7 +124,9 @@ impl<'m> Channel<'m> {
             _ if cell.note != 0 => self.play_note(cell),
             _ => {}
         }
-        if cell.instrument != 0 && (!releases || self.has(Quirk::RestoresPan)) {
+        // As in libopenmpt, a channel's first note takes up a number from an earlier row.
+        let takes_number = cell.instrument != 0 || !had_instrument && self.instrument.is_some();
+        if takes_number && (!releases || self.has(Quirk::RestoresPan)) {
             let pan = self.pan;
             self.restore_levels();
             if cell.note == 0 && !self.has(Quirk::RestoresPan) {
@@ -245,7 +248,10 @@ impl<'m> Channel<'m> {
         if cuts {
             self.set_volume(0);
         }
-        if !cuts || self.has(Quirk::Release) {
+        let Cell { note, instrument, volume, effect, .. } = self.last_cell;
+        let sets_volume = (0x10..0x60).contains(&volume) || effect == effects::VOLUME;
+        let is_bare = (note, instrument) == (KEY_OFF, 0) && !sets_volume;
+        if !cuts || self.has(Quirk::Release) && (!is_bare || self.has(Quirk::CutFades)) {
             self.let_go();
         }
     }

@@ -45,6 +45,8 @@ pub enum Quirk {
     ColumnBeforeDelay = 75,
     /// The lowest three bits of a finetune are lost.
     CoarseFinetune = 76,
+    /// A release that cuts a note also starts its fade.
+    CutFades = 86,
     /// A tremolo's ramp runs the way that the vibrato's does.
     TremoloRamp = 89,
     /// `1xx` and `2xx` each have their own memory.
@@ -74,6 +76,7 @@ impl Quirk {
             Tremor => 0x0120_0111,
             Periods => 0x0122_0301,
             ColumnBeforeDelay | CoarseFinetune => FAST_TRACKER_PANS_SINCE,
+            CutFades => 0x0127_0027,
             TremoloRamp | SlideMemory => 0x0127_0037,
             PanHolds => 0x0128_0009,
             PortamentoHeading => 0x0130_0040,

@@ -59,5 +59,8 @@ pub fn is_xm(file: &[u8]) -> bool {
 
 pub fn prepare(file: &[u8], options: SongOptions) -> Result<Prepared, ModuleError> {
     let xm = load::xm(file)?;
-    Prepared::new(Performance::of(&xm.module, |_| channel::Channel::new(&xm))?, options)
+    Prepared::new(
+        Performance::of(&xm.module, |_| channel::Channel::new(&xm), options.voices)?,
+        options,
+    )
 }

@@ -197,6 +197,17 @@ impl<'m> Module<'m> {
         })
     }
 
+    /// Its channels, less any empty ones at the end. The Amiga's four are always kept.
+    pub fn used_channels(&self) -> usize {
+        let rows =
+            self.patterns().flat_map(|pattern| (0..ROWS).map(move |row| self.row(pattern, row)));
+        let is_used = |cell: &RawCell| {
+            (cell.period, cell.instrument, cell.effect, cell.parameter) != (0, 0, 0, 0)
+        };
+        let used = rows.flat_map(Iterator::enumerate).filter(|(_, cell)| is_used(cell));
+        used.fold(self.channels.min(4), |most, (channel, _)| most.max(channel + 1))
+    }
+
     fn pattern_at(&self, pattern: u8) -> usize {
         let paired = self.family == Family::StarTrekker && self.channels == 8;
         let rows = usize::from(pattern >> u8::from(paired)) * usize::from(ROWS);

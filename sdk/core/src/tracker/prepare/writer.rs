@@ -102,7 +102,12 @@ impl<'m> Plan<'m> {
             orders: Le16::new(self.module.orders.len() as u16),
             // As libopenmpt has it.
             gain: Le16::new(8 * (256 / self.module.channels as u16).clamp(32, 64)),
-            ..Header::new(self.module.title(), self.module.channels as u8, self.dialect.quirks())
+            tracker_channels: self.module.channels as u8,
+            ..Header::new(
+                self.module.title(),
+                self.module.used_channels() as u8,
+                self.dialect.quirks(),
+            )
         }
     }
 
