@@ -2,18 +2,10 @@
 
 use crate::cell::SharedWord;
 
-/// A button. One that the machine lacks is never down.
-///
-/// | Key | GBA | Dreamcast | Atari | Phone |
-/// |---|---|---|---|---|
-/// | `A` | A | A | Space, or fire | The joystick's middle |
-/// | `B` | B | B | Alternate | Right soft key |
-/// | `Start` | Start | Start | Return | Left soft key |
-/// | `Select` | Select | | Tab | Star |
-/// | `L`, `R` | L, R | The triggers | L, R | 7, 9 |
-/// | `X`, `Y` | | X, Y | X, Y | 1, 3 |
+/// A button, named as on a game pad. Each machine maps its own to these, and one that it lacks is
+/// never down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the table says it all")]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Key {
     A,
     B,

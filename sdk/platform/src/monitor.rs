@@ -74,3 +74,29 @@ impl Monitor {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The first turn that calls for shedding, of a hundred that take these percentages in turn. A
+    /// turn over 130% underruns.
+    fn first_alarm(percentages: &[u32]) -> Option<usize> {
+        let (mut monitor, mut underruns) = (Monitor::new(), 0);
+        percentages.iter().cycle().take(100).position(|&percent| {
+            underruns += u32::from(percent > 130);
+            monitor.count(1600 * percent, 160_000, underruns)
+        })
+    }
+
+    #[test]
+    fn only_a_lasting_excess_is_overload() {
+        assert_eq!(first_alarm(&[87]), None);
+        assert_eq!(first_alarm(&[125, 45]), None);
+        assert_eq!(first_alarm(&[900, 10, 10, 10]), None);
+        assert_eq!(first_alarm(&[90]), Some(45));
+        assert_eq!(first_alarm(&[200]), Some(1));
+        // A driver that leaves the turn after a late one to the program.
+        assert_eq!(first_alarm(&[140, 0]), Some(2));
+    }
+}

@@ -119,6 +119,7 @@ impl api::Screen for Screen {
 impl<const VOICES: usize> SoundSetup<VOICES> for Audio<Kernel, VOICES> {
     type Speakers = Speaker;
     type Memory = AudioMemory<Kernel, VOICES>;
+    #[allow(clippy::declare_interior_mutable_const, reason = "it is only a static's first value")]
     const MEMORY: Self::Memory = AudioMemory::new(RATE, BUFFER_FRAMES);
 
     fn new(speaker: Speaker, memory: &'static mut Self::Memory) -> Self {
