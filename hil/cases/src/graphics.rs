@@ -123,6 +123,11 @@ impl<D: Surface> Surface for Unshown<'_, D> {
         self.0.shade(quad, indices);
     }
 
+    #[inline(always)]
+    fn fill_batch(&mut self, batch: tinpan::raster::Batch) {
+        self.0.fill_batch(batch);
+    }
+
     fn fill_rectangle(&mut self, area: Area, index: u8) {
         self.0.fill_rectangle(area, index);
     }

@@ -78,6 +78,12 @@ pub trait Scenery: Graphics {
     /// the Dreamcast takes its colour at once.
     fn set_colors(&mut self, colors: &[Color]);
 
+    /// As [`set_colors`](Self::set_colors), and in software meshes are drawn in these colours and
+    /// the background alone. With none, the renderer chooses colours for them again.
+    fn set_palette(&mut self, colors: &[Color]) {
+        self.set_colors(colors);
+    }
+
     /// Lets `paint` change the backdrop, which keeps its pixels from frame to frame. This is slow,
     /// so animate the colours instead.
     fn paint_backdrop<R>(&mut self, paint: impl FnOnce(&mut Self::Backdrop) -> R) -> R;

@@ -46,7 +46,7 @@ pub use clip::{Outline, Plane};
 pub use face::{Assembly, Face, GROUND_DEPTH, Progress};
 pub use frame::Frame;
 pub use order::{Batch, Buckets, Sorted, bound, sort};
-pub use palette::Palette;
+pub use palette::{INK_PLACES, Palette};
 pub use pipeline::Pipeline;
 pub use placement::{LEAST_W, Placement, SCENERY_EXPONENT};
 pub use point::{Point, Points};

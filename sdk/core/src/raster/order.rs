@@ -126,17 +126,35 @@ impl Paint {
     }
 }
 
-impl Batch<'_> {
+impl Face {
+    /// Fills it, flat or smooth, in the colours of `palette`.
+    #[inline(always)]
+    pub fn fill(&self, palette: &Palette, surface: &mut impl Surface) {
+        match Paint::of(self, palette) {
+            Paint::Flat(ink) => surface.fill(&self.quad, ink),
+            Paint::Smooth(indices) => surface.shade(&self.quad, indices),
+        }
+    }
+}
+
+impl<'a> Batch<'a> {
+    /// The palette that has its inks.
+    pub fn palette(&self) -> &'a Palette<'a> {
+        self.palette
+    }
+
+    /// Its faces, buckets and palette, for a machine's own [`fill`](Self::fill). That must empty
+    /// the buckets too.
+    pub fn into_parts(self) -> (&'a [Face], &'a mut [u16], &'a Palette<'a>) {
+        (self.faces, self.buckets, self.palette)
+    }
+
     /// Fills each face, from far to near.
     #[inline(always)]
     pub fn fill(mut self, surface: &mut impl Surface) {
         let (mut bucket, mut link) = (0, 0);
         while let Some(face) = self.next(&mut bucket, &mut link) {
-            let face = &self.faces[face];
-            match Paint::of(face, self.palette) {
-                Paint::Flat(ink) => surface.fill(&face.quad, ink),
-                Paint::Smooth(indices) => surface.shade(&face.quad, indices),
-            }
+            self.faces[face].fill(self.palette, surface);
         }
     }
 

@@ -83,6 +83,11 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
         self.frame.palette.reserve(colors, &mut self.surface);
     }
 
+    /// As [`reserve_colors`](Self::reserve_colors), and meshes are drawn in these colours alone.
+    pub fn set_palette(&mut self, colors: &[Color]) {
+        self.frame.palette.fix(colors, &mut self.surface);
+    }
+
     /// The halfwords that [`set_depth_buffer`](Self::set_depth_buffer) needs: one for each pixel,
     /// and four for each face that there is room for.
     pub fn depth_buffer_len(&mut self) -> usize {

@@ -129,6 +129,10 @@ impl<D: Restore, S: Scalar<Real = Fixed>, P: Pipeline> Scenery for Stage<'_, D, 
         self.renderer.reserve_colors(colors);
     }
 
+    fn set_palette(&mut self, colors: &[Color]) {
+        self.renderer.set_palette(colors);
+    }
+
     fn paint_backdrop<R>(&mut self, paint: impl FnOnce(&mut D::Canvas) -> R) -> R {
         let whole = self.renderer.whole();
         self.is_painted = true;

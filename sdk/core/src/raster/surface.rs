@@ -1,6 +1,6 @@
 //! The boundary between the renderer and a machine's screen.
 
-use super::{Quad, Restore};
+use super::{Batch, Quad, Restore};
 use crate::chunky::{Area, Canvas, Chunky, Format};
 use crate::fixed::{Fixed, Real};
 use crate::{Color, Shading};
@@ -43,6 +43,15 @@ pub trait Surface {
     #[inline]
     fn shade(&mut self, quad: &Quad, indices: [u8; 4]) {
         quad.shade(self.canvas(), indices);
+    }
+
+    /// [`Batch::fill`], for a [`Pipeline`](super::Pipeline) that leaves the whole loop to the surface.
+    #[inline]
+    fn fill_batch(&mut self, batch: Batch)
+    where
+        Self: Sized,
+    {
+        batch.fill(self);
     }
 
     /// Fills what is on the screen of `area`.

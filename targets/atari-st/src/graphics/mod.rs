@@ -1,10 +1,11 @@
 //! Lit meshes at 160x100 in 16 colours, through the c2p.
 
 mod passes;
+mod pipeline;
 
 pub use passes::M68kPasses;
 use tinpan::chunky::{Area, Canvas, Chunky};
-use tinpan::raster::{Pipeline, Restore, Surface};
+use tinpan::raster::{Batch, Quad, Restore, Surface};
 use tinpan::vertex::Short;
 use tinpan::{Color, Shading};
 
@@ -19,8 +20,6 @@ pub type Renderer = tinpan::raster::Renderer<'static, Pictures, Short, M68kPasse
 /// A [`Renderer`] with a backdrop.
 pub type Stage = tinpan::raster::Stage<'static, Pictures, Short, M68kPasses>;
 
-impl Pipeline for M68kPasses {}
-
 /// The faces in a frame that [`graphics!`](crate::graphics!) has room for, unless it is told.
 pub const DEFAULT_TRIANGLES: usize = 512;
 
@@ -29,6 +28,9 @@ core::arch::global_asm!(".END", include_str!("restore.s"), width = const TwoTabl
 
 unsafe extern "C" {
     fn tinpan_st_restore(to: *mut u8, from: *const u8, longs: usize, rows: usize);
+    fn tinpan_st_clear(end: *mut u8, rows: usize);
+    fn tinpan_st_fill(pixels: *mut u8, quad: &Quad, ink: u32);
+    fn tinpan_st_shade(pixels: *mut u8, quad: &Quad, indices: &[u8; 4]);
 }
 
 /// Takes the screen and the palette and gives their [`Graphics`](tinpan::Graphics).
@@ -117,7 +119,45 @@ impl Surface for Pictures {
 
     fn clear(&mut self) {
         let picture = self.display.picture();
-        picture.fill_area(self.drawn, picture.ink(0));
+        let area = self.drawn.intersection(TwoTables::AREA);
+        // The rest of those rows is clear already, and whole rows are far faster.
+        if is_whole(picture) && !area.is_empty() {
+            let end = usize::from(area.bottom * TwoTables::AREA.right);
+            // SAFETY: the rows are in the picture.
+            unsafe { tinpan_st_clear(picture.as_ptr().add(end), area.rows().len()) }
+        } else {
+            picture.fill_area(area, picture.ink(0));
+        }
+    }
+
+    #[inline(never)]
+    fn fill(&mut self, quad: &Quad, ink: [u8; 2]) {
+        let picture = self.display.picture();
+        if is_whole(picture) {
+            // SAFETY: whatever the corners are, it stays within a picture of this size.
+            unsafe { tinpan_st_fill(picture.as_ptr(), quad, (ink[0] << 4 | ink[1] & 15).into()) }
+        } else {
+            quad.fill(picture, ink);
+        }
+    }
+
+    #[inline(never)]
+    fn shade(&mut self, quad: &Quad, indices: [u8; 4]) {
+        let picture = self.display.picture();
+        if is_whole(picture) {
+            // SAFETY: as in `fill`.
+            unsafe { tinpan_st_shade(picture.as_ptr(), quad, &indices) }
+        } else {
+            quad.shade(picture, indices);
+        }
+    }
+
+    fn fill_batch(&mut self, batch: Batch) {
+        if is_whole(self.display.picture()) {
+            pipeline::fill_batch(self, batch);
+        } else {
+            batch.fill(self);
+        }
     }
 
     fn set_color(&mut self, index: u8, color: Color) {

@@ -38,7 +38,7 @@ unsafe extern "C" {
     );
 }
 
-/// The passes for the 68000: `project` and `brightness` are asm.
+/// The 68000's asm: the passes `project` and `brightness`, and the renderer's steps.
 #[derive(Clone, Copy, Debug)]
 pub struct M68kPasses;
 

@@ -28,6 +28,27 @@ const SLOT_INKS: usize = 64;
 /// An ink that has not been needed yet. No pair is stored so, and a lone index is only not kept.
 const UNKNOWN: u8 = 0xF0;
 
+/// Where a slot keeps its ink for a fog in eighths, times 16, plus a light in sixteenths.
+pub static INK_PLACES: [u8; 128] = {
+    let mut places = [0; 128];
+    let mut index = 0;
+    while index < 128 {
+        places[index as usize] = ink_place(index << 4, index >> 4).0;
+        index += 1;
+    }
+    places
+};
+
+/// That place, and the light that the ink there is made for.
+#[inline(always)]
+const fn ink_place(light: u8, fog: u8) -> (u8, u8) {
+    match fog & 7 {
+        0 => (light >> 4, (light >> 4) * 17),
+        fog @ 1..6 => (8 + 8 * fog + (light >> 5), light & 0xE0 | 16),
+        fog => (32 + 4 * fog + (light >> 6), light & 0xC0 | 32),
+    }
+}
+
 /// What a [`Palette`] seldom reads, and so can keep in slow memory.
 #[derive(Clone, Debug)]
 pub struct PaletteMemory {
@@ -77,6 +98,11 @@ pub struct Palette<'m> {
 }
 
 impl<'m> Palette<'m> {
+    /// The slots that have [kept inks](Self::kept_inks).
+    pub const KEPT_SLOTS: usize = MATCHED_SLOTS;
+    /// A kept ink that only [`ink`](Self::ink) can give.
+    pub const UNKNOWN_INK: u8 = UNKNOWN;
+
     /// For a screen with so many `colors`.
     pub fn new(colors: usize, memory: &'m mut PaletteMemory) -> Self {
         memory.matcher.entries.fill(Color::BLACK);
@@ -152,6 +178,12 @@ impl<'m> Palette<'m> {
         } else {
             self.mixed_ink(slot, light, fog)
         }
+    }
+
+    /// In a palette of up to 16, the inks that are known so far, with an index in each half of a
+    /// byte. Each slot has 64, at the [`INK_PLACES`].
+    pub fn kept_inks(&self) -> Option<&[Cell<u8>]> {
+        self.is_small().then_some(self.inks)
     }
 
     /// The first index and the number of a slot's shades, for blending between them. There are
@@ -244,11 +276,7 @@ impl<'m> Palette<'m> {
         if self.ramps != Ramps::NONE && !self.is_small() {
             return [self.ramps.index(slot, light, fog); 2];
         }
-        let (place, light) = match fog & 7 {
-            0 => (light >> 4, (light >> 4) * 17),
-            fog @ 1..6 => (8 + 8 * fog + (light >> 5), light & 0xE0 | 16),
-            fog => (32 + 4 * fog + (light >> 6), light & 0xC0 | 32),
-        };
+        let (place, light) = ink_place(light, fog);
         // A slot can be past the table only in the frame in which the program takes more entries.
         let kept = self.inks.get(usize::from(slot) * SLOT_INKS + usize::from(place));
         let mut ink = kept.map_or(UNKNOWN, Cell::get);

@@ -1,0 +1,187 @@
+| void tinpan_st_shade(u8 *pixels, const Quad *, const u8 indices[4]): Quad::shade, with the
+| registers and the frame of fill.s. About 800 cycles an edge, 380 a row and 18 a pixel.
+|
+| d5 and d7 are the left and right indices in 16.16. Each corner's own, in sixteenths, lies 32 bytes
+| past it on the stack.
+	.equ	LEFT_SLOPE,QUAD_BYTES+32
+	.equ	RIGHT_SLOPE,LEFT_SLOPE+4
+	.equ	SHADE_BYTES,RIGHT_SLOPE+4
+
+| Side::follow. \from and \to find the corners' indices once edge_find has passed the first.
+	.macro	shade_edge side, x, step, end, bias, value, slope, from, to
+	edge_find \side,\x,\end,.Lupright\@
+	edge_inverse
+	add.w	#\bias,\x
+	edge_slope \x,\step
+	move.w	\from,\value
+	move.w	\to,d3
+	sub.w	\value,d3
+	addq.w	#8,\value
+	edge_slope \value,\slope(sp)
+.Lfollowed\@:
+	.subsection 1
+.Lupright\@:
+	move.w	\from,\value
+	edge_upright \side,\end
+	sub.l	\step,\step
+	clr.l	\slope(sp)
+	add.w	#\bias,\x
+	addq.w	#8,\value
+	.irp	sixteenths,\x,\value
+	swap	\sixteenths
+	clr.w	\sixteenths
+	asr.l	#4,\sixteenths
+	.endr
+	bra	.Lfollowed\@
+	.subsection 0
+	.endm
+
+| Sets \out to the pixel of the index in the upper word of \value.
+	.macro	shade_pixel value, out
+	move.l	\value,\out
+	swap	\out
+	and.w	#15,\out
+	lsl.w	#{pixel_shift},\out
+	.endm
+
+	raster_routine shade
+	movem.l	ARGUMENTS(sp),a0-a2
+	lea	-40(sp),sp
+	.irp	corner,0,1,2,3
+	moveq	#0,d0
+	move.b	(a2)+,d0
+	lsl.w	#4,d0
+	move.w	d0,4*\corner(sp)
+	move.w	d0,16+4*\corner(sp)
+	.endr
+	quad_open .Lshade_return
+	quad_first_row
+	move.w	d2,RIGHT_END(sp)
+.Lshade_left:
+	shade_edge left,d1,a2,LEFT_END,8-{margin},d5,LEFT_SLOPE,28(a5),32(a5)
+	cmp.w	RIGHT_END(sp),d2
+	bne	.Lshade_band
+.Lshade_right:
+	shade_edge right,d4,a3,RIGHT_END,8+{margin},d7,RIGHT_SLOPE,32(a6),28(a6)
+.Lshade_band:
+	quad_band
+	move.l	a5,-(sp)
+	move.w	d2,-(sp)
+	move.w	d3,-(sp)
+	lea	.Lshade_pairs(pc),a5
+
+| d6 is the first column, and d0 the pair after the last whole one.
+.Lshade_row:
+	move.l	d1,d6
+	swap	d6
+	move.l	d4,d0
+	swap	d0
+	tst.w	d0
+	ble	.Lshade_filled
+	cmp.w	d6,d0
+	ble	.Lshade_filled
+	lsr.w	#1,d0
+	bcc.s	1f
+	cmp.w	#{width}/2,d0
+	bcc.s	1f
+	shade_pixel d7,d2
+	lea	(a0,d0.w),a1
+	move.b	d2,(a1,d0.w)
+1:	move.w	d6,d2
+	asr.w	#1,d2
+	neg.w	d2
+	add.w	d0,d2
+	and.w	#2047,d2
+	lsl.w	#2,d2
+	lea	{height_reciprocals},a1
+	move.l	d7,d3
+	sub.l	d5,d3
+	lsl.l	#7,d3
+	swap	d3
+	muls.w	(a1,d2.w),d3
+	asr.l	#7,d3			| pair_step
+	cmp.w	#{width}/2,d0
+	bls.s	1f
+	moveq	#{width}/2,d0
+1:	move.l	d5,d2
+	tst.w	d6
+	bmi	.Lshade_clipped
+.Lshade_span:
+	lea	(a0,d6.w),a1
+	lsr.w	#1,d6
+	bcs	.Lshade_odd
+	sub.w	d0,d6
+	bge	.Lshade_filled
+| Twice the index goes to d2 and d6, and twice its step to d3 and a4.
+.Lshade_even:
+	add.w	d6,d6
+	add.w	d6,d6
+	move.w	d6,d0
+	add.w	d6,d6
+	add.w	d6,d0
+	add.l	d2,d2
+	move.w	d2,d6
+	swap	d2
+	add.l	d3,d3
+	move.w	d3,a4
+	swap	d3
+	add.w	#.Lshade_filled-1f,d0
+	jmp	1f(pc,d0.w)
+1:
+	.rept	{width}/2
+	moveq	#30,d0
+	and.w	d2,d0
+	move.w	(a5,d0.w),(a1)+
+	add.w	a4,d6
+	addx.w	d3,d2
+	.endr
+.Lshade_filled:
+	next_row
+	add.l	8+LEFT_SLOPE(sp),d5
+	add.l	8+RIGHT_SLOPE(sp),d7
+	subq.w	#1,(sp)
+	bcc	.Lshade_row
+	move.l	(sp)+,d2
+	move.l	(sp)+,a5
+	cmp.w	BOTTOM(sp),d2
+	bge.s	.Lshade_return
+	cmp.w	LEFT_END(sp),d2
+	beq	.Lshade_left
+	bra	.Lshade_right
+.Lshade_return:
+	lea	SHADE_BYTES(sp),sp
+	raster_return
+
+.Lshade_odd:
+	sub.w	d0,d6
+	bge.s	.Lshade_filled
+	shade_pixel d2,d0
+	move.b	d0,(a1)+
+	add.l	d3,d2
+	addq.w	#1,d6
+	bra	.Lshade_even
+
+| Steps on by the pairs that are left of the screen.
+.Lshade_clipped:
+	move.w	d0,a1
+	asr.w	#1,d6
+	neg.w	d6
+	move.w	d3,d0
+	mulu.w	d6,d0
+	add.l	d0,d2
+	move.l	d3,d0
+	swap	d0
+	mulu.w	d6,d0
+	swap	d0
+	clr.w	d0
+	add.l	d0,d2
+	move.w	a1,d0
+	moveq	#0,d6
+	bra	.Lshade_span
+
+.Lshade_pairs:
+	.set	.Link,0
+	.rept	16
+	.byte	.Link<<{pixel_shift},.Link<<{pixel_shift}
+	.set	.Link,.Link+1
+	.endr
