@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use tinpan_build::{Build, Programs, Target, files, process, progress, setup};
-use tinpan_hil::demo;
+use tinpan_hil::{demo, scenes};
 
 use crate::{hil, images, report};
 
@@ -37,6 +37,9 @@ pub fn lint(chosen: &[&Target]) -> Result<()> {
         images::builds(target).iter().try_for_each(|build| build.clippy())?;
         // The demo has the meter on, so this also covers the library with it.
         demo::build(target, &demo::features(target)).clippy()?;
+        if scenes::TARGETS.contains(&target.name) {
+            scenes::build(target).clippy()?;
+        }
         let features = [target.name, "report"];
         Build::in_workspace(target, "tinpan-game", Programs::Library, &features).clippy()?;
         Build::in_workspace(target, "tinpan-capi", Programs::Library, &[target.package])

@@ -12,7 +12,7 @@ use tinpan_build::atari::Fittings;
 use tinpan_build::{Target, setup};
 use tinpan_hil::results::{self, CaseResult, Results};
 use tinpan_hil::suite::Built;
-use tinpan_hil::{demo, suite};
+use tinpan_hil::{demo, scenes, suite};
 
 use crate::Targets;
 use crate::boards::BoardsFile;
@@ -88,7 +88,8 @@ fn run_on_emulators(options: &Options, plan: &[Work], folder: &Path) -> Result<V
         }
         scope.spawn(move || {
             queue.into_iter().try_for_each(|((target, _), cases)| {
-                let images = Built::new(target, cases, options.runs_demo(target), folder);
+                let (scenes, has_demo) = (options.scenes(target), options.runs_demo(target));
+                let images = Built::new(target, cases, scenes, has_demo, folder);
                 let is_built = images.is_ok();
                 ready.send(images).ok().filter(|()| is_built)
             })
@@ -138,11 +139,16 @@ impl Options {
         let with_cases = |(target, board): Place| ((target, board), self.cases(target));
         let mut plan: Vec<_> = self.places()?.into_iter().map(with_cases).collect();
         let has_demo = |(target, board): &Place| board.is_none() && self.runs_demo(target);
-        plan.retain(|(place, cases)| has_demo(place) || !cases.is_empty());
+        let scenes =
+            |(target, board): &Place| board.as_ref().map_or(self.scenes(target), |_| vec![]);
+        plan.retain(|(place, cases)| {
+            has_demo(place) || !cases.is_empty() || !scenes(place).is_empty()
+        });
         let demo = plan.iter().any(|(place, _)| has_demo(place)).then_some(demo::CASE);
         for pattern in &self.patterns {
-            let mut names =
-                plan.iter().flat_map(|(_, cases)| cases).map(|case| case.name).chain(demo);
+            let names = plan.iter().flat_map(|(_, cases)| cases).map(|case| case.name);
+            let scenes = plan.iter().flat_map(|(place, _)| scenes(place)).map(|(name, _)| name);
+            let mut names = names.chain(scenes).chain(demo);
             ensure!(names.any(|name| pattern.matches(name)), "no case matches `{pattern}`");
         }
         ensure!(!plan.is_empty(), "there is no case for these targets");
@@ -156,6 +162,12 @@ impl Options {
     /// On the target's emulator: a board's screen and sound cannot be captured.
     fn runs_demo(&self, target: &Target) -> bool {
         !self.broken && demo::TARGETS.contains(&target.name) && self.is_chosen(demo::CASE)
+    }
+
+    /// Likewise.
+    fn scenes(&self, target: &Target) -> Vec<scenes::Case> {
+        let runs_them = !self.broken && scenes::TARGETS.contains(&target.name);
+        scenes::CASES.into_iter().filter(|(name, _)| runs_them && self.is_chosen(name)).collect()
     }
 
     fn cases(&self, target: &'static Target) -> Vec<suite::Case<'static>> {

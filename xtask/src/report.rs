@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use tinpan_build::{Target, files};
-use tinpan_hil::demo;
 use tinpan_hil::results::{Results, Showcase};
+use tinpan_hil::{demo, scenes};
 use tinpan_report::{gate, history, manual};
 
 #[derive(Args, Default)]
@@ -78,7 +78,8 @@ pub fn accept(file: &ResultsFile) -> Result<()> {
     let before = path.exists().then(|| tinpan_report::read(&path)).transpose()?;
     let exists = |target: &str, name: &str| {
         let cases = tinpan_cases::CASES.iter().map(|case| (case.name, case.targets));
-        let mut cases = cases.chain([(demo::CASE, &demo::TARGETS[..])]);
+        let scenes = scenes::CASES.map(|(name, _)| (name, &scenes::TARGETS[..]));
+        let mut cases = cases.chain(scenes).chain([(demo::CASE, &demo::TARGETS[..])]);
         cases.any(|(case, targets)| case == name && targets.contains(&target))
     };
     let results = file.read()?;

@@ -3,6 +3,7 @@
 pub mod board;
 pub mod demo;
 pub mod results;
+pub mod scenes;
 pub mod suite;
 
 mod judge;

@@ -11,6 +11,7 @@ use tinpan_build::{Build, Image, Programs, Target, files, progress, setup};
 use crate::demo::{self, Demo};
 use crate::judge::judge;
 use crate::results::{CaseResult, Figures, Status};
+use crate::scenes;
 use tinpan_emulators::runners::{self, Capture, Job, Runner};
 
 /// The static that tells an image which of its cases to run.
@@ -38,14 +39,16 @@ pub struct Built<'a> {
     cases: &'a [Case<'a>],
     images: Vec<Image>,
     demo: Option<Image>,
+    scenes: Vec<scenes::Case>,
     folder: PathBuf,
 }
 
 impl<'a> Built<'a> {
-    /// Sets up, and builds under `folder` the images of `cases`, and the demo if `with_demo`.
+    /// Sets up, and builds under `folder` the images of `cases` and `scenes`, and the demo if `with_demo`.
     pub fn new(
         target: &'a Target,
         cases: &'a [Case<'a>],
+        scenes: Vec<scenes::Case>,
         with_demo: bool,
         folder: &Path,
     ) -> Result<Self> {
@@ -53,18 +56,21 @@ impl<'a> Built<'a> {
         let (names, folder) = (image_names(cases), folder.join(target.name));
         let build =
             Build::in_workspace(target, target.hil_package, Programs::Named(&names), &["image"]);
-        let images = if cases.is_empty() { Vec::new() } else { build.run(&folder)? };
+        let mut images = if cases.is_empty() { Vec::new() } else { build.run(&folder)? };
+        if !scenes.is_empty() {
+            images.extend(scenes::build(target).run(&folder)?);
+        }
         let demo = with_demo.then(|| demo::image(target, &folder)).transpose()?;
-        Ok(Self { target, cases, images, demo, folder })
+        Ok(Self { target, cases, images, demo, scenes, folder })
     }
 
     /// Runs and judges them. With `profile`, prints where each one's cycles went.
     pub fn run(self, profile: bool) -> Result<Vec<CaseResult>> {
-        let Self { target, cases, images, demo, folder } = self;
+        let Self { target, cases, images, demo, scenes, folder } = self;
         let runner = &*runners::for_target(target)?;
         let demo = demo.map(|image| Demo::new(target, runner, image)).transpose()?;
         let suite = Suite { target, runner, images, folder: &folder.join("cases"), profile };
-        Ok(suite.run_with(demo.as_ref(), cases))
+        Ok(suite.run_with(demo.as_ref(), &scenes, cases))
     }
 }
 
@@ -79,6 +85,7 @@ pub fn image_names<'a>(cases: &[Case<'a>]) -> Vec<&'a str> {
 /// What gives one result.
 enum Task<'a> {
     Demo(&'a Demo<'a>),
+    Scene(scenes::Case),
     Case(&'a Case<'a>),
 }
 
@@ -86,6 +93,7 @@ impl Task<'_> {
     fn name(&self) -> &str {
         match self {
             Self::Demo(_) => demo::CASE,
+            Self::Scene((name, _)) => name,
             Self::Case(case) => case.name,
         }
     }
@@ -108,13 +116,18 @@ pub struct Suite<'a> {
 impl Suite<'_> {
     /// Runs and judges each case.
     pub fn run_all(&self, cases: &[Case]) -> Vec<CaseResult> {
-        self.run_with(None, cases)
+        self.run_with(None, &[], cases)
     }
 
     /// The demo takes longest, so it goes first.
-    fn run_with(&self, demo: Option<&Demo>, cases: &[Case]) -> Vec<CaseResult> {
-        let tasks: Vec<_> =
-            demo.map(Task::Demo).into_iter().chain(cases.iter().map(Task::Case)).collect();
+    fn run_with(
+        &self,
+        demo: Option<&Demo>,
+        scenes: &[scenes::Case],
+        cases: &[Case],
+    ) -> Vec<CaseResult> {
+        let mut tasks = Vec::from_iter(demo.map(Task::Demo));
+        tasks.extend(scenes.iter().copied().map(Task::Scene).chain(cases.iter().map(Task::Case)));
         let place = self.runner.board().unwrap_or(self.target.name);
         let at_once = if self.runner.board().is_some() { 1 } else { CASES_AT_ONCE };
         let next = AtomicUsize::new(0);
@@ -140,6 +153,10 @@ impl Suite<'_> {
         let mut log = Vec::new();
         let measured = match task {
             Task::Case(case) => self.measure(case, &mut log).map(|figures| (figures, None)),
+            &Task::Scene(case) => self.shared_image(scenes::IMAGE).and_then(|image| {
+                let (machine, output) = ((self.target, self.runner), (self.folder, self.profile));
+                Ok((scenes::run(case, machine, image, output, &mut log)?, None))
+            }),
             Task::Demo(demo) => {
                 demo.show(self.profile, &mut log).map(|(figures, shown)| (figures, Some(shown)))
             }
@@ -191,11 +208,14 @@ impl Suite<'_> {
         Ok(if self.runner.counts_cycles() { figures } else { figures.untimed() })
     }
 
+    fn shared_image(&self, name: &str) -> Result<&Image> {
+        (self.images.iter().find(|image| image.name == name))
+            .with_context(|| format!("{} has no image {name}", self.target.hil_package))
+    }
+
     /// A copy of the case's image that runs that case.
     fn image_of(&self, case: &Case) -> Result<Image> {
-        let shared = (self.images.iter().find(|image| image.name == case.image))
-            .with_context(|| format!("{} has no image {}", self.target.hil_package, case.image))?;
-        let elf = files::read(&shared.elf)?;
+        let elf = files::read(&self.shared_image(case.image)?.elf)?;
         let elf = Elf::parse(&elf)?.with_static(CASE_SYMBOL, case.name.as_bytes())?;
         Image::write(self.target, &elf, self.folder, &case.name.replace('/', "_"))
     }

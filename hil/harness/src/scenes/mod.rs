@@ -1,0 +1,119 @@
+//! A whole game and two seeded rooms as cases, whose last pictures must match a ray caster's.
+
+mod compare;
+mod ray_caster;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use tinpan::vertex::Scalar;
+use tinpan_assets::{MeshFile, MeshOptions, StoredMesh};
+use tinpan_build::elf::Elf;
+use tinpan_build::{Build, Image, Programs, Target, files};
+use tinpan_emulators::media;
+use tinpan_emulators::playback::Playback;
+use tinpan_emulators::runners::{Capture, Job, Picture, Runner};
+use tinpan_hil_scenes::{Model, canyon, room};
+
+use crate::results::Figures;
+use compare::{Screen, compare};
+use ray_caster::RayCaster;
+
+/// A case's name, and the seed of its room, which is 0 for the game.
+pub type Case = (&'static str, u8);
+
+/// The cases.
+pub const CASES: [Case; 3] = [("game", 0), ("check/room", 1), ("check/room/fog", 2)];
+
+/// The machines that run them.
+pub const TARGETS: [&str; 6] =
+    ["gba", "atari-st", "atari-ste", "dreamcast", "symbian", "cortex-m4"];
+
+/// The name of their image.
+pub const IMAGE: &str = "scenes";
+
+/// The machine's seconds allowed for starting and winding down.
+const SPARE_SECONDS: f64 = 20.0;
+
+/// The image of all cases, whose one feature is the target's name.
+pub fn build(target: &Target) -> Build<'_> {
+    let features = std::slice::from_ref(&target.name);
+    Build::in_workspace(target, "tinpan-hil-scenes", Programs::Binaries, features)
+}
+
+/// Runs a case of the `shared` image in `folder`, where its last picture is left too.
+pub fn run(
+    (name, seed): Case,
+    (target, runner): (&Target, &dyn Runner),
+    shared: &Image,
+    (folder, profile): (&Path, bool),
+    log: &mut Vec<String>,
+) -> Result<Figures> {
+    let has_few_colors = target.name.starts_with("atari");
+    let elf = files::read(&shared.elf)?;
+    let elf = Elf::parse(&elf)?.with_static("TINPAN_ROOM", &[seed, colors(has_few_colors)])?;
+    let image = Image::write(target, &elf, folder, &name.replace('/', "_"))?;
+    // The last picture has to be on the screen, and the 68000 takes long over each.
+    let flight = if seed == 0 { f64::from(canyon::MILLISECONDS) / 1000.0 } else { 0.0 };
+    let seconds = flight + if has_few_colors { 2.0 } else { 0.25 };
+    let job = Job {
+        image,
+        limit_seconds: seconds + SPARE_SECONDS,
+        stop_seconds: Some(seconds),
+        capture: Capture { screen: true, profile, ..Capture::default() },
+        presses: Vec::new(),
+    };
+    let run = runner.run(&job)?;
+    log.clone_from(&run.transcript.lines);
+    if let Some(profile) = &run.captured.profile {
+        println!("{} {name}\n{}", target.name, profile.report(&job.image)?);
+    }
+    let playback = Playback::of(&job.image, runner.clock(), &run.transcript)?;
+    let picture = run.captured.screen.context("picture: none was captured")?;
+    files::write(&job.image.elf.with_extension("png"), media::png(&picture)?)?;
+    ensure!(run.transcript.reports("lost")?.is_empty(), "picture: faces were left out");
+    // MAME's PowerVR draws back faces.
+    check(&picture, seed.into(), has_few_colors, target.name == "dreamcast")?;
+    if seed != 0 {
+        return Ok(Figures::default());
+    }
+    ensure!(playback.underruns == 0, "sound: it ran out");
+    Ok(Figures { fps: playback.fps, underruns: Some(0), ..Figures::default() })
+}
+
+/// How many a room has.
+fn colors(has_few: bool) -> u8 {
+    if has_few { 10 } else { 32 }
+}
+
+fn meshes<S: Scalar>() -> Result<Vec<StoredMesh<S>>> {
+    let load = |name| {
+        let file = MeshFile::load(files::sdk_root().join(format!("hil/scenes/assets/{name}.obj")))?;
+        let options = MeshOptions { scale: Some(1.0), ..MeshOptions::default() };
+        Ok(StoredMesh::new(file.prepare(&options)?))
+    };
+    Model::FILES.into_iter().map(load).collect()
+}
+
+/// Compares a picture of the game, or of the room of a `seed` above 0, with the ray caster's.
+fn check(picture: &Picture, seed: u32, has_few_colors: bool, has_back_faces: bool) -> Result<f64> {
+    let stored = meshes()?;
+    let meshes = &std::array::from_fn(|index| stored[index].mesh());
+    let mut caster = RayCaster::new(picture.width as f32 / picture.height as f32, has_back_faces);
+    if seed == 0 {
+        canyon::start(&mut caster);
+        canyon::draw(&mut caster, meshes, canyon::MILLISECONDS);
+    } else {
+        room::draw(&mut caster, meshes, seed, colors(has_few_colors).into());
+    }
+    // A palette has fewer shades for each colour once they are shared with fog.
+    let has_fog = seed != 0 && seed.is_multiple_of(2);
+    let screen = Screen {
+        zoom: if has_few_colors { picture.width as usize / 160 } else { 1 },
+        tolerance: if has_few_colors || has_fog { 64.0 } else { 24.0 },
+        overlay: if seed == 0 { [45, 9] } else { [0, 0] },
+    };
+    compare(picture, &caster, screen)
+}
