@@ -24,9 +24,16 @@ pub use tinpan_macros as __macros;
 /// many visible faces in a frame in place of 8192.
 #[macro_export]
 macro_rules! graphics {
-    ($screen:expr $(, vertices: $vertices:expr)? $(, triangles: $triangles:expr)? $(,)?) => {
-        $crate::Screen::into_renderer::<{ [$($vertices,)? 0][0] }, { [$($triangles,)? 8192][0] }>($screen)
-    };
+    ($screen:expr $(, vertices: $vertices:expr)? $(, triangles: $triangles:expr)? $(,)?) => {{
+        type Memory = $crate::tinpan::raster::Workspace<
+            { [$($vertices,)? 0][0] },
+            { [$($triangles,)? 8192][0] },
+        >;
+        static mut MEMORY: Memory = Memory::new();
+        let (screen, memory): ($crate::Screen, _) = ($screen, &raw mut MEMORY);
+        // SAFETY: this takes the only `Screen`, so it runs once.
+        screen.into_renderer(unsafe { &mut *memory })
+    }};
 }
 
 /// Prepares a song at build time, as a [`Song`](tinpan::Song).

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use embedded_graphics_core::pixelcolor::Rgb888;
 use embedded_graphics_core::prelude::*;
-use tinpan::chunky::{Area, Bytes, Chunky};
+use tinpan::chunky::{Area, Bytes, Canvas, Chunky};
 use tinpan::raster::{Restore, Surface, Workspace};
 use tinpan::{Color, Shading};
 
@@ -28,9 +28,11 @@ impl Screen {
     }
 
     /// What [`graphics!`](crate::graphics) calls.
-    pub fn into_renderer<const VERTICES: usize, const TRIANGLES: usize>(self) -> Renderer {
+    pub fn into_renderer<const VERTICES: usize, const TRIANGLES: usize>(
+        self,
+        workspace: &'static mut Workspace<VERTICES, TRIANGLES>,
+    ) -> Renderer {
         let canvas = Chunky::new(vec![0; WIDTH * HEIGHT / 2].leak(), WIDTH as u16, HEIGHT as u16);
-        let workspace = Box::leak(Box::new(const { Workspace::<VERTICES, TRIANGLES>::new() }));
         Renderer::new(Pictures { canvas, palette: [0; _], _screen: self }, workspace)
     }
 }
@@ -72,9 +74,7 @@ impl Surface for Pictures {
     }
 
     fn show(&mut self, _: Area) {
-        // A program can swap the canvas for a smaller one.
-        let count =
-            usize::from(self.canvas.stride()) * tinpan::chunky::Canvas::height(&self.canvas);
+        let count = usize::from(self.canvas.stride()) * self.canvas.height();
         // SAFETY: these are the canvas's rows, which nothing writes while we borrow it.
         let indices = unsafe { std::slice::from_raw_parts(self.canvas.as_ptr(), count) };
         host::with_pixels(|pixels| {

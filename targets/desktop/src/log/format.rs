@@ -230,7 +230,7 @@ mod tests {
     fn texts_lists_and_derived_types_read_as_on_a_machine() {
         assert_eq!(text!("\"{=str}\" @ \\ {{{}}}\n{}", "é", 'x', true), "\"é\" @ \\ {x}\ntrue");
         assert_eq!(
-            text!("{=[u8]:a} {:x} {}", b"a\n", [10_u8, 11], Some((1_u8, false))),
+            text!("{=[u8]:a} {:x} {}", b"a\n"[..], [10_u8, 11], Some((1_u8, false))),
             "b\"a\\n\" [a, b] Some((1, false))"
         );
         assert_eq!(

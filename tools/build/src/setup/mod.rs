@@ -15,7 +15,9 @@ pub use rust::{cargo_make, toolchain};
 /// Provides what building for `target` needs.
 pub fn compiler(target: &Target) -> Result<()> {
     toolchain()?;
-    rust::source()?;
+    if !target.is_desktop() {
+        rust::source()?;
+    }
     bridge::cpu_of(target.triple).map_or(Ok(()), gcc::provide)?;
     apt::provide(target.build_tools)
 }
