@@ -92,7 +92,7 @@ fn resolve(folder: &Path) -> Result<()> {
 }
 
 fn manifest(name: &str, target: &Target, source: Source) -> String {
-    let (sdk, target) = (source.dependency("tinpan-game", "sdk/game", &[]), target.name);
+    let (sdk, target) = (source.dependency("tinpan-game", "sdk/game", &["desktop"]), target.name);
     format!(
         r#"[package]
 name = "{name}"
