@@ -11,8 +11,11 @@ SECTIONS {
     }
     .data : { *(.data .data.*) }
     .bss (NOLOAD) : {
+        /* Far from the stack, so that its overflow can still be reported and TOS restored. */
+        *(.bss.*tinpan_atari_st* .bss.tinpan_st*)
         *(.bss .bss.* COMMON)
         . = ALIGN(4);
+        __stack_limit = .;
         . += 32K;
         __stack_top = .;
         *(.heap)

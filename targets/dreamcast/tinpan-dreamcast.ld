@@ -22,6 +22,6 @@ SECTIONS {
   __stack_top = 0x8D000000;
   /* A program that allocates leaves its stack 256 KB. */
   __heap_end = __heap_start == __bss_end ? ABSOLUTE(__heap_start) : __stack_top - 256K;
-  ASSERT(__bss_end <= __stack_top - 256K, "the program leaves no 256 KB for the stack in 16 MB of RAM")
+  __stack_limit = __heap_end;
   /DISCARD/ : { *(.eh_frame*) *(.note*) *(.comment) }
 }

@@ -43,10 +43,14 @@ SECTIONS {
 
   .bss (NOLOAD) : ALIGN(4) {
     __bss_start = .;
+    /* Far from the stack, so that the interrupt handler outlives an overflow and reports it. */
+    *(.bss.*tinpan_gba*)
     *(.bss .bss.* COMMON)
     . = ALIGN(4);
     __bss_end = .;
   } > IWRAM
+
+  __stack_limit = __bss_end;
 
   /DISCARD/ : { *(.ARM.exidx .ARM.exidx.*) }
 }

@@ -2,7 +2,7 @@
 ENTRY(tinpan_vectors)
 
 MEMORY {
-  RAM : ORIGIN = 0, LENGTH = 128M
+  RAM : ORIGIN = 0, LENGTH = 127M /* the last megabyte is for the stack */
 }
 
 SECTIONS {
@@ -21,7 +21,7 @@ SECTIONS {
   /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .ARM.extab .ARM.extab.*) }
 }
 
-__stack_top = ORIGIN(RAM) + LENGTH(RAM);
+__stack_top = 128M;
 /* A program that allocates leaves its stack 1 MB. */
 __heap_end = __heap_start == __bss_end ? ABSOLUTE(__heap_start) : __stack_top - 1M;
-ASSERT(__bss_end <= __stack_top - 1M, "the program leaves less than 1 MB for its stack")
+__stack_limit = __heap_end;

@@ -67,5 +67,6 @@ fn an_image_too_big_for_the_machine_is_refused_with_both_sizes() {
     let errors = String::from_utf8(output.stderr).unwrap();
     assert!(!output.status.success());
     assert!(errors.contains("the program needs ") && errors.contains("has 393216"), "{errors}");
+    assert!(errors.contains("SCREENS"), "the largest item is not named: {errors}");
     assert!(!folder.path().join("atari-st/c2p.PRG").exists());
 }

@@ -14,6 +14,7 @@ static FRAMES: AtomicU32 = AtomicU32::new(0);
 #[cfg(target_arch = "m68k")]
 core::arch::global_asm!(".END",
     include_str!("vblank.s"),
+    has_rt = const cfg!(feature = "rt") as u8,
     frames = sym FRAMES,
     hook = sym interrupts::VBLANK_HOOK,
     video = sym crate::screen::VIDEO,

@@ -2,9 +2,15 @@
 	.balign	2
 	.globl	tinpan_st_on_vblank, tinpan_st_on_raster, tinpan_st_ignore, tinpan_st_sleep
 
-| The vertical blank's handler: about 250 cycles, and 100 more to arm the raster interrupt.
+| The vertical blank's handler: about 280 cycles, and 100 more to arm the raster interrupt.
 | The shifter took this frame's address a few lines ago, so its counter tells which page is shown.
 tinpan_st_on_vblank:
+	.if	{has_rt}
+	cmpi.w	#0xcccc,__stack_limit		| the start-up code's paint
+	beq.s	9f
+	jmp	tinpan_st_on_stack_overflow
+9:
+	.endif
 	tst.b	{VCOUNTMID}.w
 	bmi.s	1f
 	clr.b	{video}+{shown}
@@ -28,13 +34,13 @@ tinpan_st_on_vblank:
 	tst.b	{video}+{colours_page}
 	bne.s	6f
 5:	tst.l	{hook}
-	beq.s	tinpan_st_ignore
+	beq.s	8f
 	movem.l	d0-d1/a0-a1,-(sp)
 	move.l	{hook},a0
 	jsr	(a0)
 	movem.l	(sp)+,d0-d1/a0-a1
 tinpan_st_ignore:
-	rte
+8:	rte
 6:	movem.l	d0/a0-a1,-(sp)		| colours are waiting: is their page the one shown?
 	lea	{video}+{colours},a0
 	moveq	#1,d0

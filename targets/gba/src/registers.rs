@@ -63,6 +63,9 @@ mod runtime {
 
     pub(crate) const IME: Register<u16> = Register::at(0x208);
 
+    /// The first colour of the palette, which shows where no layer does.
+    pub(crate) const BACKDROP: Register<u16> = Register::at(0x100_0000);
+
     // mGBA's debug port.
     pub(crate) const DEBUG_STRING: Register<u16> = Register::at(0xFF_F600);
     pub(crate) const DEBUG_FLAGS: Register<u16> = Register::at(0xFF_F700);

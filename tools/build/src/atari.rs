@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, ensure};
 
-use crate::{ImageFormat, prg};
+use crate::elf::Elf;
+use crate::{ImageFormat, overflow, prg};
 
 /// What is left to TOS: its variables and buffers, the desktop and the desktop's screen.
 pub const TOS_BYTES: u32 = 128 * 1024;
@@ -18,7 +19,13 @@ pub(crate) const FORMAT: ImageFormat = ImageFormat {
     extension: prg::FORMAT.extension,
     from_elf: |elf, name| {
         let program = (prg::FORMAT.from_elf)(elf, name)?;
-        Fittings::chosen().check_room(prg::memory_bytes(&program)?)?;
+        let ram_kb = Fittings::chosen().ram_kb;
+        let (needed, room) = (prg::memory_bytes(&program)?, ram_kb * 1024 - TOS_BYTES);
+        let note = format!(
+            "The machine has {ram_kb} KB, of which {} are left to TOS; --ram chooses another size.",
+            TOS_BYTES / 1024
+        );
+        overflow::check_ram(&Elf::parse(elf)?, needed.into(), room.into(), &note)?;
         Ok(program)
     },
 };
@@ -61,29 +68,11 @@ impl Fittings {
     pub fn tos(&self) -> Option<&PathBuf> {
         self.tos.as_ref()
     }
-
-    fn check_room(&self, needed: u32) -> Result<()> {
-        let (ram_kb, free) = (self.ram_kb, self.ram_kb * 1024 - TOS_BYTES);
-        ensure!(
-            needed <= free,
-            "the program needs {needed} bytes of RAM, but a machine with {ram_kb} KB has {free} \
-             beside TOS (--ram chooses another size)"
-        );
-        Ok(())
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_program_that_is_too_big_is_refused_with_both_sizes() {
-        let machine = Fittings { ram_kb: 512, tos: None };
-        assert!(machine.check_room(393_216).is_ok());
-        let error = machine.check_room(393_217).unwrap_err().to_string();
-        assert!(error.contains("393217") && error.contains("393216"), "{error}");
-    }
 
     #[test]
     fn a_machine_that_cannot_exist_is_refused() {

@@ -1,13 +1,15 @@
 //! Cross builds. Every setting is passed to cargo here, so that it holds for any crate.
 
 use std::ffi::OsStr;
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use serde::Deserialize;
 
-use crate::{Image, Target, bridge, files, process, progress, setup};
+use crate::overflow::{self, Excess};
+use crate::{Image, Target, bridge, files, process, progress, setup, stale};
 
 const RELEASE_PROFILE: [(&str, &str); 5] = [
     ("OPT_LEVEL", "3"),
@@ -48,10 +50,23 @@ pub struct Build<'a> {
     pub work_folder: PathBuf,
 }
 
-/// The part of cargo's JSON messages that tells of a linked program.
+/// The parts of cargo's JSON messages that tell of a linked program, or carry rustc's words.
 #[derive(Deserialize)]
 struct Message {
     executable: Option<PathBuf>,
+    message: Option<Diagnostic>,
+    target: Option<Crate>,
+}
+
+#[derive(Deserialize)]
+struct Diagnostic {
+    rendered: String,
+}
+
+#[derive(Deserialize)]
+struct Crate {
+    name: String,
+    kind: Vec<String>,
 }
 
 /// The programs that cargo's JSON messages tell of, in order of name.
@@ -61,6 +76,34 @@ pub fn executables(messages: &str) -> Vec<PathBuf> {
         .collect();
     programs.sort();
     programs
+}
+
+/// Runs a build, shows what rustc says, and gives the programs. The linker's complaint about a
+/// binary that does not fit is not shown, but left in `too_big` with the binary's name.
+fn compile(
+    mut cargo: Command,
+    too_big: &mut Option<(String, Vec<Excess>)>,
+) -> Result<Vec<PathBuf>> {
+    let has_colour = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    cargo.args([
+        "--message-format",
+        if has_colour { "json-diagnostic-rendered-ansi" } else { "json" },
+    ]);
+    let mut programs = Vec::new();
+    process::lines(&mut cargo, |line| {
+        let Ok(Message { executable, message, target }) = serde_json::from_str(line) else {
+            return;
+        };
+        programs.extend(executable);
+        let Some(Diagnostic { rendered }) = message else { return };
+        let excesses = overflow::excesses(&rendered);
+        match target.filter(|it| !excesses.is_empty() && it.kind == ["bin"]) {
+            Some(binary) => *too_big = Some((binary.name, excesses)),
+            None => eprint!("{rendered}"),
+        }
+    })?;
+    programs.sort();
+    Ok(programs)
 }
 
 impl<'a> Build<'a> {
@@ -94,9 +137,15 @@ impl<'a> Build<'a> {
     /// Builds the programs, and returns where cargo left their ELF files.
     pub(crate) fn link(&self, variables: &[(&str, &OsStr)]) -> Result<Vec<PathBuf>> {
         let mut cargo = self.cargo("build")?;
-        cargo.arg("--message-format=json-render-diagnostics").envs(variables.iter().copied());
+        cargo.envs(variables.iter().copied());
         let what = format!("Building {} for {}", self.package, self.target.name);
-        let programs = executables(&progress::step(&what, || process::output(&mut cargo))?);
+        let deps = self.work_folder.join(self.target.triple).join("release/deps");
+        let mut too_big = None;
+        let built = stale::guard(&deps, || progress::step(&what, || compile(cargo, &mut too_big)))?;
+        if let Some((name, excesses)) = too_big {
+            return Err(self.explain_overflow(&name, &excesses, variables)?);
+        }
+        let programs = built?;
         let Some(cpu) = bridge::cpu_of(self.target.triple) else { return Ok(programs) };
         let linked = bridge::link(cpu, &programs)?;
         for program in &programs {
@@ -125,6 +174,31 @@ impl<'a> Build<'a> {
             cargo.arg(format!("--config=profile.release.package.{name}.debug='line-tables-only'"));
         }
         progress::remind("Checking the structs that pass to C", || process::run(&mut cargo))
+    }
+
+    /// Links the binary `name` once more with a map, to see what takes the room.
+    fn explain_overflow(
+        &self,
+        name: &str,
+        excesses: &[Excess],
+        variables: &[(&str, &OsStr)],
+    ) -> Result<anyhow::Error> {
+        let alone = Build {
+            programs: Programs::Named(&[name]),
+            manifest: self.manifest.clone(),
+            work_folder: self.work_folder.clone(),
+            ..*self
+        };
+        let mut cargo = alone.cargo("rustc")?;
+        let folder = tempfile::tempdir()?;
+        let map = folder.path().join("map");
+        cargo.args(["--", &format!("-Clink-arg=-Map={}", map.display())]);
+        cargo.envs(variables.iter().copied());
+        // It fails again, but leaves the map.
+        progress::step("Finding what does not fit", || cargo.output())?;
+        let map = String::from_utf8_lossy(&files::read(&map)?).into_owned();
+        let errors = excesses.iter().map(|excess| excess.explain(&map));
+        Ok(anyhow!(errors.collect::<Result<Vec<_>>>()?.join("\n")))
     }
 
     /// Runs clippy over the same code, with warnings denied.

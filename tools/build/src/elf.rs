@@ -1,8 +1,10 @@
 //! What the tools read from, and change in, a linked program.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result, ensure};
-use object::elf::{PF_W, PT_LOAD};
-use object::read::elf::{ElfFile32, ProgramHeader};
+use object::elf::{PF_W, PT_LOAD, SHF_ALLOC};
+use object::read::elf::{ElfFile32, ElfSection32, ProgramHeader, SectionHeader};
 use object::{Endianness, Object, ObjectSection, ObjectSymbol, SectionKind};
 
 /// Bytes that a loader puts at an address.
@@ -77,6 +79,39 @@ impl<'a> Elf<'a> {
             .collect();
         symbols.sort_unstable();
         symbols.into_iter().map(|(address, _, name)| (address, name)).collect()
+    }
+
+    /// The addresses of each section that takes memory as the program runs.
+    pub fn sections(&self) -> Vec<Range<u64>> {
+        let loaded = self.file.sections().filter(|section| self.is_loaded(section));
+        loaded.map(|section| section.address()..section.address() + section.size()).collect()
+    }
+
+    fn is_loaded(&self, section: &ElfSection32<'a, '_, Endianness>) -> bool {
+        section.elf_section_header().sh_flags(self.file.endian()) & SHF_ALLOC != 0
+    }
+
+    /// The content of a section, or nothing if the program has none of that name.
+    pub fn section_bytes(&self, name: &str) -> &'a [u8] {
+        self.file.section_by_name(name).and_then(|section| section.data().ok()).unwrap_or_default()
+    }
+
+    /// Whether a word's lowest byte comes first.
+    pub fn is_little_endian(&self) -> bool {
+        self.file.is_little_endian()
+    }
+
+    /// The addresses and mangled name of each function and static whose size is known.
+    pub fn items(&self) -> Vec<(Range<u64>, &'a str)> {
+        let is_loaded =
+            |index| self.file.section_by_index(index).is_ok_and(|it| self.is_loaded(&it));
+        let mut items: Vec<_> = (self.file.symbols())
+            .filter(|symbol| symbol.size() > 0 && symbol.section_index().is_some_and(is_loaded))
+            .filter_map(|it| Some((it.address()..it.address() + it.size(), it.name().ok()?)))
+            .collect();
+        items.sort_by_key(|(place, name)| (place.start, *name));
+        items.dedup_by_key(|(place, _)| place.start);
+        items
     }
 
     /// Where a symbol is.

@@ -27,7 +27,9 @@ mod cargo;
 mod desktop;
 mod footprint;
 mod image;
+mod overflow;
 mod sound;
+mod stale;
 mod target;
 
 pub use cargo::{Build, Programs, executables};

@@ -1,5 +1,6 @@
 //! Running other programs, with errors that name them.
 
+use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
@@ -28,6 +29,16 @@ pub fn output(command: &mut Command) -> Result<String> {
     let text = text.unwrap_or_default();
     check(command, output.map(|output| output.status))?;
     Ok(text)
+}
+
+/// Runs a command to its end, and gives `on_line` each line of its standard output as it comes.
+pub fn lines(command: &mut Command, mut on_line: impl FnMut(&str)) -> Result<()> {
+    let status = command.stdout(Stdio::piped()).spawn().and_then(|mut child| {
+        let output = child.stdout.take().into_iter().flat_map(|it| BufReader::new(it).split(b'\n'));
+        output.map_while(Result::ok).for_each(|line| on_line(&String::from_utf8_lossy(&line)));
+        child.wait()
+    });
+    check(command, status)
 }
 
 /// Finds a program on the `PATH`, or where Debian keeps emulators and system tools.

@@ -38,6 +38,7 @@ pub struct Options {
 }
 
 pub fn run(Options { target, board, boards, presses, features, mut run }: Options) -> Result<()> {
+    run.is_strict = true;
     let project = Project::find(features)?;
     let context = |place: &str| format!("cannot run {} on {place}", project.name());
     if let Some(name) = board {

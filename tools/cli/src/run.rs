@@ -7,9 +7,9 @@ use clap::Args;
 use tinpan_build::atari::Fittings;
 use tinpan_build::{Image, Target, files, progress, setup};
 use tinpan_emulators::keys::{self, Press, Schedule};
-use tinpan_emulators::media;
 use tinpan_emulators::playback::Playback;
-use tinpan_emulators::runners::{self, Capture, Job, Runner};
+use tinpan_emulators::runners::{self, Capture, Job, Runner, STALL_SECONDS};
+use tinpan_emulators::{diagnosis, media};
 
 use crate::output;
 
@@ -40,6 +40,9 @@ pub struct Options {
     /// The keys that `tinpan run` presses.
     #[arg(skip)]
     presses: Vec<Press>,
+    /// Whether a hang, a stack overflow or anything lost fails the run, as it does a game's.
+    #[arg(skip)]
+    pub is_strict: bool,
     /// Atari: boot this ROM, instead of none
     #[arg(long, value_name = "FILE")]
     tos: Option<PathBuf>,
@@ -121,17 +124,20 @@ impl Options {
             sound: self.wav.is_some(),
             screen: self.screenshot.is_some(),
             profile: self.profile,
+            faults: self.is_strict,
         };
         let job = Job {
             image: image.clone(),
             // An image that misses every other frame takes twice as long.
-            limit_seconds: 2.0 * seconds + SPARE_SECONDS,
+            limit_seconds: 2.0 * seconds + SPARE_SECONDS + STALL_SECONDS,
             stop_seconds: self.seconds,
             capture,
             presses: self.presses.clone(),
         };
         // A window cannot record, so recording takes a run of its own.
-        let recorded = self.is_recorded().then(|| self.record(target, &*runner, &job, samples));
+        let is_watched = !target.has_window && self.seconds.is_some();
+        let recorded = (self.is_recorded() || is_watched)
+            .then(|| self.record(target, &*runner, &job, samples));
         let playback = match recorded.transpose()? {
             Some(playback) if self.headless || !target.has_window => playback,
             recorded => {
@@ -140,7 +146,7 @@ impl Options {
                     eprintln!("{key_map}");
                 }
                 let transcript = runner.show(image, self.seconds)?;
-                transcript.ending.check()?;
+                diagnosis::check(image, &transcript)?;
                 if !self.json && transcript.reports("frame")?.is_empty() {
                     return Ok(());
                 }
@@ -150,13 +156,14 @@ impl Options {
         self.print(&playback)
     }
 
-    /// Prints a run's figures.
+    /// Prints a run's figures, which are true even if the run then fails for what it lost.
     pub fn print(&self, playback: &Playback) -> Result<()> {
         if self.json {
-            crate::print(serde_json::to_string(playback)?)
+            crate::print(serde_json::to_string(playback)?)?;
         } else {
-            crate::print(playback)
+            crate::print(playback)?;
         }
+        if self.is_strict { playback.check() } else { Ok(()) }
     }
 
     fn record(
@@ -168,7 +175,15 @@ impl Options {
     ) -> Result<Playback> {
         let run = progress::step(&format!("Running in {}", runner.name()), || runner.run(job))?;
         run.transcript.logs().for_each(|line| eprintln!("{line}"));
-        let playback = Playback::of(&job.image, runner.clock(), &run.transcript)?;
+        let playback = Playback::of(&job.image, runner.clock(), &run.transcript);
+        // The last picture often shows what led to a crash.
+        if let (Err(_), Some(path), Some(picture)) =
+            (&playback, &self.screenshot, &run.captured.screen)
+        {
+            files::write(path, media::png(picture)?)?;
+        }
+        let mut playback = playback?;
+        playback.stack_bytes = run.captured.stack_bytes;
         if let Some(profile) = &run.captured.profile {
             eprint!("{}", profile.report(&job.image)?);
         }

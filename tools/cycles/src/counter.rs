@@ -6,6 +6,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use crate::models::{Access, Instruction, Model, Timing};
+use crate::watch::Watch;
 
 /// Instructions that run from first to last.
 struct Block {
@@ -34,6 +35,7 @@ pub struct Counter {
     blocks: Vec<Block>,
     entries: Vec<Entry>,
     last_block: Option<usize>,
+    pub watch: Option<Watch>,
 }
 
 /// What to call back with when a block runs.
@@ -44,10 +46,10 @@ pub struct Translated {
 }
 
 impl Counter {
-    pub fn new(model: Box<dyn Model>, limit: u64) -> std::io::Result<Self> {
+    pub fn new(model: Box<dyn Model>, limit: u64, watch: Option<Watch>) -> std::io::Result<Self> {
         let count_file = File::create("cycles")?;
         let (blocks, entries) = (Vec::new(), Vec::new());
-        Ok(Self { model, limit, count_file, cycles: 0, blocks, entries, last_block: None })
+        Ok(Self { model, limit, count_file, cycles: 0, blocks, entries, last_block: None, watch })
     }
 
     pub fn translate(&mut self, instructions: &[Instruction]) -> Translated {
@@ -79,6 +81,9 @@ impl Counter {
         let block = &mut self.blocks[index];
         block.runs += 1;
         self.cycles += block.cycles;
+        if let Some(watch) = &mut self.watch {
+            watch.on_block(self.cycles, start);
+        }
         self.cycles <= self.limit
     }
 

@@ -7,12 +7,14 @@ use std::sync::Mutex;
 use crate::counter::Counter;
 use crate::models::{self, Access, Instruction};
 use crate::pause;
+use crate::watch::{self, Watch};
 
 type Opaque = *mut c_void;
 type OnRun = extern "C" fn(cpu: c_uint, data: Opaque);
 type OnAccess = extern "C" fn(cpu: c_uint, info: u32, address: u64, data: Opaque);
 
 const NO_REGISTERS: c_int = 0;
+const WRITES: c_int = 2;
 const READS_AND_WRITES: c_int = 3;
 
 unsafe extern "C" {
@@ -65,7 +67,9 @@ unsafe extern "C" fn qemu_plugin_install(
     if value("pause=").is_some() {
         pause::enable();
     }
-    let counter = Counter::new(model, limit).expect("QEMU's working folder is writable");
+    let is_thumb = value("model=").is_some_and(|name| name.starts_with("cortex-m"));
+    let watch = value("watch=").and_then(|settings| Watch::new(settings, is_thumb));
+    let counter = Counter::new(model, limit, watch).expect("QEMU's working folder is writable");
     *COUNTER.lock().expect("nothing has run yet") = Some(counter);
     // SAFETY: the id is QEMU's, and the callbacks have the types that it asks for.
     unsafe {
@@ -105,6 +109,20 @@ extern "C" fn on_translation(_: u64, block: Opaque) {
         if pause::is_enabled() && instructions[0].address == pause::IRQ_VECTOR {
             qemu_plugin_register_vcpu_tb_exec_cb(block, on_interrupt, NO_REGISTERS, as_data(0));
         }
+        for (&raw, instruction) in raw.iter().zip(&instructions) {
+            let kind = |watch: &Watch| (watch.is_push(instruction), watch.is_call(instruction));
+            let address = as_data(instruction.address as usize);
+            match with_counter(|counter| counter.watch.as_ref().map(kind)) {
+                None => {}
+                Some((_, true)) => {
+                    qemu_plugin_register_vcpu_insn_exec_cb(raw, on_call, NO_REGISTERS, address)
+                }
+                Some((is_push, _)) => {
+                    let on = if is_push { on_push } else { on_store };
+                    qemu_plugin_register_vcpu_mem_cb(raw, on, NO_REGISTERS, WRITES, address);
+                }
+            }
+        }
         for (raw, (entry, timing)) in raw.into_iter().zip(translated.instructions) {
             if timing.is_watched {
                 let (kinds, data) = (READS_AND_WRITES, as_data(entry));
@@ -131,6 +149,23 @@ extern "C" fn on_interrupt(_: c_uint, _: Opaque) {
 extern "C" fn on_access(_: c_uint, info: u32, address: u64, entry: Opaque) {
     let access = Access { address: address as u32, bytes: 1 << qemu_plugin_mem_size_shift(info) };
     with_counter(|counter| counter.access(entry.addr(), access));
+}
+
+extern "C" fn on_push(_: c_uint, _: u32, pointer: u64, address: Opaque) {
+    let store = |watch: &Watch| watch.on_store(address.addr() as u32, pointer as u32);
+    with_counter(|counter| counter.watch.iter().for_each(store));
+}
+
+extern "C" fn on_store(cpu: c_uint, info: u32, pointer: u64, address: Opaque) {
+    if watch::is_deeper(pointer as u32) {
+        on_push(cpu, info, pointer, address);
+    }
+}
+
+extern "C" fn on_call(_: c_uint, address: Opaque) {
+    with_counter(|counter| {
+        counter.watch.iter_mut().for_each(|it| it.on_call(address.addr() as u32))
+    });
 }
 
 extern "C" fn on_host_call(_: c_uint, _: Opaque) {

@@ -3,6 +3,7 @@
 //! A program that uses the runners calls [`runners::serve_if_worker`] first thing in `main`.
 
 pub mod decoder;
+pub mod diagnosis;
 pub mod keys;
 pub mod media;
 pub mod playback;
@@ -10,3 +11,6 @@ pub mod profile;
 pub mod runners;
 pub mod table;
 pub mod transcript;
+
+mod losses;
+mod places;

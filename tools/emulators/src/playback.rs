@@ -6,6 +6,8 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use tinpan_build::Image;
 
+use crate::diagnosis;
+use crate::losses::Losses;
 use crate::runners::Clock;
 use crate::transcript::{Fields, Transcript};
 
@@ -29,12 +31,20 @@ pub struct Playback {
     /// Pictures in each of the machine's seconds, if the program draws.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fps: Option<f64>,
+    /// Faces, meshes and rectangles that were left out for lack of room.
+    pub dropped: u64,
+    /// Voices that the mixer gave up to keep the game running.
+    pub dropped_voices: u64,
+    /// The most stack that was in use, if the runner measured it.
+    pub stack_bytes: Option<u32>,
+    #[serde(skip)]
+    faults: Vec<String>,
 }
 
 impl Playback {
     /// Sums up `@start` and each `@frame`. A run that ended badly is an error.
     pub fn of(image: &Image, clock: Clock, transcript: &Transcript) -> Result<Self> {
-        transcript.ending.check()?;
+        diagnosis::check(image, transcript)?;
         let (starts, frames) = (transcript.reports("start")?, transcript.reports("frame")?);
         let (start, last) =
             starts.first().zip(frames.last()).context("the run ended before its first frame")?;
@@ -51,7 +61,12 @@ impl Playback {
         let drawing = frames.iter().skip_while(|frame| frame.get("pictures") == Some(&0));
         let total = |key| drawing.clone().filter_map(|frame| frame.get(key)).sum::<u64>() as f64;
         let pictures_in_a_cycle = total("pictures") / total("period_cycles").max(1.0);
+        let Losses { dropped, dropped_voices, faults } = Losses::of(transcript)?;
         Ok(Self {
+            dropped,
+            dropped_voices,
+            stack_bytes: None,
+            faults,
             fps: start
                 .get("clock_hz")
                 .map(|&hz| pictures_in_a_cycle * hz as f64)
@@ -65,12 +80,27 @@ impl Playback {
             underruns: field(last, "underruns")?,
         })
     }
+
+    /// Fails if the game lost something that it drew or played, and says what would cure that.
+    pub fn check(&self) -> Result<()> {
+        ensure!(self.faults.is_empty(), "{}", self.faults.join("\n"));
+        Ok(())
+    }
 }
 
 impl std::fmt::Display for Playback {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Self { image, rate_hz, clock, frames, load_mean_pct, load_peak_pct, underruns, fps } =
-            self;
+        let Self {
+            image,
+            rate_hz,
+            clock,
+            frames,
+            load_mean_pct,
+            load_peak_pct,
+            underruns,
+            fps,
+            ..
+        } = self;
         writeln!(formatter, "image      {}", image.display())?;
         if let Some(fps) = fps {
             writeln!(formatter, "fps        {fps:.1}")?;
@@ -82,6 +112,15 @@ impl std::fmt::Display for Playback {
             formatter,
             "load       {load_mean_pct:.2}% mean, {load_peak_pct:.2}% peak ({clock}, {frames} frames)"
         )?;
+        if let Some(bytes) = self.stack_bytes {
+            writeln!(formatter, "stack      {bytes} bytes")?;
+        }
+        if self.dropped > 0 {
+            writeln!(formatter, "dropped    {}", self.dropped)?;
+        }
+        if self.dropped_voices > 0 {
+            writeln!(formatter, "overload   {} voices dropped", self.dropped_voices)?;
+        }
         write!(formatter, "underruns  {underruns}")
     }
 }

@@ -20,6 +20,13 @@ pub enum Ending {
     Crash(String),
     /// The image outran this limit.
     Hang(String),
+    /// A game stopped ending its frames.
+    Stall {
+        /// The machine's seconds since the last.
+        seconds: f64,
+        /// Addresses at which the CPU was found meanwhile.
+        samples: Vec<u32>,
+    },
 }
 
 impl Ending {
@@ -46,6 +53,7 @@ impl Ending {
             Self::Panic(message) => bail!("panic: {message}"),
             Self::Crash(cause) => bail!("crash: {cause}"),
             Self::Hang(limit) => bail!("hang: no @done within {limit}"),
+            Self::Stall { seconds, .. } => bail!("hang: no frame has ended for {seconds:.0} s"),
         }
     }
 }

@@ -70,7 +70,12 @@ impl<'a> Demo<'a> {
     pub fn show(&self, profile: bool, log: &mut Vec<String>) -> Result<(Figures, Showcase)> {
         // MAME takes several seconds over each of the machine's.
         let seconds = if self.target.name == "dreamcast" { 2.5 } else { 7.5 };
-        let capture = Capture { sound: true, screen: self.target.mesh_limit.is_some(), profile };
+        let capture = Capture {
+            sound: true,
+            screen: self.target.mesh_limit.is_some(),
+            profile,
+            faults: false,
+        };
         let (run, figures, frames) =
             self.run(self.image.clone(), Vec::new(), seconds, capture, log)?;
         if let Some(profile) = &run.captured.profile {

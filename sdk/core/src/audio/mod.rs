@@ -70,12 +70,12 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
 
     /// Plays `song` from its start, in place of any other. It reserves a voice for each channel
     /// until it stops. A song with more channels than there are voices does not play, and with the
-    /// `defmt` feature that is logged; [`Audio::try_play_song`] returns the error.
+    /// `defmt` feature that fails `tinpan run`; [`Audio::try_play_song`] returns the error.
     pub fn play_song(&mut self, song: &Song<'a>) {
         if let Err(_error) = self.try_play_song(song) {
             #[cfg(feature = "defmt")]
-            defmt::error!(
-                "the song needs {} voices, but there are {}",
+            defmt::println!(
+                "@unplayable channels={=usize} voices={=usize}",
                 _error.needed,
                 _error.available
             );

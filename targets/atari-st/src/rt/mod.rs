@@ -64,9 +64,15 @@ extern "C" fn tinpan_st_exit() -> ! {
     }
 }
 
-/// `offset` is from the program's start, so it is an address in the ELF.
+/// `offset` is from the program's start, so it is an address in the ELF. A `vector` of 0 stands for
+/// a stack overflow.
 #[unsafe(no_mangle)]
 extern "C" fn tinpan_st_crash(vector: usize, offset: usize) -> ! {
+    if vector == 0 {
+        const CAUSE: &str = "stack overflow: the stack has grown into the program's statics";
+        defmt::println!("@crash {=str}", CAUSE);
+        fail(format_args!("{CAUSE}"))
+    }
     let cause = FAULTS.iter().find(|fault| fault.0 == vector).map_or("fault", |fault| fault.2);
     defmt::println!("@crash {=str} near {=usize:#x}", cause, offset);
     fail(format_args!("{cause} near {offset:#x}"))

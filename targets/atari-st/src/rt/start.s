@@ -19,7 +19,12 @@
 | What the program does not fill is its heap.
 _start:
 	move.l	4(sp),a0
+	lea	__stack_limit,a1	| paint, which shows how deep the stack has been
 	lea	__stack_top,sp
+	move.l	#0xcccccccc,d0
+1:	move.l	d0,(a1)+
+	cmpa.l	sp,a1
+	bcs.s	1b
 	move.l	p_hitpa(a0),tinpan_st_memory_end
 	clr.l	-(sp)
 	gemdos	Super,4
@@ -51,19 +56,22 @@ tinpan_st_wait_for_key:
 	movem.l	(sp)+,d2/a2
 	rts
 
-| A fault's handler. The program counter is \place bytes into the exception's frame.
-	.macro	fault name, vector, place
+| A fault's handler. The program counter is \place bytes into the exception's frame, and at least
+| \ahead bytes past the start of the instruction.
+	.macro	fault name, vector, place, ahead
 	.globl	tinpan_st_on_\name
 tinpan_st_on_\name:
 	moveq	#\vector,d0
-	move.l	\place(sp),d1
+	moveq	#-\ahead,d1
+	add.l	\place(sp),d1
 	bra	.Lcrash
 	.endm
 
-	fault	bus_error,2,10
-	fault	address_error,3,10
-	fault	illegal_instruction,4,2
-	fault	division_by_zero,5,2
+	fault	stack_overflow,0,2,0		| found by the vertical blank
+	fault	bus_error,2,10,2
+	fault	address_error,3,10,2
+	fault	illegal_instruction,4,2,0
+	fault	division_by_zero,5,2,2
 .Lcrash:
 	move.w	#0x2700,sr
 	lea	__stack_top,sp

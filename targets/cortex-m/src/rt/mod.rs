@@ -51,6 +51,10 @@ fn panic(info: &core::panic::PanicInfo<'_>) -> ! {
 
 #[exception]
 unsafe fn HardFault(frame: &ExceptionFrame) -> ! {
-    defmt::println!("@crash HardFault at {=u32:#010x}", frame.pc());
+    defmt::println!(
+        "@crash HardFault at {=u32:#010x}, called from {=u32:#010x}",
+        frame.pc(),
+        frame.lr()
+    );
     halt()
 }

@@ -25,6 +25,8 @@ extern "C" fn tinpan_exception(code: u32, pc: u32) -> ! {
         0x180 | 0x1A0 => "an illegal instruction",
         _ => "an exception",
     };
+    // Only a trap has gone past its instruction.
+    let pc = if code == 0x160 { pc - 2 } else { pc };
     defmt::println!("@crash {=str} (EXPEVT {=u32:#x}) at {=u32:#010x}", cause, code, pc);
     halt()
 }

@@ -11,7 +11,18 @@ struct Port {
     line_length: usize,
 }
 
-static mut PORT: Port = Port { encoder: defmt::Encoder::new(), line_length: 0 };
+const IDLE: Port = Port { encoder: defmt::Encoder::new(), line_length: 0 };
+
+static mut PORT: Port = IDLE;
+
+/// Forgets any message that was under way.
+///
+/// # Safety
+/// That message is never continued.
+pub(super) unsafe fn reset() {
+    // SAFETY: the caller's promise.
+    unsafe { PORT = IDLE };
+}
 
 fn put(line_length: &mut usize, bytes: &[u8]) {
     #[cfg(feature = "serial-log")]

@@ -5,7 +5,7 @@ mod log;
 mod uart;
 
 use crate::cell::barrier;
-use crate::registers::IME;
+use crate::registers::{BACKDROP, DISPCNT, IME, SOUNDCNT_X};
 
 tinpan_runtime::heap!();
 
@@ -26,6 +26,21 @@ unsafe impl critical_section::Impl for InterruptsOff {
     unsafe fn release(enabled: u16) {
         barrier();
         IME.write(enabled);
+    }
+}
+
+/// The interrupt handler comes here on a fresh stack. Any static may have been overwritten.
+#[unsafe(no_mangle)]
+extern "C" fn tinpan_gba_stack_overflow() -> ! {
+    const RED: u16 = 0x001F;
+    SOUNDCNT_X.write(0);
+    DISPCNT.write(0);
+    BACKDROP.write(RED);
+    // SAFETY: whatever was logging is never returned to.
+    unsafe { log::reset() };
+    defmt::println!("@crash stack overflow: the stack has grown into the program's statics");
+    loop {
+        core::hint::spin_loop();
     }
 }
 

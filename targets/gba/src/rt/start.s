@@ -9,6 +9,7 @@
 .equ TINPAN_IRQ_VBLANK, 1
 .equ TINPAN_IRQ_MODE_MASKED, 0xD2
 .equ TINPAN_SYSTEM_MODE, 0x1F
+.equ TINPAN_SYSTEM_MODE_MASKED, 0xDF
 .equ TINPAN_IRQ_STACK, 0x03007FA0
 
 @ Copies words from r0 to r1 up to r2.
@@ -51,6 +52,9 @@ _start:
     strlo   r3, [r1], #4
     blo     3b
 
+    ldr     r0, =__stack_limit              @ the stack's last word holds its own address
+    str     r0, [r0]
+
     ldr     r0, =tinpan_gba_interrupt
     str     r0, [r4, #TINPAN_BIOS_HANDLER]
     mov     r0, #8                          @ interrupt at the vertical blank
@@ -68,6 +72,10 @@ _start:
 .balign 4
 .type tinpan_gba_interrupt, %function
 tinpan_gba_interrupt:
+    ldr     r1, =__stack_limit
+    ldr     r2, [r1]
+    cmp     r1, r2
+    bne     4f
     mov     r3, r0
     ldr     r1, [r3, #TINPAN_IE]!
     and     r1, r1, r1, lsr #16
@@ -78,6 +86,11 @@ tinpan_gba_interrupt:
     tst     r1, #TINPAN_IRQ_VBLANK
     bne     tinpan_gba_sound_vblank
     bx      lr
+4:  msr     cpsr_c, #TINPAN_SYSTEM_MODE_MASKED
+    ldr     sp, =__stack_top
+    ldr     r0, =tinpan_gba_stack_overflow
+    bx      r0
+.pool
 .size tinpan_gba_interrupt, . - tinpan_gba_interrupt
 
 @ What the compiler calls for a fence. One core sees its own accesses in order.

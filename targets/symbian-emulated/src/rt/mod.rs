@@ -14,14 +14,19 @@ extern "C" fn tinpan_interrupt() {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn tinpan_fault(status: u32, next: u32) -> ! {
+extern "C" fn tinpan_fault(status: u32, address: u32, link: u32) -> ! {
     let cause = match status & 0x1F {
         0x13 => "a software interrupt",
         0x17 => "a bad access",
         0x1B => "an undefined instruction",
         _ => "a jump to address 0",
     };
-    defmt::println!("@crash {=str} before {=u32:#010x}", cause, next);
+    defmt::println!(
+        "@crash {=str} at {=u32:#010x}, called from {=u32:#010x}",
+        cause,
+        address,
+        link
+    );
     host::stop()
 }
 

@@ -11,9 +11,11 @@
 .global tinpan_vectors
 tinpan_vectors:
     b       reset
-    .rept 5
+    .rept 3
     b       fault
     .endr
+    b       data_abort
+    b       fault
     b       interrupt
     b       fault
 
@@ -32,11 +34,16 @@ reset:
     blo     1b
     b       tinpan_main
 
-@ Passes on the mode, which tells the cause, and the return address.
+@ A data abort's return address is one instruction further on than that of other faults.
+data_abort:
+    sub     lr, lr, #4
+
+@ Passes on the mode, which tells the cause, the instruction's address, and its return address.
 fault:
     mrs     r0, cpsr
-    mov     r1, lr
+    sub     r1, lr, #4
     msr     cpsr_c, #SYSTEM_MASKED
+    mov     r2, lr
     ldr     sp, =__stack_top
     b       tinpan_fault
 

@@ -54,6 +54,12 @@ pub fn browser() -> Result<std::process::Command> {
     Ok(std::process::Command::new("chromium"))
 }
 
+/// Provides Mednafen, in which the tests run a GBA image a second time, and starts it.
+pub fn mednafen() -> Result<std::process::Command> {
+    apt::provide(&[Tool { apt: "mednafen", evidence: Evidence::Program("mednafen") }])?;
+    Ok(std::process::Command::new(crate::process::find("mednafen").unwrap_or("mednafen".into())))
+}
+
 /// Provides what building for `target`, and running it without a window, needs.
 pub fn headless(target: &Target) -> Result<()> {
     compiler(target)?;

@@ -1,6 +1,7 @@
 //! `tinpan new`, `build` and `run`, as a user meets them.
 
 mod desktop;
+mod faults;
 mod installed;
 mod ordinary;
 mod strain;

@@ -101,6 +101,14 @@ impl User {
         wav.into_samples().map(Result::unwrap).collect()
     }
 
+    /// The red, green and blue bytes of a screenshot.
+    pub fn picture(&self, name: &str) -> Vec<u8> {
+        let mut png = png::Decoder::new(File::open(self.path(name)).unwrap()).read_info().unwrap();
+        let mut rgb = vec![0; png.output_buffer_size()];
+        png.next_frame(&mut rgb).unwrap();
+        rgb
+    }
+
     /// Runs the project, compares its sound with the song, and gives the figures.
     pub fn plays(&self, target: &Target, more: &str) -> serde_json::Value {
         let (figures, log) = self.plays_for(target, 2.0, more);
@@ -154,10 +162,7 @@ impl User {
         }
         let figures = self.plays(target, " --screenshot a.png");
         assert!(figures["fps"].as_f64() > Some(3.0), "{figures}");
-        let mut png =
-            png::Decoder::new(File::open(self.path("a.png")).unwrap()).read_info().unwrap();
-        let mut rgb = vec![0; png.output_buffer_size()];
-        png.next_frame(&mut rgb).unwrap();
+        let rgb = self.picture("a.png");
         // The ring is orange, on blue.
         let orange = rgb.chunks(3).filter(|pixel| pixel[0] > pixel[2]).count();
         let percent = 100 * orange / (rgb.len() / 3);

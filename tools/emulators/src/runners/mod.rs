@@ -10,6 +10,8 @@ mod desktop;
 mod dreamcast;
 mod mgba;
 mod qemu;
+mod stack;
+mod watchdog;
 
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
@@ -19,6 +21,7 @@ use crate::keys::{Binding, Press};
 use crate::profile::Profile;
 use crate::transcript::Transcript;
 pub use mgba::gba_link_port;
+pub use watchdog::STALL_SECONDS;
 
 /// The runner for a target, whose tools must be set up.
 pub fn for_target(target: &Target) -> Result<Box<dyn Runner>> {
@@ -118,6 +121,8 @@ pub struct Capture {
     pub screen: bool,
     /// Where the cycles went.
     pub profile: bool,
+    /// The stack's depth. The run also ends if the stack overflows or the game stops ending frames.
+    pub faults: bool,
 }
 
 /// What came of a [`Job`].
@@ -139,6 +144,8 @@ pub struct Captured {
     pub screen: Option<Picture>,
     /// Where the cycles went.
     pub profile: Option<Profile>,
+    /// The most stack that was in use.
+    pub stack_bytes: Option<u32>,
 }
 
 /// A machine's screen.

@@ -28,7 +28,7 @@ pub(super) struct Debugger<'a> {
     input: PipeWriter,
     capture: Capture,
     folder: &'a Path,
-    stop_offset: u32,
+    pub stop_offset: u32,
     /// The debugger's last answer: where the program stopped, or at the end, when.
     answer: u32,
     profile: Profile,
@@ -57,6 +57,11 @@ impl<'a> Debugger<'a> {
     pub(super) fn resume_from_breakpoint(&mut self) -> Result<()> {
         self.order(self.capture.profile.then(|| "profile save /dev/stderr".into()))?;
         Ok(writeln!(self.input, "cont")?)
+    }
+
+    /// Gives no profile after all.
+    pub(super) fn drop_profile(&mut self) {
+        self.capture.profile = false;
     }
 
     /// Gives the debugger a command, if there is one.

@@ -4,6 +4,7 @@ mod debugger;
 mod keys;
 mod recorder;
 mod session;
+mod watch;
 
 use std::io::PipeWriter;
 use std::path::Path;
@@ -24,6 +25,7 @@ use debugger::Debugger;
 use keys::Typist;
 use recorder::Recorder;
 use session::{Event, Session};
+use watch::Watch;
 
 const CLOCK_HZ: f64 = 8_021_247.0;
 const FRAMES_PER_SECOND: f64 = CLOCK_HZ / (313.0 * 512.0);
@@ -105,7 +107,7 @@ impl Runner for Atari {
     fn run(&self, job: &Job) -> Result<Run> {
         let folder = tempfile::tempdir()?;
         let (strings, elf) = (Strings::of(&job.image)?, files::read(&job.image.elf)?);
-        let is_commanded = job.capture.sound || !job.presses.is_empty();
+        let is_commanded = job.capture.sound || job.capture.faults || !job.presses.is_empty();
         let is_lockstep = job.capture.screen || job.capture.profile || is_commanded;
         let program = if is_lockstep {
             let patched = Elf::parse(&elf)?.with_static(LOCKSTEP_SYMBOL, &[1])?;
@@ -132,11 +134,19 @@ impl Runner for Atari {
         let patience = Duration::from_secs_f64(60.0 + 20.0 * limit);
         let (mut session, input) = start(&mut hatari, &strings, patience, job.stop_seconds)?;
         let mut debugger = Debugger::new(input, job.capture, folder.path(), &elf)?;
+        let mut watch = Watch::of(job, &Elf::parse(&elf)?, debugger.stop_offset, folder.path());
 
         let ending = loop {
             match session.next()? {
                 Event::Message if is_lockstep => {
                     recorder.iter_mut().try_for_each(Recorder::start)?;
+                    if let Some(watch) = &mut watch {
+                        debugger.order(watch.commands()?)?;
+                        let last = session.lines().last().and_then(|line| report(line));
+                        if last.is_some_and(|(word, _)| word == "frame") {
+                            watch.watchdog.frame();
+                        }
+                    }
                     if !typist.has_started() && session.frames_reported().is_some() {
                         debugger.order(typist.type_keys()?)?;
                     }
@@ -147,7 +157,16 @@ impl Runner for Atari {
                     debugger.order(typist.type_keys()?)?;
                     debugger.resume_from_breakpoint()?;
                 }
-                Event::Other(line) => debugger.hear(&line),
+                Event::Other(line) => {
+                    debugger.hear(&line);
+                    if let Some(watch) = &mut watch
+                        && let Some(ending) = watch.hear(&line, session.frames_per_second)?
+                    {
+                        // The profiler's addresses need a stop at a message.
+                        debugger.drop_profile();
+                        break ending;
+                    }
+                }
                 Event::Ended(ending) => break ending,
                 Event::Closed => {
                     break Ending::Hang(format!("{} s of the machine's time", job.limit_seconds));
@@ -158,11 +177,18 @@ impl Runner for Atari {
             }
         };
         let is_paused = is_lockstep && session.is_alive();
+        if is_paused {
+            debugger.order(watch.as_ref().and_then(Watch::save_stack))?;
+        }
         let (mut captured, frame_cycles) =
             if is_paused { debugger.finish(&mut session)? } else { Default::default() };
-        let seconds = session.frames_reported().filter(|_| is_paused).map(|whole| {
-            f64::from(whole) / session.frames_per_second + f64::from(frame_cycles) / CLOCK_HZ
-        });
+        captured.stack_bytes = watch.and_then(|watch| watch.stack_bytes());
+        let seconds = session
+            .frames_reported()
+            .filter(|_| is_paused && ending.check().is_ok())
+            .map(|whole| {
+                f64::from(whole) / session.frames_per_second + f64::from(frame_cycles) / CLOCK_HZ
+            });
         let transcript = Transcript { lines: session.into_lines(), ending };
         let rate_hz =
             transcript.reports("start")?.first().and_then(|start| start.get("rate_hz").copied());

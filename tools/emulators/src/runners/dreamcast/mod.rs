@@ -14,7 +14,9 @@ use tinpan_build::elf::Elf;
 use tinpan_build::{Image, files, process};
 
 use super::child::{Output, Supervised};
-use super::{Captured, Clock, Job, Run, Runner, console, mame};
+use super::stack::Stack;
+use super::watchdog::Watchdog;
+use super::{Capture, Captured, Clock, Job, Run, Runner, console, mame};
 use crate::decoder::Strings;
 use crate::keys::{Binding, Schedule};
 use crate::transcript::{Ending, Transcript, report};
@@ -55,18 +57,25 @@ impl Runner for Dreamcast {
 
     fn run(&self, job: &Job) -> Result<Run> {
         let folder = tempfile::tempdir()?;
-        let mut mame = command(&job.image, folder.path(), job.limit_seconds, job.capture.sound)?;
+        let mut mame = command(&job.image, folder.path(), job.limit_seconds, job.capture)?;
         if job.capture.sound {
             mame.args(["-samplerate", "44100", "-wavwrite", capture::SOUND_FILE]);
         }
         let mut session = Session::new(job, Timing::new(TRACE_EVERY, job.capture.profile))?;
         let transcript = session.follow(&mut mame, console::wall_limit(job.limit_seconds))?;
-        let mut captured = Captured { profile: session.timing.profile, ..Captured::default() };
+        let mut captured = Captured {
+            profile: session.timing.profile,
+            stack_bytes: session.stack.as_ref().map(Stack::bytes),
+            ..Captured::default()
+        };
+        let (folder, key_on) = (folder.path(), session.key_on);
+        let screen = job.capture.screen.then(|| capture::screen(folder)).transpose();
         if transcript.ending.check().is_ok() {
-            let (folder, key_on) = (folder.path(), session.key_on);
             captured.sound =
                 job.capture.sound.then(|| capture::sound(folder, key_on)).transpose()?;
-            captured.screen = job.capture.screen.then(|| capture::screen(folder)).transpose()?;
+            captured.screen = screen?;
+        } else {
+            captured.screen = screen.unwrap_or_default();
         }
         Ok(Run { transcript, captured })
     }
@@ -75,7 +84,7 @@ impl Runner for Dreamcast {
         let folder = tempfile::tempdir()?;
         // Unless a run is under five minutes, MAME first warns of our boot ROM's checksum.
         let limit_seconds = seconds.map_or(DAY_SECONDS, |seconds| seconds + BOOT_SECONDS);
-        let mut mame = command(image, folder.path(), limit_seconds, false)?;
+        let mut mame = command(image, folder.path(), limit_seconds, Capture::default())?;
         for name in ["SDL_VIDEODRIVER", "HOME"] {
             match std::env::var_os(name) {
                 Some(value) => mame.env(name, value),
@@ -96,10 +105,13 @@ impl Runner for Dreamcast {
     }
 }
 
-fn command(image: &Image, folder: &Path, limit_seconds: f64, records: bool) -> Result<Command> {
+fn command(image: &Image, folder: &Path, limit_seconds: f64, capture: Capture) -> Result<Command> {
     let elf = files::read(&image.elf)?;
     let elf = Elf::parse(&elf)?;
-    let mut script = format!("RECORDS = {records}\n");
+    let mut script = format!("RECORDS = {}\n", capture.sound);
+    if let Some(Stack { limit, top, .. }) = Stack::of(&elf).filter(|_| capture.faults) {
+        script += &format!("STACK_LIMIT, STACK_TOP = {limit}, {top}\n");
+    }
     let symbols = [
         ("STOPWATCH", "TINPAN_STOPWATCH"),
         ("TEXT_START", "tinpan_start"),
@@ -121,6 +133,8 @@ struct Session<'a> {
     job: &'a Job,
     timing: Timing,
     keys: Schedule,
+    watchdog: Option<Watchdog>,
+    stack: Option<Stack>,
     is_in_window: bool,
     lines: Vec<String>,
     ending: Option<Ending>,
@@ -137,6 +151,9 @@ impl<'a> Session<'a> {
             job,
             timing,
             keys: Schedule::new(&job.presses, keys::KEYS)?,
+            watchdog: Watchdog::of(job),
+            stack: Stack::of(&Elf::parse(&files::read(&job.image.elf)?)?)
+                .filter(|_| job.capture.faults),
             is_in_window: false,
             lines: Vec::new(),
             ending: None,
@@ -195,7 +212,17 @@ impl<'a> Session<'a> {
             }
             ("stop", _) => return Ok(Some(self.timing.stop(rest.parse()?))),
             ("resume", _) => return Ok(Some(self.timing.is_tracing().into())),
-            ("frame", _) => return Ok(Some(self.goes_on(rest.parse()?).into())),
+            ("frame", Some((seconds, address))) => {
+                return Ok(Some(self.goes_on(seconds.parse()?, address.parse()?).into()));
+            }
+            ("stack", _) => {
+                let numbers = rest.split(' ').map(str::parse).collect::<Result<Vec<u32>, _>>()?;
+                if let (Some(stack), &[pointer, address, link]) = (&mut self.stack, &numbers[..])
+                    && stack.reaches(pointer)
+                {
+                    self.ending.get_or_insert(stack.overflow(address, Some(link)));
+                }
+            }
             ("keys", _) => {
                 let held = self.first_frame.map(|start| self.keys.held_at(self.seconds - start));
                 return Ok(Some(held.unwrap_or(0).into()));
@@ -211,6 +238,9 @@ impl<'a> Session<'a> {
     }
 
     fn log(&mut self, line: String) {
+        if let Some(("frame", _)) = report(&line) {
+            self.watchdog.iter_mut().for_each(Watchdog::frame);
+        }
         match report(&line) {
             Some(("frame", _)) if self.is_past_stop(0.0) => return,
             Some(("frame", _)) => self.first_frame = self.first_frame.or(Some(self.seconds)),
@@ -228,9 +258,13 @@ impl<'a> Session<'a> {
         limits.is_some_and(|(start, length)| self.seconds > start + length + margin)
     }
 
-    fn goes_on(&mut self, seconds: f64) -> bool {
+    fn goes_on(&mut self, seconds: f64, address: u32) -> bool {
         self.seconds = seconds;
-        if self.is_past_stop(DRAIN_SECONDS) {
+        if let Some(stall) = self.watchdog.as_mut().and_then(|it| it.sample(seconds, address)) {
+            self.ending.get_or_insert(stall);
+        } else if self.is_past_stop(DRAIN_SECONDS)
+            && self.watchdog.as_ref().is_none_or(Watchdog::may_stop)
+        {
             self.ending.get_or_insert(Ending::Stopped);
         } else if seconds > self.job.limit_seconds {
             let limit = format!("{} emulated seconds", self.job.limit_seconds);

@@ -8,9 +8,11 @@
 --   !ccr VALUE            a write to CCR
 --   !qacr VALUE           a write to QACR0
 --   !sound SAMPLES        the stream starts, this far into the recording
---   !frame SECONDS        a video frame has ended; the answer is 1 to go on, or 0
+--   !stack SP PC PR       the stack has been this deep
+--   !frame SECONDS PC     a video frame has ended; the answer is 1 to go on, or 0
 --   !keys                 the answer has a bit for each of KEYS that is down in the next frame
 -- The runner defines KEYS, RECORDS, STOPWATCH, TEXT_START and TEXT_END, and writes operands.bin.
+-- It defines STACK_LIMIT and STACK_TOP if the stack is to be watched.
 local machine = manager.machine
 local cpu = machine.devices[":maincpu"]
 local bus, pc, r0 = cpu.spaces.program, cpu.state["PC"], cpu.state["R0"]
@@ -139,12 +141,46 @@ local function press(now)
   held = now
 end
 
+-- The stack's depth shows in paint, on as much of it as any game is likely to use.
+local PAINT, PAINTED_BYTES, GUARD_BYTES, PHYSICAL = 0x4c4c4c4c, 1 << 20, 4096, 0x1fffffff
+local painted = STACK_TOP and math.max((STACK_LIMIT + 7) & ~7, STACK_TOP - PAINTED_BYTES)
+
+local function report_stack(pointer)
+  say("!stack %d %d %d", pointer, pc.value, cpu.state["PR"].value)
+end
+
+-- Asm may keep anything in R15, but what is near RAM is taken for a stack pointer.
+local function look_at_stack()
+  local pointer = registers[16].value
+  if pointer >> 24 == STACK_LIMIT >> 24 then report_stack(pointer) end
+end
+
+if painted then
+  for address = painted, STACK_TOP - 4, 4 do bus:write_u32(address & PHYSICAL, PAINT) end
+  -- A frame that goes past the limit is found as it is filled.
+  local guard = (STACK_LIMIT & PHYSICAL) & ~7
+  local has_overflowed = false
+  taps.stack = bus:install_write_tap(guard, guard + GUARD_BYTES - 1, "stack", function()
+    if has_overflowed or registers[16].value >= STACK_LIMIT + 8 then return end
+    has_overflowed = true
+    report_stack(math.min(registers[16].value, STACK_LIMIT - 4))
+  end)
+end
+
+local function report_depth()
+  local address = painted
+  while address < STACK_TOP and bus:read_u32(address & PHYSICAL) == PAINT do address = address + 4 end
+  report_stack(address)
+end
+
 local is_leaving = false
 
 emu.register_frame_done(function()
   if is_leaving then return end
-  if ask("!frame %f", machine.time:as_double()) == 1 then return press(ask("!keys")) end
+  if painted then look_at_stack() end
+  if ask("!frame %f %d", machine.time:as_double(), pc.value) == 1 then return press(ask("!keys")) end
   is_leaving = true
+  if painted then report_depth() end
   local pixels, width = machine.screens[":screen"]:pixels()
   assert(io.open("screen.bin", "wb")):write(string.pack("<I4", width), pixels):close()
   fetched:flush()

@@ -6,6 +6,7 @@
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char, c_int, c_uint, c_void};
 use std::path::Path;
+use std::ptr::NonNull;
 
 use anyhow::{Context, Result, ensure};
 use libloading::Library;
@@ -13,7 +14,10 @@ use libloading::Library;
 use super::CLOCK_HZ;
 use super::block_load;
 use super::late_timer::{self, Timing};
+use super::stack::{self, Store, Stores};
 use crate::runners::Picture;
+use crate::runners::stack::Stack;
+use crate::transcript::Ending;
 
 const FILE_NAME: &str = "libmgba.so.0.10";
 const WIDTH: usize = 240;
@@ -55,22 +59,39 @@ struct Core {
 
 /// The start of `struct ARMCore`.
 #[repr(C)]
-struct Cpu {
-    registers: [u32; 16],
-    cpsr: u32,
+pub(super) struct Cpu {
+    pub registers: [u32; 16],
+    pub cpsr: u32,
     _spsr: u32,
     cycles: i32,
     next_event: i32,
     halted: c_int,
     _banked_registers_and_pipeline: [u32; 54],
-    _loads_and_store32: Unused<4>,
-    store16: Store16,
-    _store8: Unused<1>,
-    load_multiple: block_load::LoadMultiple,
+    _loads: Unused<3>,
+    stores: Stores,
 }
 
-/// How the CPU stores a halfword: its address, its value, and a count of cycles to add to.
-pub(super) type Store16 = unsafe extern "C" fn(*mut c_void, u32, i16, *mut c_int);
+/// Bits of the CPSR.
+pub(super) const THUMB: u32 = 1 << 5;
+const INTERRUPTS_MASKED: u32 = 3 << 6;
+
+impl Cpu {
+    fn instruction_bytes(&self) -> u32 {
+        if self.cpsr & THUMB == 0 { 4 } else { 2 }
+    }
+
+    /// Between steps the program counter is one instruction ahead.
+    fn next_address(&self) -> u32 {
+        self.registers[15].wrapping_sub(self.instruction_bytes())
+    }
+
+    /// During a step it is two ahead.
+    pub(super) fn running_address(&self) -> u32 {
+        self.next_address().wrapping_sub(self.instruction_bytes())
+    }
+}
+
+pub(super) type Store16 = Store<i16>;
 
 /// `struct mAVStream`.
 #[repr(C)]
@@ -103,7 +124,7 @@ pub(super) enum Message {
     /// The image wrote this to the debug port.
     DebugPort(String),
     /// The image did something that no correct program does.
-    Fault(String),
+    Fault(Ending),
 }
 
 /// A cycle, and the level of the left and right outputs at it.
@@ -112,6 +133,7 @@ pub(super) type Level = (u64, [i16; 2]);
 /// What the emulator's callbacks have collected.
 #[derive(Default)]
 struct Collected {
+    cpu: Option<NonNull<Cpu>>,
     debug_category: c_int,
     memory_category: c_int,
     messages: Vec<Message>,
@@ -147,9 +169,23 @@ unsafe extern "C" fn on_log(
             || (level == LOG_STUB && category == collected.memory_category)
             || text.starts_with("Illegal opcode")
         {
-            collected.messages.push(Message::Fault(text.into_owned()));
+            // SAFETY: the CPU is never freed, and stands still while mGBA logs.
+            let place = collected.cpu.map(|cpu| unsafe { cpu.as_ref() }).map(|cpu| {
+                format!(
+                    " at {:#010x}, called from {:#010x}",
+                    cpu.running_address(),
+                    cpu.registers[14]
+                )
+            });
+            let cause = text.into_owned() + &place.unwrap_or_default();
+            collected.messages.push(Message::Fault(Ending::Crash(cause)));
         }
     });
+}
+
+/// For a hook that has found a fault.
+pub(super) fn end_run(ending: Ending) {
+    COLLECTED.with_borrow_mut(|collected| collected.messages.push(Message::Fault(ending)));
 }
 
 extern "C" fn on_audio_rate(_: *const AvStream, hertz: c_uint) {
@@ -233,7 +269,8 @@ impl Console {
             let load_file = function!(b"mCoreLoadFile": fn(*mut Core, *const c_char) -> bool);
             ensure!(load_file(core, path.as_ptr()), "mGBA cannot load {}", rom.display());
             ((*core).reset)(core);
-            block_load::install(&mut (*(*core).cpu).load_multiple);
+            COLLECTED.with_borrow_mut(|collected| collected.cpu = NonNull::new((*core).cpu));
+            block_load::install(&mut (*(*core).cpu).stores.load_multiple);
             // This reports the audio rate, and divides by zero if there has been no reset.
             ((*core).set_av_stream)(core, &STREAM);
             Ok(Self { core, pixels, cycle: 0 })
@@ -269,18 +306,35 @@ impl Console {
 
     /// Runs one instruction, or else the hardware events that are due.
     pub(super) fn step(&mut self) -> Step {
-        const THUMB: u32 = 1 << 5;
         // SAFETY: the core is initialised and reset, and the CPU is read only between calls.
         unsafe {
-            let Cpu { registers, cpsr, cycles, next_event, halted, .. } = *(*self.core).cpu;
+            let Cpu { cycles, next_event, halted, .. } = *(*self.core).cpu;
+            let address = self.address();
             if cycles >= next_event {
                 ((*self.core).run_loop)(self.core);
                 return if halted == 0 { Step::Stalled } else { Step::Halted };
             }
             ((*self.core).step)(self.core);
-            // Between steps the program counter is one instruction ahead.
-            Step::Instruction(registers[15].wrapping_sub(if cpsr & THUMB == 0 { 4 } else { 2 }))
+            Step::Instruction(address)
         }
+    }
+
+    /// Where the next instruction is.
+    pub(super) fn address(&self) -> u32 {
+        // SAFETY: the core is initialised, and is not running.
+        unsafe { (*(*self.core).cpu).next_address() }
+    }
+
+    /// Masks interrupts in the CPU, as they are at power-on where nothing stands in for the BIOS.
+    pub(super) fn mask_interrupts(&mut self) {
+        // SAFETY: the core is initialised, and is not running.
+        unsafe { (*(*self.core).cpu).cpsr |= INTERRUPTS_MASKED }
+    }
+
+    /// Measures the stack from now on. Its overflow is a fault.
+    pub(super) fn watch_stack(&mut self, stack: Stack) {
+        // SAFETY: the core is initialised, and is not running.
+        stack::install(unsafe { &mut (*(*self.core).cpu).stores }, stack);
     }
 
     /// Makes sure that every sample that timer 0 plays from now on is in the sound.
@@ -292,7 +346,7 @@ impl Console {
     /// Sends the CPU's halfword stores to `hook`, and returns where they went before.
     pub(super) fn hook_store16(&mut self, hook: Store16) -> Store16 {
         // SAFETY: the core is initialised, and is not running.
-        unsafe { std::mem::replace(&mut (*(*self.core).cpu).store16, hook) }
+        unsafe { std::mem::replace(&mut (*(*self.core).cpu).stores.halfword, hook) }
     }
 
     /// Reads a hardware register.

@@ -6,6 +6,7 @@ mod late_timer;
 mod library;
 mod link_port;
 mod sound;
+mod stack;
 mod worker;
 
 use std::process::Command;

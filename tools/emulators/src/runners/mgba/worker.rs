@@ -5,14 +5,18 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
+use tinpan_build::elf::Elf;
+use tinpan_build::files;
 
 use super::keys::KEYS;
 use super::library::{Console, Message, Step};
 use super::sound::Recorder;
-use super::{CLOCK_HZ, debug_port_bytes};
+use super::{CLOCK_HZ, debug_port_bytes, stack};
 use crate::decoder::{Decoder, Strings};
 use crate::keys::Schedule;
 use crate::profile::Profile;
+use crate::runners::stack::Stack;
+use crate::runners::watchdog::Watchdog;
 use crate::runners::{Captured, Job};
 use crate::transcript::{Ending, fields, report};
 
@@ -51,9 +55,20 @@ fn send(event: &Event) -> Result<()> {
 
 fn serve(job: &Job) -> Result<Event> {
     let strings = Strings::if_any(&job.image)?;
+    let mut console = Console::boot(&job.image.file)?;
+    let elf = files::read(&job.image.elf)?;
+    let elf = Elf::parse(&elf)?;
+    // The SDK's own start-up code is held to the worst state that an emulator or a loader leaves.
+    if elf.address_of("tinpan_main").is_some() {
+        console.mask_interrupts();
+    }
+    if let Some(stack) = Stack::of(&elf).filter(|_| job.capture.faults) {
+        console.watch_stack(stack);
+    }
     let mut session = Session {
         job,
-        console: Console::boot(&job.image.file)?,
+        console,
+        watchdog: Watchdog::of(job),
         decoder: strings.as_ref().map(Strings::decoder),
         keys: Schedule::new(&job.presses, KEYS)?,
         rate_hz: None,
@@ -70,6 +85,7 @@ fn serve(job: &Job) -> Result<Event> {
         sound: session.recorder.map(Recorder::finish),
         screen: job.capture.screen.then(|| session.console.screen()),
         profile: session.profile,
+        stack_bytes: stack::bytes(),
     };
     Ok(Event::Ended(ending, captured))
 }
@@ -77,6 +93,7 @@ fn serve(job: &Job) -> Result<Event> {
 struct Session<'a> {
     job: &'a Job,
     console: Console,
+    watchdog: Option<Watchdog>,
     /// None for a program without defmt, which prints plain text.
     decoder: Option<Decoder<'a>>,
     keys: Schedule,
@@ -98,7 +115,10 @@ impl Session<'_> {
             Some(profile) => profile_frame(&mut self.console, profile),
             None => self.console.run_frame(),
         }
-        let ending = self.forward_messages()?;
+        let (now, address) =
+            (self.console.cycle() as f64 / f64::from(CLOCK_HZ), self.console.address());
+        let stall = self.watchdog.as_mut().and_then(|watchdog| watchdog.sample(now, address));
+        let ending = self.forward_messages()?.or(stall);
         let levels = self.console.take_levels();
         if let (Some(recorder), Some(start)) = (&mut self.recorder, self.first_frame) {
             let rate_hz = self.rate_hz.context("the image reported no `@start rate_hz`")?;
@@ -111,7 +131,7 @@ impl Session<'_> {
         for message in self.console.take_messages() {
             let text = match message {
                 Message::DebugPort(text) => text,
-                Message::Fault(cause) => return Ok(Some(Ending::Crash(cause))),
+                Message::Fault(ending) => return Ok(Some(ending)),
             };
             let lines = match &mut self.decoder {
                 Some(decoder) => debug_port_bytes(&text).and_then(|bytes| decoder.lines(&bytes)),
@@ -124,7 +144,10 @@ impl Session<'_> {
             for line in lines {
                 match report(&line) {
                     Some(("start", pairs)) => self.rate_hz = fields(pairs)?.remove("rate_hz"),
-                    Some(("frame", _)) => _ = self.first_frame.get_or_insert(self.console.cycle()),
+                    Some(("frame", _)) => {
+                        self.first_frame.get_or_insert(self.console.cycle());
+                        self.watchdog.iter_mut().for_each(Watchdog::frame);
+                    }
                     _ => {}
                 }
                 let ending = Ending::announced_by(&line);
@@ -144,6 +167,7 @@ impl Session<'_> {
         let seconds_since = |cycle: u64| (now - cycle) as f64 / f64::from(CLOCK_HZ);
         if let (Some(start), Some(seconds)) = (self.first_frame, self.job.stop_seconds)
             && seconds_since(start) >= seconds + DRAIN_SECONDS
+            && self.watchdog.as_ref().is_none_or(Watchdog::may_stop)
         {
             return Some(Ending::Stopped);
         }

@@ -10,6 +10,7 @@ mod keys;
 mod plugin;
 pub(super) mod versatile;
 
+use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -21,6 +22,8 @@ use tinpan_build::elf::Elf;
 use tinpan_build::{Image, files, process};
 
 use super::child::{Output, Supervised};
+use super::stack::Stack;
+use super::watchdog::Watchdog;
 use super::{Capture, Captured, Clock, Job, Picture, Run, Runner};
 use crate::decoder::Strings;
 use crate::transcript::{Ending, Transcript, fields, report};
@@ -28,6 +31,9 @@ use keys::Typist;
 
 const PROGRAM: &str = "qemu-system-arm";
 const HOSTED_SYMBOL: &str = "TINPAN_HOSTED";
+
+/// From one look at a watched game to the next. No frame is a multiple of it.
+const SAMPLE_SECONDS: f64 = 0.0137;
 
 /// Longer than any song, for a run that has no limit of its own.
 const DAY_SECONDS: f64 = 86_400.0;
@@ -62,7 +68,8 @@ impl Qemu {
     /// Puts what the run needs in `folder`, where no name needs quoting for QEMU.
     fn command(&self, job: &Job, folder: &Path) -> Result<Command> {
         let elf = files::read(&job.image.elf)?;
-        fs::write(folder.join("image"), Elf::parse(&elf)?.with_static(HOSTED_SYMBOL, &[1])?)?;
+        let elf = Elf::parse(&elf)?;
+        fs::write(folder.join("image"), elf.with_static(HOSTED_SYMBOL, &[1])?)?;
         fs::write(folder.join("plugin"), files::read(&self.plugin)?)?;
         let Board { machine, arguments, model, clock_hz } = self.board;
         let limit = (job.limit_seconds * clock_hz) as u64;
@@ -71,22 +78,32 @@ impl Qemu {
         qemu.args(["-display", "none", "-monitor", "none", "-serial", "none", "-no-reboot"]);
         qemu.args(["-semihosting-config", "enable=on,target=native"]);
         let pause = if job.presses.is_empty() { "" } else { ",pause=on" };
-        qemu.args(["-plugin", &format!("./plugin,model={model},limit={limit}{pause}")]);
+        let mut plugin = format!("./plugin,model={model},limit={limit}{pause}");
+        if let Some(Stack { limit, top, others, .. }) =
+            Stack::of(&elf).filter(|_| job.capture.faults)
+        {
+            plugin += &format!(",watch={}:{limit}:{top}", (SAMPLE_SECONDS * clock_hz) as u32);
+            others.iter().for_each(|other| plugin += &format!(":{}:{}", other.start, other.end));
+        }
+        qemu.args(["-plugin", &plugin]);
         Ok(qemu)
     }
 
-    /// Reads the image's log until the run is over.
+    /// Reads the image's log until the run is over. Of what is captured, it gives the stack's depth.
     fn follow(
         &self,
         job: &Job,
         qemu: &mut Supervised,
         mut log: File,
         mut typist: Option<Typist>,
-    ) -> Result<Transcript> {
+    ) -> Result<Run> {
+        let mut watchdog = Watchdog::of(job);
+        let mut stack =
+            Stack::of(&Elf::parse(&files::read(&job.image.elf)?)?).filter(|_| job.capture.faults);
         let strings = Strings::of(&job.image)?;
         let (mut decoder, mut lines) = (strings.decoder(), Vec::new());
         let mut cycles_left = job.stop_seconds.unwrap_or(f64::INFINITY) * self.board.clock_hz;
-        let mut has_frame = false;
+        let (mut has_frame, mut unread) = (false, VecDeque::new());
         let ending = 'run: loop {
             let output = qemu.next()?;
             let mut bytes = Vec::new();
@@ -94,9 +111,16 @@ impl Qemu {
             let Ok(new_lines) = decoder.lines(&bytes) else {
                 break Ending::Crash("the image's log is corrupt".into());
             };
-            for line in new_lines {
+            // The file runs ahead of QEMU's output, where an empty line keeps each message's place.
+            unread.extend(new_lines);
+            let due = match &output {
+                Output::Line(line) if line != "limit" => unread.len().min(line.is_empty().into()),
+                _ => unread.len(),
+            };
+            for line in unread.drain(..due) {
                 if let Some(("frame", pairs)) = report(&line) {
                     has_frame = true;
+                    watchdog.iter_mut().for_each(Watchdog::frame);
                     // A buffer has been played once the next one is reported.
                     if cycles_left <= 0.0 {
                         break 'run Ending::Stopped;
@@ -116,7 +140,22 @@ impl Qemu {
                 Output::Line(line) if line == "paused" => {
                     typist.iter_mut().try_for_each(|typist| typist.on_pause(has_frame))?;
                 }
-                Output::Line(_) => {}
+                Output::Line(line) => {
+                    let (word, numbers) = line.split_once(' ').unwrap_or_default();
+                    let numbers: Vec<u64> = numbers.split(' ').flat_map(str::parse).collect();
+                    let ending = match (word, &numbers[..], &mut watchdog, &mut stack) {
+                        ("sample", &[cycles, address], Some(watchdog), _) => {
+                            watchdog.sample(cycles as f64 / self.board.clock_hz, address as u32)
+                        }
+                        ("stack", &[pointer, address, link], _, Some(stack)) => (stack
+                            .reaches(pointer as u32))
+                        .then(|| stack.overflow(address as u32, Some(link as u32))),
+                        _ => None,
+                    };
+                    if let Some(ending) = ending {
+                        break ending;
+                    }
+                }
                 Output::Exit(status) => {
                     break Ending::Crash(format!("the emulator died ({status})"));
                 }
@@ -125,7 +164,9 @@ impl Qemu {
                 }
             }
         };
-        Ok(Transcript { lines, ending })
+        let captured =
+            Captured { stack_bytes: stack.as_ref().map(Stack::bytes), ..Captured::default() };
+        Ok(Run { transcript: Transcript { lines, ending }, captured })
     }
 }
 
@@ -158,15 +199,11 @@ impl Runner for Qemu {
         let folder = folder.path();
         let log = File::create_new(folder.join("log"))?;
         let mut qemu = Supervised::start(&mut self.command(job, folder)?, patience(job))?;
-        let transcript = self.follow(job, &mut qemu, log, None)?;
-        let mut captured = Captured::default();
+        let Run { transcript, mut captured } = self.follow(job, &mut qemu, log, None)?;
         if transcript.ending.check().is_ok() {
             if job.capture.profile || job.capture.screen {
                 File::create(folder.join("stop"))?;
                 while let Output::Line(_) = qemu.next()? {}
-            }
-            if job.capture.screen {
-                captured.screen = fs::read(folder.join("screen")).ok().and_then(|it| picture(&it));
             }
             if job.capture.profile {
                 captured.profile = Some(plugin::profile(folder)?);
@@ -176,6 +213,9 @@ impl Runner for Qemu {
                 let samples = bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair));
                 captured.sound = Some(samples.collect());
             }
+        }
+        if job.capture.screen {
+            captured.screen = fs::read(folder.join("screen")).ok().and_then(|it| picture(&it));
         }
         Ok(Run { transcript, captured })
     }
@@ -188,7 +228,7 @@ impl Runner for Qemu {
             image: image.clone(),
             limit_seconds: DAY_SECONDS,
             stop_seconds: seconds,
-            capture: Capture::default(),
+            capture: Capture { faults: true, ..Capture::default() },
             presses: Vec::new(),
         };
         let transcript = self.run(&job)?.transcript;

@@ -14,7 +14,7 @@ use super::keys::{self, Typist};
 use super::{Board, DAY_SECONDS, Qemu, patience, plugin};
 use crate::keys::Binding;
 use crate::runners::child::{Output, Supervised};
-use crate::runners::{Capture, Captured, Clock, Job, Picture, Run, Runner};
+use crate::runners::{Capture, Clock, Job, Picture, Run, Runner};
 use crate::transcript::{Ending, Fields, Transcript};
 
 pub(in crate::runners) const ARM926: Board = Board {
@@ -46,7 +46,7 @@ impl Phone {
         folder: &Path,
         audio: &str,
         more: &[&str],
-    ) -> Result<(Supervised, Transcript)> {
+    ) -> Result<(Supervised, Run)> {
         let log = File::create_new(folder.join("log"))?;
         let mut command = self.0.command(job, folder)?;
         // Unless its timer is this fine, QEMU empties the FIFO in bursts as no codec would.
@@ -59,21 +59,25 @@ impl Phone {
             let (qemu, plugin) = Supervised::start_in_dialogue(command, patience(job))?;
             (qemu, Some(Typist::new(&job.presses, plugin, folder)?))
         };
-        let transcript = self.0.follow(job, &mut qemu, log, typist)?;
-        Ok((qemu, transcript))
+        let run = self.0.follow(job, &mut qemu, log, typist)?;
+        Ok((qemu, run))
     }
 
     /// `rate_hz` is that of the recording, which QEMU must know beforehand.
     fn record(&self, job: &Job, rate_hz: u64) -> Result<Run> {
         let folder = tempfile::tempdir().context("cannot make a folder for QEMU")?;
         let folder = folder.path();
-        let Capture { sound, screen, profile } = job.capture;
+        let Capture { sound, screen, profile, .. } = job.capture;
         let audio = format!("wav,path=sound,out.frequency={rate_hz}");
         let time = format!("{INSTRUCTION_TIME},sleep=off");
         let more = ["-icount", &time, "-monitor", "unix:monitor,server=on,wait=off"];
-        let (mut qemu, transcript) = self.boot(job, folder, &audio, &more)?;
-        let mut captured = Captured::default();
-        if transcript.ending.check().is_err() || !(sound || screen || profile) {
+        let (mut qemu, Run { transcript, mut captured }) = self.boot(job, folder, &audio, &more)?;
+        let has_failed = transcript.ending.check().is_err();
+        // The image cannot be asked to halt then, and the plugin may be holding its CPU.
+        if has_failed && screen && tell_monitor(folder, "screendump screen\n").is_ok() {
+            captured.screen = files::read(&folder.join("screen")).ok().and_then(|it| picture(&it));
+        }
+        if has_failed || !(sound || screen || profile) {
             return Ok(Run { transcript, captured });
         }
         let first_sample = transcript.reports("sound")?.into_iter().next().filter(|_| sound);
@@ -118,6 +122,8 @@ fn tell_monitor(folder: &Path, commands: &str) -> std::io::Result<()> {
     use std::io::{Read, Write};
     let mut monitor = std::os::unix::net::UnixStream::connect(folder.join("monitor"))?;
     monitor.write_all(commands.as_bytes())?;
+    // It hangs up once it has done all that came before this end.
+    monitor.shutdown(std::net::Shutdown::Write)?;
     monitor.set_read_timeout(Some(std::time::Duration::from_secs(60)))?;
     // It echoes as it reads, and would wait if nobody listened. It may hang up abruptly.
     _ = monitor.read_to_end(&mut Vec::new());
@@ -176,7 +182,8 @@ impl Runner for Phone {
         let (audio, display) =
             if cfg!(target_os = "macos") { ("coreaudio", "cocoa") } else { ("sdl", "sdl") };
         let more = ["-icount", INSTRUCTION_TIME, "-display", display];
-        let (mut qemu, mut transcript) = self.boot(&job, folder.path(), audio, &more)?;
+        let (mut qemu, Run { mut transcript, .. }) =
+            self.boot(&job, folder.path(), audio, &more)?;
         let has_exited = matches!(transcript.ending, Ending::Crash(_)) && !qemu.is_running();
         if has_exited && matches!(qemu.next()?, Output::Exit(status) if status.success()) {
             // The window was closed.
