@@ -134,6 +134,24 @@ proptest! {
     }
 
     #[test]
+    fn large_tiles_have_no_cracks_just_under_the_eye(
+        turn in any::<[u16; 2]>(),
+        half in 5.0..90.0,
+        height in 0.2..2.0,
+    ) {
+        let colors = picture(|graphics| {
+            let floor = Matrix::rotation_y(Angle(turn[0]));
+            let view = turned([12_000, turn[1]]) * Matrix::translation(vector([0.0, -height, 0.0]));
+            graphics.scene().camera.set_view(view);
+            for (steps, [x, z]) in (1..).zip([[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]]) {
+                let model = floor * Matrix::translation(vector([x * half, 0.0, z * half - height / 2.0]));
+                graphics.draw(&tile(half, 0.0, steps).mesh(), &model, RED);
+            }
+        });
+        prop_assert_eq!(count(&colors, RED), SIDE * SIDE);
+    }
+
+    #[test]
     fn a_cube_cannot_be_seen_from_within(turn in any::<[u16; 2]>(), size in 4.0..300.0) {
         let colors = picture(|graphics| {
             graphics.draw(&cube().mesh(), &(turned(turn) * at(0.0, size)), RED);

@@ -91,6 +91,7 @@ unsafe extern "C" {
 
 #[cfg_attr(not(target_arch = "arm"), expect(dead_code, reason = "only the asm calls it"))]
 unsafe extern "C" fn on_vblank() {
+    crate::graphics::flip::on_vblank();
     VBLANKS.set(VBLANKS.get().wrapping_add(1));
     let down = !KEYINPUT.read();
     KEYS.set_held(api::Key::set_of(&KEY_MAP, |key| down >> key as u8 & 1 != 0));

@@ -11,7 +11,14 @@ pub(super) fn product(a: i16, b: i16) -> i32 {
 
 #[inline(always)]
 pub(super) fn dot(a: &[i16; 3], x: i16, y: i16, z: i16) -> i32 {
-    product(a[0], x).wrapping_add(product(a[1], y)).wrapping_add(product(a[2], z))
+    // Where LLVM pairs two of these products into one `smlad`, it can add a term twice. It does not
+    // pair a volatile load.
+    let middle = match cfg!(all(target_arch = "arm", target_has_atomic = "ptr")) {
+        // SAFETY: the pointer is that of a reference.
+        true => unsafe { (&raw const a[1]).read_volatile() },
+        false => a[1],
+    };
+    product(a[0], x).wrapping_add(product(middle, y)).wrapping_add(product(a[2], z))
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! A frame that is being gathered: the way from a mesh to the queue of faces.
 
-use super::arithmetic::{least, most, shifted};
+use super::arithmetic::{least, shifted};
 use super::fog::BANDS;
 use super::palette::Palette;
 use super::queue::Queue;
@@ -15,23 +15,24 @@ pub struct Frame<'m> {
     pub(super) scratch: &'m mut Scratch,
     pub(super) queue: Queue<'m>,
     pub(super) view: View,
+    /// The scene has neither fog nor highlights.
+    pub(super) is_plain: bool,
     /// The lights for this mesh, if it has highlights.
     pub(super) shine: Option<IntegerLights>,
     pub(super) palette: Palette<'m>,
 }
 
 /// Takes the first `count` items off `rest`, or all if it has fewer.
-#[inline(always)]
 fn take<'a, T>(rest: &mut &'a [T], count: u8) -> &'a [T] {
-    let count = if (count as usize) < rest.len() { count as usize } else { rest.len() };
-    let taken = &rest[..count];
-    *rest = &rest[count..];
+    let taken;
+    (taken, *rest) = rest.split_at(rest.len().min(count.into()));
     taken
 }
 
 impl Frame<'_> {
     /// Tells the assembly what the view now asks of every mesh.
     pub(super) fn follow_view(&mut self, has_highlights: bool) {
+        self.is_plain = self.view.fog.is_none() && !has_highlights;
         let assembly = &mut self.scratch.assembly;
         (assembly.smooth, assembly.layer) = (self.view.smooth, self.view.layer);
         (assembly.fog_depth, assembly.fog_span) = match &self.view.fog {
@@ -48,57 +49,25 @@ impl Frame<'_> {
         if !P::place(&mut self.scratch.assembly.placement, &self.view, model, shape) {
             return;
         }
-        let Shape { parts, mut offsets, mut normals, mut polygons, mut colors, .. } = *shape;
-        let mut index = 0;
-        while index < parts.len() {
-            let part = &parts[index];
-            index += 1;
-            let (offsets, normals) =
-                (take(&mut offsets, part.offsets), take(&mut normals, part.normals));
-            let (polygons, colors) =
-                (take(&mut polygons, part.polygons), take(&mut colors, part.colors));
-            let is_valid = offsets.len() <= Part::VERTICES
-                && normals.len() <= offsets.len()
-                && colors.len() <= Part::COLORS;
-            let may_be_hidden = parts.len() > 1 && self.scratch.assembly.placement.style != 0;
-            if !is_valid || may_be_hidden && !self.sees(part) {
-                continue;
-            }
-            let mut number = 0;
-            while number < colors.len() {
-                let own = colors[number];
-                let color = if tint.0 == Color::WHITE.0 { own } else { tinted(own, tint) };
-                self.scratch.assembly.slots[number] = self.palette.slot(color);
-                number += 1;
-            }
-            let lit = if self.view.smooth == 0 { &[] } else { normals };
-            P::vertices(&mut self.scratch.assembly, offsets, lit);
-            self.queue_part::<P>(polygons, offsets, normals);
+        if shape.parts.len() == 1 {
+            P::draw_part(self, shape, tint);
+        } else {
+            self.draw_parts::<P>(shape, tint);
         }
     }
 
-    #[inline(always)]
-    fn queue_part<P: Pipeline>(
-        &mut self,
-        mut rest: &[Polygon],
-        offsets: &[Offset],
-        normals: &[Normal],
-    ) {
-        if let Some(lights) = &self.shine {
-            add_highlights(lights, normals, &mut self.scratch.assembly.points);
-        }
-        loop {
-            let room = self.queue.room();
-            let Progress { polygons, mut faces } = P::assemble(&self.scratch.assembly, rest, room);
-            if let Some(bands) = &self.view.fog {
-                faces = bands.fade(&mut room[..faces]);
+    #[inline(never)]
+    fn draw_parts<P: Pipeline>(&mut self, shape: &Shape, tint: Color) {
+        let (mut rest, mut own) = (*shape, *shape);
+        for part in shape.parts {
+            own.offsets = take(&mut rest.offsets, part.offsets);
+            own.normals = take(&mut rest.normals, part.normals);
+            own.polygons = take(&mut rest.polygons, part.polygons);
+            own.colors = take(&mut rest.colors, part.colors);
+            // Only scenery is likely to have whole parts out of view.
+            if self.scratch.assembly.placement.style == 0 || self.sees(part) {
+                P::draw_part(self, &own, tint);
             }
-            self.queue.count += faces;
-            if polygons >= rest.len() {
-                return;
-            }
-            P::draw_polygon(self, &rest[polygons], offsets);
-            rest = &rest[polygons + 1..];
         }
     }
 
@@ -107,6 +76,54 @@ impl Frame<'_> {
         let placement = &self.scratch.assembly.placement;
         let far = shifted(self.view.far, placement.shift);
         placement.sees(placement.transform(&part.center), part.reach, far)
+    }
+
+    /// Queues the faces of a shape that is all one part, once it has been placed.
+    #[inline(always)]
+    pub fn draw_part<P: Pipeline>(&mut self, part: &Shape, tint: Color) {
+        let (assembly, colors) = (&mut self.scratch.assembly, part.colors);
+        let mut number = 0;
+        while number < colors.len() {
+            let own = colors[number];
+            let color = if tint.0 == Color::WHITE.0 { own } else { tinted(own, tint) };
+            assembly.slots[number % Part::COLORS] = self.palette.slot(color);
+            number += 1;
+        }
+        P::vertices(assembly, part.offsets, if assembly.smooth == 0 { &[] } else { part.normals });
+        let mut done = 0;
+        if self.is_plain {
+            let progress = P::assemble(assembly, part.polygons, self.queue.room());
+            (self.queue.count, done) = (self.queue.count + progress.faces, progress.polygons);
+            if done >= part.polygons.len() {
+                return;
+            }
+        }
+        self.finish_part::<P>(part, done);
+    }
+
+    /// Queues the polygons after the first `done`, where some need more than assembling.
+    #[inline(never)]
+    fn finish_part<P: Pipeline>(&mut self, part: &Shape, mut done: usize) {
+        if let Some(lights) = &self.shine {
+            add_highlights(lights, part.normals, &mut self.scratch.assembly.points);
+        }
+        // In a plain scene, assembling has just stopped at this one.
+        let mut is_stopped = self.is_plain;
+        while let Some(rest @ [polygon, ..]) = part.polygons.get(done..) {
+            if is_stopped {
+                P::draw_polygon(self, polygon, part.offsets);
+                done += 1;
+            } else {
+                let room = self.queue.room();
+                let mut progress = P::assemble(&self.scratch.assembly, rest, room);
+                if let Some(bands) = &self.view.fog {
+                    progress.faces = bands.fade(&mut room[..progress.faces]);
+                }
+                self.queue.count += progress.faces;
+                done += progress.polygons;
+            }
+            is_stopped = !is_stopped;
+        }
     }
 
     /// The general way for one polygon: it is clipped, cut into bands of fog, and queued even if
@@ -128,21 +145,20 @@ impl Frame<'_> {
             }
             let point = &assembly.points[vertex];
             let light = if polygon.style & assembly.smooth != 0 { point.light } else { flat };
-            let [x, y, w] = assembly.placement.transform(&offsets[vertex]);
-            outline.corners[index] = [x, y, w, ((light as i32) << 8) + 128];
+            outline.corners[index][3] = ((light as i32) << 8) + 128;
+            P::transform(&assembly.placement, &offsets[vertex], &mut outline.corners[index]);
             (index, flags) = (index + 1, flags | point.flags);
         }
-        index = if flags & Point::CLIP != 0 { 0 } else { 5 };
-        while index < 5 {
-            let Placement { half, near, .. } = assembly.placement;
-            let plane = if index < 4 { Plane::side(index, half) } else { Plane::beyond(near) };
-            if P::clip(outline, &plane, other) {
-                if other.count < 3 {
-                    return;
+        if flags & Point::CLIP != 0 {
+            let near = Plane::beyond(assembly.placement.near);
+            for index in 0..5 {
+                if P::clip(outline, self.view.sides.get(index).unwrap_or(&near), other) {
+                    if other.count < 3 {
+                        return;
+                    }
+                    (outline, other) = (other, outline);
                 }
-                (outline, other) = (other, outline);
             }
-            index += 1;
         }
         let saved = (assembly.fog_depth, assembly.smooth);
         (assembly.fog_depth, assembly.smooth) = (i32::MAX, Polygon::SMOOTH);
@@ -181,7 +197,7 @@ fn first_band(outline: &Outline, ends: &[i32; BANDS], band: usize, shift: i32) -
 }
 
 /// Queues an outline as a fan of quads, through the four points that no part uses.
-#[inline(always)]
+#[inline(never)]
 fn queue_outline<P: Pipeline>(
     outline: &Outline,
     style: u8,
@@ -190,27 +206,34 @@ fn queue_outline<P: Pipeline>(
     queue: &mut Queue,
 ) {
     const FIRST: usize = Part::VERTICES;
-    let (mut shift, mut index, mut place) = (15, 0, FIRST);
-    while index < outline.count && index < outline.corners.len() {
-        let [x, y, w, light] = outline.corners[index];
-        let point = assembly.placement.divide([x, y, most(w, LEAST_W)], 0, &mut shift);
-        assembly.points[place & 63] = Point { light: (light >> 8) as u8, ..point };
-        index += 1;
-        if place == FIRST + 3 || index == outline.count && place == FIRST + 2 {
-            let corners = [FIRST as u8, FIRST as u8 + 1, FIRST as u8 + 2, place as u8];
-            let polygon = [Polygon { corners, normal: [0; 3], style: style | Polygon::SMOOTH }];
-            let is_plain = queue.corner_depths.is_empty();
-            let room = queue.room();
-            if room.len() >= 2 && is_plain {
-                let faces = P::assemble(assembly, &polygon, room).faces;
-                (room[0].fog, room[1].fog) = (fog, fog);
-                queue.count += faces;
-            } else {
-                push::<P>(&polygon, fog, assembly, queue);
-            }
+    let Some((corners, _)) = outline.corners.split_at_checked(outline.count) else { return };
+    let mut place = FIRST;
+    for (index, corner) in corners.iter().enumerate() {
+        let point = &mut assembly.points[place & 63];
+        P::divide(&assembly.placement, corner, point);
+        point.light = (corner[3] >> 8) as u8;
+        if place == FIRST + 3 || index + 1 == corners.len() && place == FIRST + 2 {
+            queue_quad::<P>(place as u8, style, fog, assembly, queue);
             (assembly.points[FIRST + 1], place) = (assembly.points[FIRST + 3], FIRST + 1);
         }
         place += 1;
+    }
+}
+
+/// Queues the polygon whose corners are the spare points up to `last`.
+#[inline(never)]
+fn queue_quad<P: Pipeline>(last: u8, style: u8, fog: u8, assembly: &Assembly, queue: &mut Queue) {
+    const FIRST: u8 = Part::VERTICES as u8;
+    let corners = [FIRST, FIRST + 1, FIRST + 2, last];
+    let polygon = [Polygon { corners, normal: [0; 3], style: style | Polygon::SMOOTH }];
+    let has_depths = !queue.corner_depths.is_empty();
+    match queue.room().first_chunk_mut::<2>() {
+        Some(room) if !has_depths => {
+            let faces = P::assemble(assembly, &polygon, room).faces;
+            (room[0].fog, room[1].fog) = (fog, fog);
+            queue.count += faces;
+        }
+        _ => push::<P>(&polygon, fog, assembly, queue),
     }
 }
 

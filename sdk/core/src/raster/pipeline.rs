@@ -10,7 +10,7 @@ use crate::vertex::{Color, Normal, Portable, Scalar};
 /// The steps from a mesh to its pixels. A machine overrides a step with asm, or with a call of the
 /// same portable function from faster memory. The result must equal the default's bit for bit.
 pub trait Pipeline: Sized {
-    /// [`Frame::draw`], which calls the next five.
+    /// [`Frame::draw`], which calls the next eight.
     #[inline(never)]
     fn draw(frame: &mut Frame, shape: &Shape, model: &Matrix<Fixed>, color: Color) {
         frame.draw::<Self>(shape, model, color);
@@ -22,8 +22,14 @@ pub trait Pipeline: Sized {
         placement.place(view, model, shape)
     }
 
-    /// [`Placement::project`], and then [`Placement::light`]. There are at most 64 offsets, and no
-    /// more normals.
+    /// [`Frame::draw_part`].
+    #[inline(never)]
+    fn draw_part(frame: &mut Frame, part: &Shape, color: Color) {
+        frame.draw_part::<Self>(part, color);
+    }
+
+    /// [`Placement::project`], and then [`Placement::light`]. Offsets and normals past the 64th are
+    /// left out.
     #[inline(never)]
     fn vertices(assembly: &mut Assembly, offsets: &[Offset], normals: &[Normal]) {
         assembly.placement.project(offsets, &mut assembly.points);
@@ -40,6 +46,18 @@ pub trait Pipeline: Sized {
     #[inline(never)]
     fn draw_polygon(frame: &mut Frame, polygon: &Polygon, offsets: &[Offset]) {
         frame.draw_polygon::<Self>(polygon, offsets);
+    }
+
+    /// [`Placement::transform`], into a corner's first three words.
+    #[inline(never)]
+    fn transform(placement: &Placement, offset: &Offset, corner: &mut [i32; 4]) {
+        [corner[0], corner[1], corner[2]] = placement.transform(offset);
+    }
+
+    /// [`Placement::divide_clipped`].
+    #[inline(always)]
+    fn divide(placement: &Placement, corner: &[i32; 4], point: &mut Point) {
+        *point = placement.divide_clipped(corner);
     }
 
     /// [`Outline::clip`].

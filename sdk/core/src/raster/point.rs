@@ -51,21 +51,30 @@ impl Placement {
         }
     }
 
+    /// What [`project`](Self::project) writes for one offset.
+    #[inline(never)]
+    pub fn point(&self, offset: &Offset) -> Point {
+        self.divide(self.transform(offset), self.near, &mut 15)
+    }
+
+    /// The point, with no light, of a clipped corner that starts with x, y and w.
+    #[inline(never)]
+    pub fn divide_clipped(&self, &[x, y, w, _]: &[i32; 4]) -> Point {
+        self.divide([x, y, most(w, LEAST_W)], 0, &mut 13)
+    }
+
     /// Gives the first points the light that falls on these normals.
     #[inline(always)]
     pub fn light(&self, normals: &[Normal], points: &mut Points) {
-        let mut index = 0;
-        while index < normals.len() && index < points.len() {
-            let [x, y, z, _] = normals[index].0;
-            points[index].light = self.lamps.brightness([x, y, z]);
-            index += 1;
+        for (point, &Normal([x, y, z, _])) in points.iter_mut().zip(normals) {
+            point.light = self.lamps.brightness([x, y, z]);
         }
     }
 
     /// The perspective division, for a `near` of at least [`LEAST_W`]. `shift` is what leaves 13
     /// bits of w. It is kept from vertex to vertex, since it seldom changes.
     #[inline(always)]
-    pub(super) fn divide(&self, [x, y, w]: [i32; 3], near: i32, shift: &mut u32) -> Point {
+    fn divide(&self, [x, y, w]: [i32; 3], near: i32, shift: &mut u32) -> Point {
         if w < most(near, LEAST_W) {
             return self.undivided(x, y, most(w, 0), Point::NEAR);
         }

@@ -60,6 +60,7 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
                 scratch,
                 queue: Queue::new(faces),
                 view: View::new(viewport),
+                is_plain: true,
                 shine: None,
                 palette: Palette::new(D::COLORS, palette),
             },

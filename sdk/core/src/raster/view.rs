@@ -1,5 +1,6 @@
 //! The scene in the renderer's own numbers, which are worked out only when it changes.
 
+use super::Plane;
 use super::arithmetic::{determinant_is_negative, product, shifted};
 use super::fog::Bands;
 use crate::fixed::{Fixed, Real, Vector};
@@ -87,6 +88,7 @@ pub struct View {
     /// [`Polygon::SMOOTH`] under Gouraud shading, or else 0.
     pub smooth: u8,
     pub(super) layer: i8,
+    pub(super) sides: [Plane; 4],
     pub(super) fog: Option<Bands>,
 }
 
@@ -106,6 +108,7 @@ impl View {
             is_mirrored: false,
             smooth: 0,
             layer: 0,
+            sides: core::array::from_fn(|index| Plane::side(index, [width / 2, height / 2])),
             fog: None,
         }
     }

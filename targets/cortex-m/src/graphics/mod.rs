@@ -24,7 +24,9 @@ mod dsp;
 use tinpan::Color;
 use tinpan::chunky::{Area, Bytes, Canvas, Chunky};
 use tinpan::fixed::Fixed;
-use tinpan::raster::{Restore, Surface};
+use tinpan::mesh::{Offset, Polygon};
+use tinpan::raster::{Assembly, Face, Pipeline, Progress, Quad, Restore, Surface};
+use tinpan::vertex::Normal;
 
 /// [`Graphics`](tinpan::Graphics) on a [`FrameBuffer`].
 pub type Renderer<'m, F> = tinpan::raster::Renderer<'m, FrameBuffer<'m, F>, Fixed, CortexPasses>;
@@ -32,14 +34,24 @@ pub type Renderer<'m, F> = tinpan::raster::Renderer<'m, FrameBuffer<'m, F>, Fixe
 /// A [`Renderer`] with a backdrop.
 pub type Stage<'m, F> = tinpan::raster::Stage<'m, FrameBuffer<'m, F>, Fixed, CortexPasses>;
 
-/// The vertex passes for the CPU that is compiled for. On ARMv7E-M, `project` is asm.
+/// The vertex passes and the renderer's steps for the CPU that is compiled for. On ARMv7E-M, the
+/// projection of each is asm.
 #[derive(Clone, Copy, Debug)]
 pub struct CortexPasses;
 
 #[cfg(not(kernel = "dsp"))]
 impl tinpan::vertex::Passes<Fixed> for CortexPasses {}
 
-impl tinpan::raster::Pipeline for CortexPasses {}
+impl Pipeline for CortexPasses {
+    fn vertices(assembly: &mut Assembly, offsets: &[Offset], normals: &[Normal]) {
+        tinpan_arm::vertices(assembly, offsets, normals);
+    }
+
+    #[inline(always)]
+    fn assemble(assembly: &Assembly, polygons: &[Polygon], faces: &mut [Face]) -> Progress {
+        tinpan_arm::assemble(assembly, polygons, faces)
+    }
+}
 
 /// A finished picture.
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +96,20 @@ impl<'m, F: FnMut(Picture)> Surface for FrameBuffer<'m, F> {
 
     fn canvas(&mut self) -> &mut Self::Canvas {
         &mut self.canvas
+    }
+
+    fn clear(&mut self) {
+        tinpan_arm::clear(&mut self.canvas);
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, quad: &Quad, ink: [u8; 2]) {
+        tinpan_arm::fill(&mut self.canvas, quad, ink[0]);
+    }
+
+    #[inline(always)]
+    fn shade(&mut self, quad: &Quad, indices: [u8; 4]) {
+        tinpan_arm::shade(&mut self.canvas, quad, indices);
     }
 
     fn set_color(&mut self, index: u8, color: Color) {

@@ -232,7 +232,21 @@ tinpan_gba_fill:
     movgt   r1, #TINPAN_WIDTH
     cmp     r0, r1
     blt     .Lflat_span
-    b       .Lflat_next
+    cmp     r1, #0                          @ a span that is off one side may be moving away
+    cmple   r7, #0
+    ble     1f
+    cmp     r0, #TINPAN_WIDTH
+    cmpge   r5, #0
+    blt     .Lflat_next
+1:  sub     r0, r9, r8
+    add     r0, r0, #TINPAN_WIDTH / 2
+    add     r1, r0, r0, lsl #4
+    add     r0, r0, r1, lsl #4
+    mov     r0, r0, lsr #16                 @ the rows that are left, as 273 / 65536 is 1 / 240
+    mla     r4, r5, r0, r4
+    mla     r6, r7, r0, r6
+    mov     r8, r9
+    b       .Lflat_band_done
 
 .Lflat_wide:
     tst     r0, #2

@@ -2,10 +2,11 @@
 
 use tinpan::Color;
 use tinpan::chunky::{Area, Chunky, WideWrites};
-use tinpan::raster::{Corner, Quad, Restore, Surface};
+use tinpan::raster::{Batch, Corner, Face, Palette, Quad, Restore, Surface};
 
-use crate::registers::{DISPCNT, VCOUNT};
-use crate::{Screen, VBlank};
+use super::flip::Flipper;
+use crate::Screen;
+use crate::registers::DISPCNT;
 
 pub(super) const WIDTH: u16 = 240;
 pub(super) const HEIGHT: u16 = 160;
@@ -14,7 +15,6 @@ const PAGES: [*mut u16; 2] = [0x0600_0000 as _, 0x0600_A000 as _];
 const BG_PALETTE: *mut u16 = 0x0500_0000 as _;
 const MODE_4_WITH_BG2: u16 = 0x0404;
 const FRAME_SELECT: u16 = 0x0010;
-const LINES: u16 = 228;
 const LINE_CYCLES: u32 = 1232;
 
 #[cfg(target_arch = "arm")]
@@ -30,12 +30,14 @@ core::arch::global_asm!(
 unsafe extern "C" {
     fn tinpan_gba_fill(quad: &Quad, page: *mut u8, index: u32);
     fn tinpan_gba_shade(quad: &Quad, page: *mut u8, indices: u32);
+    fn tinpan_gba_fill_batch(job: &[usize; 8]);
     fn tinpan_gba_clear(page: *mut u8);
     fn tinpan_gba_restore(to: *mut u8, from: *const u8, bytes: usize, rows: usize);
 }
 
 /// The screen, double buffered. Showing a picture waits for the vertical blank and reads the keys,
-/// as [`VBlank::wait`] does.
+/// as [`VBlank::wait`](crate::VBlank::wait) does. Under `tinpan-game`, a game whose pictures are
+/// late waits only when it comes to fill the next.
 #[derive(Debug)]
 pub struct Pages {
     hidden: Chunky<'static, WideWrites>,
@@ -44,14 +46,20 @@ pub struct Pages {
     palette: [u16; 256],
     /// The entries below this include all that have changed.
     changed: usize,
-    idle_lines: u16,
+    flipper: Flipper,
 }
 
 impl Screen {
     /// Shows one of two pages of 240x160 pixels in 256 colours (mode 4).
     pub fn into_pages(self) -> Pages {
         DISPCNT.write(MODE_4_WITH_BG2);
-        Pages { hidden: page(1), hidden_index: 1, palette: [0; 256], changed: 0, idle_lines: 0 }
+        Pages {
+            hidden: page(1),
+            hidden_index: 1,
+            palette: [0; 256],
+            changed: 256,
+            flipper: Flipper::default(),
+        }
     }
 }
 
@@ -63,7 +71,7 @@ fn page(index: usize) -> Chunky<'static, WideWrites> {
 impl Pages {
     /// The cycles for which the last picture waited to be shown, to within a scan line.
     pub fn idle_cycles(&self) -> u32 {
-        u32::from(self.idle_lines) * LINE_CYCLES
+        u32::from(self.flipper.idle_lines) * LINE_CYCLES
     }
 
     /// The asm's target. Not the canvas's own, which a program could swap for a smaller one.
@@ -73,15 +81,23 @@ impl Pages {
     }
 }
 
+/// For the faces that the asm has no ramp for.
+#[cfg_attr(not(target_arch = "arm"), expect(dead_code, reason = "only the asm calls it"))]
+pub(super) extern "C" fn fill_face(face: &Face, others: &mut (&mut Pages, &Palette)) {
+    face.fill(others.1, others.0);
+}
+
 impl Surface for Pages {
     type Canvas = Chunky<'static, WideWrites>;
     const COLORS: usize = 256;
 
     fn canvas(&mut self) -> &mut Self::Canvas {
+        self.flipper.settle();
         &mut self.hidden
     }
 
     fn clear(&mut self) {
+        self.flipper.settle();
         // SAFETY: it writes one whole page.
         unsafe { tinpan_gba_clear(self.hidden_page()) }
     }
@@ -97,6 +113,26 @@ impl Surface for Pages {
         let indices = a as u32 | (b as u32) << 8 | (c as u32) << 16 | (d as u32) << 24;
         // SAFETY: as for `fill`.
         unsafe { tinpan_gba_shade(quad, self.hidden_page(), indices) }
+    }
+
+    fn fill_batch(&mut self, batch: Batch) {
+        let (faces, buckets, palette) = batch.into_parts();
+        let ([first, levels], [second, _]) = (palette.ramp(0), palette.ramp(1));
+        let (page, buckets) = (self.hidden_page(), buckets.as_mut_ptr_range());
+        let mut others = (self, palette);
+        let job = [
+            faces.as_ptr().expose_provenance(),
+            faces.len(),
+            buckets.start.expose_provenance(),
+            buckets.end.expose_provenance(),
+            page.expose_provenance(),
+            usize::from(second.wrapping_sub(first)) << 8 | usize::from(first),
+            // The asm works on four levels in a word.
+            if levels <= 128 { levels.into() } else { 0 },
+            (&raw mut others).expose_provenance(),
+        ];
+        // SAFETY: it checks each link, stays within the page, and gives `others` to `fill_face`.
+        unsafe { tinpan_gba_fill_batch(&job) }
     }
 
     fn fill_rectangle(&mut self, area: Area, index: u8) {
@@ -115,16 +151,16 @@ impl Surface for Pages {
 
     fn set_color(&mut self, index: u8, color: Color) {
         let [red, green, blue] = color.channels().map(|channel| u16::from(channel >> 3));
-        self.palette[usize::from(index)] = blue << 10 | green << 5 | red;
-        self.changed = self.changed.max(usize::from(index) + 1);
+        let entry = blue << 10 | green << 5 | red;
+        if core::mem::replace(&mut self.palette[usize::from(index)], entry) != entry {
+            self.changed = self.changed.max(usize::from(index) + 1);
+        }
     }
 
     fn show(&mut self, _: Area) {
-        let line = VCOUNT.read();
-        self.idle_lines = if line < HEIGHT { HEIGHT - line } else { LINES + HEIGHT - line } - 1;
-        VBlank(()).wait();
-        DISPCNT.write(MODE_4_WITH_BG2 | (FRAME_SELECT * self.hidden_index as u16));
         let changed = core::mem::take(&mut self.changed);
+        let control = MODE_4_WITH_BG2 | (FRAME_SELECT * self.hidden_index as u16);
+        self.flipper.flip(control, changed > 0);
         for (index, &color) in self.palette.iter().enumerate().take(changed) {
             // SAFETY: the background palette has 256 entries, and the screen is ours.
             unsafe { BG_PALETTE.add(index).write_volatile(color) }
@@ -143,6 +179,7 @@ impl Restore for Pages {
             backdrop.area() == ALL && backdrop.stride() == WIDTH,
             "it is not the screen's size"
         );
+        self.flipper.settle();
         let area = area.intersection(ALL);
         if !area.is_empty() {
             let bytes = (area.columns().end - (area.columns().start & !3)).next_multiple_of(16);

@@ -16,7 +16,10 @@ use super::Arm7Passes;
 core::arch::global_asm!(
     include_str!("place.s"),
     include_str!("vertices.s"),
-    include_str!("assemble.s"),
+    include_str!("clip.s"),
+    include_str!("order.s"),
+    NO_LAYER = const Sorted::NO_LAYER,
+    FILL_FACE = sym super::pages::fill_face,
     VIEW_RESIDUE = const offset_of!(View, residue),
     VIEW_RESIDUE_BITS = const offset_of!(View, residue_bits),
     VIEW_NEAR = const offset_of!(View, near),
@@ -30,17 +33,10 @@ core::arch::global_asm!(
     SHIFT = const offset_of!(Placement, shift),
     DEPTH_BIAS = const offset_of!(Placement, depth_bias),
     LAMPS = const offset_of!(Placement, lamps),
-    AMBIENT = const offset_of!(Placement, lamps.ambient),
-    LAMP_COUNT = const offset_of!(Placement, lamps.count),
     ROWS = const offset_of!(Placement, rows),
     HALF = const offset_of!(Placement, half),
     IS_MIRRORED = const offset_of!(Placement, is_mirrored),
     STYLE = const offset_of!(Placement, style),
-    FOG_DEPTH = const offset_of!(Assembly, fog_depth),
-    FOG_SPAN = const offset_of!(Assembly, fog_span),
-    SMOOTH = const offset_of!(Assembly, smooth),
-    LAYER = const offset_of!(Assembly, layer),
-    SLOTS = const offset_of!(Assembly, slots),
     POINTS = const offset_of!(Assembly, points),
     FACE_BYTES = const size_of::<Face>(),
     LEFT = const Point::LEFT,
@@ -49,10 +45,7 @@ core::arch::global_asm!(
     BELOW = const Point::BELOW,
     NEAR_FLAG = const Point::NEAR,
     CLIP = const Point::CLIP,
-    COLOR = const Polygon::COLOR,
     WALL = const Polygon::WALL,
-    GROUND = const Polygon::GROUND,
-    GROUND_DEPTH = const GROUND_DEPTH,
     LEAST_W = const LEAST_W,
     SCENERY_EXPONENT = const SCENERY_EXPONENT,
     DISTANCE_RECIPROCALS = sym DISTANCE_RECIPROCALS,
@@ -76,16 +69,19 @@ unsafe extern "C" {
         shape: u32,
     ) -> bool;
     fn tinpan_gba_project_part(assembly: &mut Assembly, offsets: *const Offset, count: usize);
-    fn tinpan_gba_light_part(assembly: &mut Assembly, normals: *const Normal, count: usize);
-    fn tinpan_gba_assemble(
-        assembly: &Assembly,
-        polygons: *const Polygon,
-        end: *const Polygon,
-        room: &mut [*mut Face; 2],
-    ) -> *const Polygon;
+    fn tinpan_gba_transform(placement: &Placement, offset: &Offset, out: &mut [i32; 4]);
+    fn tinpan_gba_clip(outline: &Outline, plane: &Plane, inside: &mut Outline) -> bool;
+    fn tinpan_gba_divide(placement: &Placement, corner: &[i32; 4], out: &mut Point);
+    fn tinpan_gba_bound(faces: *const Face, end: *const Face, out: &mut [i32; 4]);
+    fn tinpan_gba_sort(faces: *mut Face, count: usize, layer: i32, buckets: &mut Buckets) -> u64;
 }
 
-/// For another size of screen than the one whose edges are in the asm's instructions.
+/// The screen's edges are in the asm's instructions.
+#[inline(always)]
+fn is_for_the_screen(placement: &Placement) -> bool {
+    placement.half[0] == 240 * 8 && placement.half[1] == 160 * 8
+}
+
 #[cold]
 #[inline(never)]
 fn project(assembly: &mut Assembly, offsets: &[Offset]) {
@@ -112,37 +108,69 @@ impl Pipeline for Arm7Passes {
 
     #[inline(always)]
     fn vertices(assembly: &mut Assembly, offsets: &[Offset], normals: &[Normal]) {
-        let Placement { half: [across, down], near, .. } = assembly.placement;
-        if across == 240 * 8
-            && down == 160 * 8
-            && near >= LEAST_W
-            && offsets.len().wrapping_sub(1) < 64
-        {
+        let placement = &assembly.placement;
+        let suits = is_for_the_screen(placement) && placement.near >= LEAST_W;
+        if suits && offsets.len().wrapping_sub(1) < 64 {
             // SAFETY: there is a point for each offset, and each divisor has its 13 bits.
             unsafe { tinpan_gba_project_part(assembly, offsets.as_ptr(), offsets.len()) }
         } else {
             project(assembly, offsets);
         }
-        if normals.len().wrapping_sub(1) < 64 {
-            // SAFETY: there is a point for each normal.
-            unsafe { tinpan_gba_light_part(assembly, normals.as_ptr(), normals.len()) }
-        }
+        tinpan_arm::light(assembly, normals);
     }
 
     #[inline(always)]
     fn assemble(assembly: &Assembly, polygons: &[Polygon], faces: &mut [Face]) -> Progress {
-        let (first, face) = (polygons.as_ptr(), faces.as_mut_ptr());
-        // An empty slice may have an address too low to count two faces back from.
-        let start = if faces.is_empty() { (&raw const *assembly).cast_mut().cast() } else { face };
-        // SAFETY: it keeps to the polygons and the room, and masks each index.
-        unsafe {
-            let mut room = [start, start.add(faces.len())];
-            let last = tinpan_gba_assemble(assembly, first, first.add(polygons.len()), &mut room);
-            Progress {
-                polygons: last.offset_from_unsigned(first),
-                faces: room[0].offset_from_unsigned(start),
-            }
+        tinpan_arm::assemble(assembly, polygons, faces)
+    }
+
+    #[inline(always)]
+    fn transform(placement: &Placement, offset: &Offset, corner: &mut [i32; 4]) {
+        // SAFETY: it writes three words.
+        unsafe { tinpan_gba_transform(placement, offset, corner) }
+    }
+
+    #[inline(always)]
+    fn clip(outline: &Outline, plane: &Plane, inside: &mut Outline) -> bool {
+        // SAFETY: no outline counts more corners than it has, and a plane's axis is one of three.
+        unsafe { tinpan_gba_clip(outline, plane, inside) }
+    }
+
+    #[inline(always)]
+    fn divide(placement: &Placement, corner: &[i32; 4], point: &mut Point) {
+        if is_for_the_screen(placement) {
+            // SAFETY: it writes one point.
+            unsafe { tinpan_gba_divide(placement, corner, point) }
+        } else {
+            *point = placement.divide_clipped(corner);
         }
+    }
+
+    fn bound(faces: &[Face]) -> Area {
+        if faces.is_empty() {
+            return Area::EMPTY;
+        }
+        let (range, mut ends) = (faces.as_ptr_range(), [0; 4]);
+        // SAFETY: it reads those faces.
+        unsafe { tinpan_gba_bound(range.start, range.end, &mut ends) };
+        let [left, right, top, bottom] = ends.map(|word| (word >> 16) as i16);
+        let (first, last) = (Corner { x: left, y: top }, Corner { x: right, y: bottom });
+        bound(&[Face { quad: Quad([first, last, last, last]), ..Face::ZERO }])
+    }
+
+    fn sort(faces: &mut [Face], layer: i32, buckets: &mut Buckets) -> Sorted {
+        let count = faces.len().min(u16::MAX.into());
+        if count == 0 {
+            return Sorted { buckets: 0, next_layer: Sorted::NO_LAYER };
+        }
+        // SAFETY: it keeps to those faces, whatever links the buckets hold.
+        let words = unsafe { tinpan_gba_sort(faces.as_mut_ptr(), count, layer, buckets) };
+        Sorted { buckets: words as usize, next_layer: (words >> 32) as i32 }
+    }
+
+    #[inline(always)]
+    fn fill(batch: Batch, surface: &mut impl Surface) {
+        surface.fill_batch(batch);
     }
 
     in_iwram! {
@@ -150,20 +178,8 @@ impl Pipeline for Arm7Passes {
             frame.draw::<Self>(shape, model, color);
         }
 
-        "clip" fn clip(outline: &Outline, plane: &Plane, inside: &mut Outline) -> bool {
-            outline.clip(plane, inside)
-        }
-
-        "bound" fn bound(faces: &[Face]) -> Area {
-            bound(faces)
-        }
-
-        "sort" fn sort(faces: &mut [Face], layer: i32, buckets: &mut Buckets) -> Sorted {
-            sort(faces, layer, buckets)
-        }
-
-        "batch" fn fill(batch: Batch, surface: &mut impl Surface) {
-            batch.fill(surface);
+        "part" fn draw_part(frame: &mut Frame, part: &Shape, color: Color) {
+            frame.draw_part::<Self>(part, color);
         }
     }
 }

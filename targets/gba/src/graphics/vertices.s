@@ -146,72 +146,22 @@ tinpan_gba_project_part:
     .word   {DISTANCE_RECIPROCALS}
 .size tinpan_gba_project_part, . - tinpan_gba_project_part
 
-@ The light on the normal in r2's low three bytes, as r2, from the ambient in r12 and the first
-@ light in \x, \y and \z. It calls \further if \count is above 1. Changes r3 and \spare.
-.macro tinpan_brightness x, y, z, spare, count, further
-    mov     \spare, r2, lsl #24
-    mov     \spare, \spare, asr #24
-    mul     r3, \x, \spare
-    mov     \spare, r2, lsl #16
-    mov     \spare, \spare, asr #24
-    mla     r3, \y, \spare, r3
-    mov     \spare, r2, lsl #8
-    mov     \spare, \spare, asr #24
-    mla     r3, \z, \spare, r3
-    bic     r3, r3, r3, asr #31
-    cmp     \count, #1
-    blhi    \further
-    add     r2, r12, r3, lsr #13
-    cmp     r2, #255
-    movhi   r2, #255
-.endm
-
-@ tinpan_gba_light_part(r0 assembly, r1 normals, r2 count from 1 to 64): Placement::light.
-@ Follows the C convention. With normals in ROM, a vertex takes 34 cycles under one light.
-.section .iwram.tinpan_gba_light_part, "ax", %progbits
-.balign 4
-.global tinpan_gba_light_part
-.type tinpan_gba_light_part, %function
-tinpan_gba_light_part:
-    push    {{r4-r10, lr}}
-    add     r9, r1, r2, lsl #2
-    add     r10, r0, #{POINTS} + 4
-    ldrsh   r4, [r0, #{LAMPS}]
-    ldrsh   r5, [r0, #{LAMPS} + 2]
-    ldrsh   r6, [r0, #{LAMPS} + 4]
-    ldrb    r12, [r0, #{AMBIENT}]
-    ldrb    r8, [r0, #{LAMP_COUNT}]
-1:  ldr     r2, [r1], #4
-    tinpan_brightness r4, r5, r6, r7, r8, .Lfurther_lamps
-    strb    r2, [r10], #8
-    cmp     r1, r9
-    bne     1b
-    pop     {{r4-r10, lr}}
-    bx      lr
-
-@ Adds to r3 the further lights of the assembly at r0, on the normal in r2. About 70 cycles for two.
-.Lfurther_lamps:
-    push    {{r0, r4-r8}}
-    mov     r4, r2, lsl #24
-    mov     r4, r4, asr #24
-    mov     r5, r2, lsl #16
-    mov     r5, r5, asr #24
-    mov     r6, r2, lsl #8
-    mov     r6, r6, asr #24
-    ldrb    r7, [r0, #{LAMP_COUNT}]
-    cmp     r7, #2
-    movhi   r7, #2
-    movls   r7, #1
-1:  ldrsh   r2, [r0, #{LAMPS} + 6]
-    mul     r8, r2, r4
-    ldrsh   r2, [r0, #{LAMPS} + 8]
-    mla     r8, r2, r5, r8
-    ldrsh   r2, [r0, #{LAMPS} + 10]
-    mlas    r8, r2, r6, r8
-    addpl   r3, r3, r8
-    add     r0, r0, #6
-    subs    r7, r7, #1
-    bne     1b
-    pop     {{r0, r4-r8}}
-    bx      lr
-.size tinpan_gba_light_part, . - tinpan_gba_light_part
+@ tinpan_gba_divide(r0 placement, r1 x, y and w, r2 out): Placement::divide_clipped, for a screen of
+@ 240x160, by way of the routine above. Follows the C convention. About 130 cycles.
+.global tinpan_gba_divide
+.type tinpan_gba_divide, %function
+tinpan_gba_divide:
+    push    {{r4-r11, lr}}
+    ldr     r6, [r0, #{DEPTH_BIAS}]
+    mov     r6, r6, lsl #16
+    add     r6, r6, #(13 + 1) << 27
+    orr     r6, r6, #13 - 1
+    ldr     r12, .Lpart_table
+    push    {{r1}}
+    sub     sp, sp, #TINPAN_DIVISION + 12
+    mov     r0, r2
+    ldmia   r1, {{r3-r5}}
+    cmp     r5, #{LEAST_W}
+    movlt   r5, #{LEAST_W}
+    b       .Lpart_divide
+.size tinpan_gba_divide, . - tinpan_gba_divide

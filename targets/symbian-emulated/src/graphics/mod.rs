@@ -4,6 +4,9 @@ mod passes;
 
 pub use passes::{Arm9Passes, Routine};
 use tinpan::fixed::Fixed;
+use tinpan::mesh::{Offset, Polygon};
+use tinpan::raster::{Assembly, Face, Pipeline, Progress};
+use tinpan::vertex::Normal;
 
 use crate::phone::Pages;
 
@@ -13,7 +16,16 @@ pub type Renderer = tinpan::raster::Renderer<'static, Pages, Fixed, Arm9Passes>;
 /// A [`Renderer`] with a backdrop.
 pub type Stage = tinpan::raster::Stage<'static, Pages, Fixed, Arm9Passes>;
 
-impl tinpan::raster::Pipeline for Arm9Passes {}
+impl Pipeline for Arm9Passes {
+    fn vertices(assembly: &mut Assembly, offsets: &[Offset], normals: &[Normal]) {
+        tinpan_arm::vertices(assembly, offsets, normals);
+    }
+
+    #[inline(always)]
+    fn assemble(assembly: &Assembly, polygons: &[Polygon], faces: &mut [Face]) -> Progress {
+        tinpan_arm::assemble(assembly, polygons, faces)
+    }
+}
 
 /// The faces in a frame that [`graphics!`](crate::graphics!) has room for, unless it is told.
 pub const DEFAULT_TRIANGLES: usize = 4096;

@@ -2,7 +2,7 @@
 
 use tinpan::Color;
 use tinpan::chunky::{Area, Bytes, Chunky};
-use tinpan::raster::{Restore, Surface};
+use tinpan::raster::{Quad, Restore, Surface};
 
 use super::registers::{LCD_PALETTE, LCD_UPBASE};
 use super::screen::Depth;
@@ -38,6 +38,20 @@ impl Surface for Pages {
 
     fn canvas(&mut self) -> &mut Self::Canvas {
         &mut self.hidden
+    }
+
+    fn clear(&mut self) {
+        tinpan_arm::clear(&mut self.hidden);
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, quad: &Quad, ink: [u8; 2]) {
+        tinpan_arm::fill(&mut self.hidden, quad, ink[0]);
+    }
+
+    #[inline(always)]
+    fn shade(&mut self, quad: &Quad, indices: [u8; 4]) {
+        tinpan_arm::shade(&mut self.hidden, quad, indices);
     }
 
     fn set_color(&mut self, index: u8, color: Color) {

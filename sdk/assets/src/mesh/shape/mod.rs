@@ -1,5 +1,6 @@
 //! From a file's polygons to the [`Shape`] that the software renderer draws.
 
+mod borders;
 mod parts;
 mod quads;
 mod sorting;
@@ -79,7 +80,9 @@ impl PreparedShape {
             let points = polygons.iter().flatten().map(|vertex| in_bits(vertex.position));
             points.map(|point| length(difference(point, origin))).fold(0.0, f64::max)
         };
-        let exponent_for = |reach: f64| (reach / f64::from(Offset::LONGEST - 2)).log2().ceil();
+        let exponent_for = |reach: f64| {
+            (reach / f64::from(Offset::LONGEST - 2 * borders::MOST_MOVED)).log2().ceil()
+        };
         // The mesh's own origin saves the renderer a product, if it costs little precision.
         let middle = in_bits([0.0; 3]);
         let grid = exponent_for(reach_from(middle)).max(0.0).exp2() * 16.0;
@@ -91,10 +94,12 @@ impl PreparedShape {
                 .map(|part| (part / exponent.exp2()).round() as i16),
             normal: in_127ths(vertex.normal),
         };
-        let faces = quads::build(polygons.iter().map(|polygon| Face {
+        let mut faces = quads::build(polygons.iter().map(|polygon| Face {
             corners: polygon.iter().map(corner).collect(),
             color: polygon[0].color,
         }));
+        let styles = sorting::styles(&faces);
+        borders::stretch(&mut faces);
         let places = faces.iter().flat_map(|face| &face.corners).flat_map(|corner| corner.place);
         let mut shape = Self {
             origin: origin.map(|part| Fixed::from_bits(part as i32)),
@@ -102,7 +107,7 @@ impl PreparedShape {
             reach: places.map(i16::abs).max().unwrap_or(0),
             ..Self::default()
         };
-        parts::add(&mut shape, &faces, &sorting::styles(&faces));
+        parts::add(&mut shape, &faces, &styles);
         shape
     }
 

@@ -1,11 +1,14 @@
 //! The vertex passes and the renderer.
 
+use core::mem::MaybeUninit;
+
 use tinpan::chunky::{Bytes, Chunky};
 use tinpan::fixed::Fixed;
-use tinpan::raster::Scratch;
+use tinpan::raster::{Offscreen, Scratch};
 use tinpan::vertex::{Portable, Viewport};
 use tinpan_cases::graphics::*;
 use tinpan_cases::image;
+use tinpan_cases::scene_check::{SceneWorkspace, check_scenes};
 use tinpan_cortex_m::graphics::{CortexPasses, FrameBuffer};
 use tinpan_cortex_m::rt::Timer;
 
@@ -21,12 +24,7 @@ pub fn run(drawing: Drawing) {
             Some(&time_project::<Fixed, Portable<_>>(viewport, time)),
         ),
         Drawing::Picture(picture, shading) => {
-            let mut pixels = [0; 80 * 128];
-            let workspace = (&mut Scratch::new(), &mut PictureStore::new());
-            let screen = &mut FrameBuffer::new(&mut pixels, 160, 128, |_| ());
-            let timed =
-                time_picture::<CortexPasses, _>((picture, shading), screen, workspace, time);
-            image::report_timed(&timed, None);
+            image::report_timed(&draw((picture, shading), time), None);
         }
         Drawing::Check => {
             // SAFETY: `watched_call` passes the argument on.
@@ -35,15 +33,28 @@ pub fn run(drawing: Drawing) {
                     watched_call(routine, job)
                 });
             });
-            check_triangles();
+            check_drawing();
         }
     }
 }
 
+/// Apart from the checks, as the stack has no room for both.
+#[inline(never)]
+fn draw(picture: (Picture, tinpan::Shading), time: Time) -> Timed {
+    let mut pixels = [0; 80 * 128];
+    let screen = &mut FrameBuffer::new(&mut pixels, 160, 128, |_| ());
+    let workspace = (&mut Scratch::new(), &mut PictureStore::new());
+    time_picture::<CortexPasses, _>(picture, screen, workspace, time)
+}
+
 /// On a small screen, so that two fit the stack.
 #[inline(never)]
-fn check_triangles() {
+fn check_drawing() {
     let (mut own, mut reference) = ([0; 48 * 64], [0; 48 * 64]);
+    let backdrop = &mut [MaybeUninit::uninit(); 24 * 64];
     let screen = &mut FrameBuffer::new(&mut own, 96, 64, |_| ());
     check_fill(screen, &mut Chunky::<Bytes>::new(&mut reference, 96, 64), 100);
+    let reference = Offscreen::<_, 256>::new(Chunky::<Bytes>::new(&mut reference, 96, 64));
+    let scenes = &mut [SceneWorkspace::new(), SceneWorkspace::new()];
+    check_scenes::<CortexPasses, _, _>(screen, reference, backdrop, scenes, 40);
 }

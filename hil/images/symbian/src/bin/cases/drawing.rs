@@ -1,11 +1,14 @@
 //! The vertex passes and the renderer.
 
+use core::mem::MaybeUninit;
+
 use tinpan::chunky::{Bytes, Chunky};
 use tinpan::fixed::Fixed;
-use tinpan::raster::Scratch;
+use tinpan::raster::{Offscreen, Scratch};
 use tinpan::vertex::{Portable, Viewport};
 use tinpan_cases::graphics::*;
 use tinpan_cases::image;
+use tinpan_cases::scene_check::{SceneWorkspace, check_scenes};
 use tinpan_cases::watch::watched_call;
 use tinpan_symbian::Phone;
 use tinpan_symbian::graphics::Arm9Passes;
@@ -34,8 +37,16 @@ pub fn run(mut phone: Phone, drawing: Drawing) {
                 });
             });
             let memory = &mut [0; WIDTH * HEIGHT / 2];
-            let reference = &mut Chunky::<Bytes>::new(memory, WIDTH as u16, HEIGHT as u16);
-            check_fill(&mut phone.screen.into_pages(), reference, 30);
+            let mut reference = Chunky::<Bytes>::new(memory, WIDTH as u16, HEIGHT as u16);
+            static mut BACKDROP: [MaybeUninit<u32>; WIDTH * HEIGHT / 4] =
+                [MaybeUninit::uninit(); _];
+            // SAFETY: this took the only `Phone`, so it runs once.
+            let backdrop = unsafe { (&raw mut BACKDROP).as_mut_unchecked() };
+            let pages = &mut phone.screen.into_pages();
+            check_fill(pages, &mut reference, 30);
+            let reference = Offscreen::<_, 256>::new(reference);
+            let scenes = &mut [SceneWorkspace::new(), SceneWorkspace::new()];
+            check_scenes::<Arm9Passes, _, _>(pages, reference, backdrop, scenes, 24);
         }
     }
 }

@@ -1,4 +1,92 @@
-@ tinpan_gba_assemble(r0 assembly, r1 polygons, r2 their end, r3 [next face, end of the room])
+@ The light on a part's vertices, and its polygons made into faces. One source serves the ARM7 and
+@ the ARM9 in ARM state, and the Cortex-M4 in Thumb-2. Cycles are those of the GBA, where it runs
+@ from IWRAM.
+.syntax unified
+.if {IWRAM}
+.section .iwram.tinpan_assemble, "ax", %progbits
+.arm
+.else
+.section .text.tinpan_assemble, "ax", %progbits
+.endif
+
+@ \out = the signed byte \index of r2.
+.macro tinpan_byte out, index
+    .if {THUMB}
+    sbfx    \out, r2, #8 * \index, #8
+    .else
+    mov     \out, r2, lsl #24 - 8 * \index
+    mov     \out, \out, asr #24
+    .endif
+.endm
+
+@ The light on the normal in r2's low three bytes, as r2, from the ambient in r12 and the first
+@ light in \x, \y and \z. It calls \further if \count is above 1. Changes r3 and \spare.
+.macro tinpan_brightness x, y, z, spare, count, further
+    tinpan_byte \spare, 0
+    mul     r3, \x, \spare
+    tinpan_byte \spare, 1
+    mla     r3, \y, \spare, r3
+    tinpan_byte \spare, 2
+    mla     r3, \z, \spare, r3
+    bic     r3, r3, r3, asr #31
+    cmp     \count, #1
+    it      hi
+    blhi    \further
+    add     r2, r12, r3, lsr #13
+    cmp     r2, #255
+    it      hi
+    movhi   r2, #255
+.endm
+
+@ tinpan_light_part(r0 assembly, r1 normals, r2 count from 1 to 64): Placement::light.
+@ Follows the C convention. With normals in ROM, a vertex takes 34 cycles under one light.
+.balign 4
+.global tinpan_light_part
+.type tinpan_light_part, %function
+tinpan_light_part:
+    push    {{r4-r10, lr}}
+    add     r9, r1, r2, lsl #2
+    add     r10, r0, #{POINTS} + 4
+    ldrsh   r4, [r0, #{LAMPS}]
+    ldrsh   r5, [r0, #{LAMPS} + 2]
+    ldrsh   r6, [r0, #{LAMPS} + 4]
+    ldrb    r12, [r0, #{AMBIENT}]
+    ldrb    r8, [r0, #{LAMP_COUNT}]
+1:  ldr     r2, [r1], #4
+    tinpan_brightness r4, r5, r6, r7, r8, .Lfurther_lamps
+    strb    r2, [r10], #8
+    cmp     r1, r9
+    bne     1b
+    pop     {{r4-r10, lr}}
+    bx      lr
+
+@ Adds to r3 the further lights of the assembly at r0, on the normal in r2. About 70 cycles for two.
+.Lfurther_lamps:
+    push    {{r0, r4-r8}}
+    tinpan_byte r4, 0
+    tinpan_byte r5, 1
+    tinpan_byte r6, 2
+    ldrb    r7, [r0, #{LAMP_COUNT}]
+    cmp     r7, #2
+    ite     hi
+    movhi   r7, #2
+    movls   r7, #1
+1:  ldrsh   r2, [r0, #{LAMPS} + 6]
+    mul     r8, r2, r4
+    ldrsh   r2, [r0, #{LAMPS} + 8]
+    mla     r8, r2, r5, r8
+    ldrsh   r2, [r0, #{LAMPS} + 10]
+    mla     r8, r2, r6, r8
+    bic     r8, r8, r8, asr #31
+    add     r3, r3, r8
+    add     r0, r0, #6
+    subs    r7, r7, #1
+    bne     1b
+    pop     {{r0, r4-r8}}
+    bx      lr
+.size tinpan_light_part, . - tinpan_light_part
+
+@ tinpan_assemble(r0 assembly, r1 polygons, r2 their end, r3 [next face, end of the room])
 @ -> the first polygon that it left. Assembly::assemble; it moves the next face on.
 @ Follows the C convention. With polygons in ROM and faces in EWRAM, a polygon that faces away takes
 @ about 75 cycles, a smooth face 200, and a flat one 230.
@@ -12,21 +100,29 @@
 .equ TINPAN_LAST_ROOM, 16                   @ the last address at which two faces fit
 .equ TINPAN_CURSOR, 20
 
-@ From the first corner, whose y is in lr, to \corner.
+@ \out = \a * \b, for the parts of sides.
+.macro tinpan_product out, a, b
+    .if {DSP}
+    smulbb  \out, \a, \b
+    .else
+    mul     \out, \a, \b
+    .endif
+.endm
+
+@ From the first corner, whose y is in lr, to \corner. With DSP, only the low half of \x is right.
 .macro tinpan_side x, y, corner
     sub     \x, \corner, r4
+    .if !{DSP}
     mov     \x, \x, lsl #16
     mov     \x, \x, asr #16
+    .endif
     rsb     \y, lr, \corner, asr #16
 .endm
 
-@ It shares a section with the routine whose lights it uses.
-.section .iwram.tinpan_gba_light_part, "ax", %progbits
-.arm
 .balign 4
-.global tinpan_gba_assemble
-.type tinpan_gba_assemble, %function
-tinpan_gba_assemble:
+.global tinpan_assemble
+.type tinpan_assemble, %function
+tinpan_assemble:
     push    {{r3-r11, lr}}
     ldmia   r3, {{r3, r4}}
     sub     r4, r4, #2 * {FACE_BYTES}
@@ -65,40 +161,47 @@ tinpan_gba_assemble:
     mov     lr, r4, asr #16
     tinpan_side r2, r3, r8
     tinpan_side r0, r1, r6
-    mul     r12, r1, r2
-    mul     r0, r3, r0
+    tinpan_product r12, r1, r2
+    tinpan_product r0, r3, r0
     sub     r12, r12, r0                    @ the first triangle's area
     tinpan_side r0, r1, r10
-    mul     r3, r0, r3
-    mul     r2, r1, r2
+    tinpan_product r3, r0, r3
+    tinpan_product r2, r1, r2
     subs    r3, r3, r2                      @ the second's
+    it      le
     cmple   r12, #0
     ble     .Lassemble_next
 
     @ r3 becomes 0 to keep the quad, 1 for its first triangle, 2 for its second, or 3 for both.
     cmp     r3, #0
+    it      le
     movle   r3, #1
     ble     1f
     cmp     r12, #0
+    it      le
     movle   r3, #2
     ble     1f
     add     r12, r12, r3
     tinpan_side r2, r3, r6
-    mul     r0, r3, r0
-    mul     r1, r2, r1
+    tinpan_product r0, r3, r0
+    tinpan_product r1, r2, r1
     sub     r0, r0, r1
     cmp     r0, r12
+    ite     ls
     movls   r3, #0
     movhi   r3, #3
 1:  cmp     r5, r7                          @ depths are the high halves
+    ittee   lo
     movlo   r1, r5
     movlo   r2, r7
     movhs   r1, r7
     movhs   r2, r5
     .irp word, r9, r11
     cmp     \word, r1
+    it      lo
     movlo   r1, \word
     cmp     \word, r2
+    it      hi
     movhi   r2, \word
     .endr
     mov     r1, r1, lsr #16                 @ the nearest
@@ -125,6 +228,7 @@ tinpan_gba_assemble:
     mov     r9, r9, lsr #1
     sub     r3, r2, r1
     tst     r5, #{WALL} << 24
+    it      ne
     movne   r1, r2
     tst     r5, #{GROUND} << 24
     bne     .Lassemble_ground
@@ -165,13 +269,16 @@ tinpan_gba_assemble:
 .Lassemble_triangles:                       @ each repeats the third corner
     and     r2, r11, #255 << 16
     movs    r7, r7, lsr #1
+    itt     ne
     bicne   r3, r11, #255 << 8
     orrne   r3, r3, r2, lsr #8
+    it      cc
     movcc   r11, r3
     bcc     1f
     mov     r9, r8
     bic     r11, r11, #255 << 24
     orr     r11, r11, r2, lsl #8
+    it      eq
     moveq   r10, r8
     beq     .Lassemble_write
     stmia   r0!, {{r4, r6, r8, r9, r11, r12, lr}}
@@ -181,6 +288,7 @@ tinpan_gba_assemble:
 
 .Lassemble_ground:
     cmp     r3, #{GROUND_DEPTH}
+    it      gt
     movgt   r3, #{GROUND_DEPTH}
     add     r1, r1, r3
     bic     r1, r1, #0x10000
@@ -218,4 +326,4 @@ tinpan_gba_assemble:
     str     r2, [r3]
     mov     r0, r1
     bx      lr
-.size tinpan_gba_assemble, . - tinpan_gba_assemble
+.size tinpan_assemble, . - tinpan_assemble

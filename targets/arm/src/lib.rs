@@ -1,0 +1,73 @@
+//! The inner loops of the software renderer that Arm CPUs share: all of them for the ARM9 and the
+//! Cortex-M4, and [`light`] and [`assemble`] for the GBA too. Each equals its portable version, which it calls on any other CPU.
+#![no_std]
+
+use tinpan::chunky::{Bytes, Canvas, Chunky};
+use tinpan::mesh::Offset;
+use tinpan::raster::{Assembly, Quad};
+use tinpan::vertex::Normal;
+
+#[cfg(any(fill, iwram))]
+mod assemble;
+#[cfg(fill)]
+mod fill;
+#[cfg(dsp)]
+mod project;
+
+#[cfg(any(fill, iwram))]
+pub use assemble::{assemble, light};
+
+/// [`Placement::light`](tinpan::raster::Placement::light).
+#[cfg(not(any(fill, iwram)))]
+pub fn light(assembly: &mut Assembly, normals: &[Normal]) {
+    assembly.placement.light(normals, &mut assembly.points);
+}
+
+/// [`Assembly::assemble`].
+#[cfg(not(any(fill, iwram)))]
+pub fn assemble(
+    assembly: &Assembly,
+    polygons: &[tinpan::mesh::Polygon],
+    faces: &mut [tinpan::raster::Face],
+) -> tinpan::raster::Progress {
+    assembly.assemble(polygons, faces)
+}
+
+/// Sets every pixel to index 0.
+pub fn clear(picture: &mut Chunky<Bytes>) {
+    #[cfg(fill)]
+    if let Some(rows) = fill::Rows::of(picture) {
+        return rows.clear();
+    }
+    picture.fill_area(picture.area(), picture.ink(0));
+}
+
+/// [`Quad::fill`], with one index.
+#[inline(always)]
+pub fn fill(picture: &mut Chunky<Bytes>, quad: &Quad, index: u8) {
+    #[cfg(fill)]
+    if let Some(rows) = fill::Rows::of(picture) {
+        return rows.fill(quad, index);
+    }
+    quad.fill(picture, [index; 2]);
+}
+
+/// [`Quad::shade`].
+#[inline(always)]
+pub fn shade(picture: &mut Chunky<Bytes>, quad: &Quad, indices: [u8; 4]) {
+    #[cfg(fill)]
+    if let Some(rows) = fill::Rows::of(picture) {
+        return rows.shade(quad, indices);
+    }
+    quad.shade(picture, indices);
+}
+
+/// [`Pipeline::vertices`](tinpan::raster::Pipeline::vertices).
+#[inline(never)]
+pub fn vertices(assembly: &mut Assembly, offsets: &[Offset], normals: &[Normal]) {
+    #[cfg(dsp)]
+    project::project(assembly, offsets);
+    #[cfg(not(dsp))]
+    assembly.placement.project(offsets, &mut assembly.points);
+    light(assembly, normals);
+}
