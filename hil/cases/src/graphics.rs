@@ -142,6 +142,10 @@ impl<D: Surface> Surface for Unshown<'_, D> {
 impl<D: Restore> Restore for Unshown<'_, D> {
     const PAGES: usize = 1;
 
+    fn inspect(&mut self, backdrop: &D::Canvas) {
+        self.0.inspect(backdrop);
+    }
+
     fn restore(&mut self, backdrop: &D::Canvas, area: Area) {
         self.0.restore(backdrop, area);
     }

@@ -104,22 +104,27 @@ pub(super) enum Paint {
     Smooth([u8; 4]),
 }
 
+/// [`Palette::level`] of the first and third bytes of `lights` at once.
+#[inline(always)]
+fn two_levels(lights: u32, levels: u8) -> u32 {
+    const LANES: u32 = 0x00FF_00FF;
+    let steps = (((lights & LANES) * levels as u32 + 0x0080_0080) >> 8) & LANES;
+    steps - (((steps + LANES) >> 8) & 0x0001_0001)
+}
+
 impl Paint {
     #[inline(always)]
     pub fn of(face: &Face, palette: &Palette) -> Self {
         let mut light = face.lights[0];
         let word = u32::from_ne_bytes(face.lights);
         if (word ^ (word >> 8)) << 8 != 0 {
-            let [a, b, c, d] = face.lights;
             let [first, levels] = palette.ramp(face.slot);
             if levels != 0 && face.fog == 0 {
-                return Self::Smooth([
-                    first + Palette::level(a, levels),
-                    first + Palette::level(b, levels),
-                    first + Palette::level(c, levels),
-                    first + Palette::level(d, levels),
-                ]);
+                let (even, odd) = (two_levels(word, levels), two_levels(word >> 8, levels));
+                let indices = (even | odd << 8).wrapping_add(first as u32 * 0x0101_0101);
+                return Self::Smooth(indices.to_ne_bytes());
             }
+            let [a, b, c, d] = face.lights;
             light = ((a as u16 + b as u16 + c as u16 + d as u16) >> 2) as u8;
         }
         Self::Flat(palette.ink(face.slot, light, face.fog))

@@ -13,6 +13,9 @@ pub trait Restore: Surface {
     /// The pictures that take turns as its canvas: 1 or 2.
     const PAGES: usize;
 
+    /// Sees the backdrop each time that it has been painted, to learn how best to restore it.
+    fn inspect(&mut self, _backdrop: &Self::Canvas) {}
+
     /// Copies `area`, or more, from a `backdrop` of the canvas's size and layout that starts on a
     /// multiple of 4.
     fn restore(&mut self, backdrop: &Self::Canvas, area: Area);
@@ -137,7 +140,9 @@ impl<D: Restore, S: Scalar<Real = Fixed>, P: Pipeline> Scenery for Stage<'_, D, 
         let whole = self.renderer.whole();
         self.is_painted = true;
         self.covered.iter_mut().for_each(|[meshes, _]| *meshes = whole);
-        paint(&mut self.backdrop)
+        let result = paint(&mut self.backdrop);
+        self.renderer.surface().inspect(&self.backdrop);
+        result
     }
 
     fn draw_rectangle(&mut self, area: Area, index: u8) {

@@ -32,7 +32,13 @@ unsafe extern "C" {
     fn tinpan_gba_shade(quad: &Quad, page: *mut u8, indices: u32);
     fn tinpan_gba_fill_batch(job: &[usize; 8]);
     fn tinpan_gba_clear(page: *mut u8);
-    fn tinpan_gba_restore(to: *mut u8, from: *const u8, bytes: usize, rows: usize);
+    fn tinpan_gba_restore(
+        to: *mut u8,
+        from: *const u8,
+        bytes: usize,
+        rows: usize,
+        plain: *const bool,
+    );
 }
 
 /// The screen, double buffered. Showing a picture waits for the vertical blank and reads the keys,
@@ -47,6 +53,8 @@ pub struct Pages {
     /// The entries below this include all that have changed.
     changed: usize,
     flipper: Flipper,
+    /// Whether each row of the backdrop has one index, as most of a sky does.
+    plain_rows: [bool; HEIGHT as usize],
 }
 
 impl Screen {
@@ -59,6 +67,7 @@ impl Screen {
             palette: [0; 256],
             changed: 256,
             flipper: Flipper::default(),
+            plain_rows: [false; _],
         }
     }
 }
@@ -136,7 +145,7 @@ impl Surface for Pages {
     }
 
     fn fill_rectangle(&mut self, area: Area, index: u8) {
-        let Area { left, top, right, bottom } = area.intersection(Area::new(0, 0, WIDTH, HEIGHT));
+        let Area { left, top, right, bottom } = area.intersection(ALL);
         if left < right && top < bottom {
             let corner = |x: u16, y: u16| Corner { x: (x << 4) as i16, y: (y << 4) as i16 };
             let corners = [
@@ -170,15 +179,30 @@ impl Surface for Pages {
     }
 }
 
+const ALL: Area = Area::new(0, 0, WIDTH, HEIGHT);
+
+fn check_size(backdrop: &Chunky<WideWrites>) {
+    let is_aligned = backdrop.as_ptr().cast::<u32>().is_aligned();
+    let is_whole = backdrop.area() == ALL && backdrop.stride() == WIDTH;
+    assert!(is_whole && is_aligned, "the backdrop is not laid out as the screen is");
+}
+
 impl Restore for Pages {
     const PAGES: usize = 2;
 
+    fn inspect(&mut self, backdrop: &Self::Canvas) {
+        check_size(backdrop);
+        for (y, is_plain) in self.plain_rows.iter_mut().enumerate() {
+            // SAFETY: this is one of its rows, which start on multiples of 4.
+            let row: &[u32; WIDTH as usize / 4] =
+                unsafe { &*backdrop.as_ptr().add(y * usize::from(WIDTH)).cast() };
+            let first = row[0];
+            *is_plain = first == first.rotate_left(8) && row.iter().all(|&word| word == first);
+        }
+    }
+
     fn restore(&mut self, backdrop: &Self::Canvas, area: Area) {
-        const ALL: Area = Area::new(0, 0, WIDTH, HEIGHT);
-        assert!(
-            backdrop.area() == ALL && backdrop.stride() == WIDTH,
-            "it is not the screen's size"
-        );
+        check_size(backdrop);
         self.flipper.settle();
         let area = area.intersection(ALL);
         if !area.is_empty() {
@@ -188,7 +212,13 @@ impl Restore for Pages {
             // SAFETY: the rectangle is in both pictures.
             unsafe {
                 let (to, from) = (self.hidden_page().add(start), backdrop.as_ptr().add(start));
-                tinpan_gba_restore(to, from, bytes, area.rows().len());
+                tinpan_gba_restore(
+                    to,
+                    from,
+                    bytes,
+                    area.rows().len(),
+                    self.plain_rows[area.rows()].as_ptr(),
+                );
             }
         }
     }
