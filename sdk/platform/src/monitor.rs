@@ -43,7 +43,9 @@ impl Monitor {
         for (excess, limit) in self.excess.iter_mut().zip(limits) {
             *excess = (*excess + cost).saturating_sub(limit).min(2 * period);
         }
-        self.excess.iter().any(|&excess| excess > period + period / 8) && cycles > limits[0]
+        // Other interrupts can make a lighter turn late, but a very light one is not to blame.
+        let is_heavy = cycles > if was_late { period / 2 } else { limits[0] };
+        is_heavy && self.excess.iter().any(|&excess| excess > period + period / 8)
     }
 
     /// Drops the weakest voice, if the load calls for it.
