@@ -38,6 +38,8 @@ fn options_reach_the_preparation() {
     static SHALLOW: tinpan::Song = tinpan_macros::song!(tinpan, "../../assets/8ch.xm", bits = 8);
     static SLOW: tinpan::Sound =
         tinpan_macros::sound!(tinpan, 8, "../../assets/jump.wav", rate = 8_000);
+    static QUIET: tinpan::Song = tinpan_macros::song!(tinpan, "../../assets/4ch.mod", level = -6);
+    assert_eq!((BANK[1].gain(), QUIET.gain()), (512, 256));
     assert!(SHALLOW.as_bytes().len() < DEEP.as_bytes().len());
     assert_eq!(BANK.map(|song| song.title()), ["Lamplight Avenue", "Lamplight Alley"]);
     assert_eq!((SLOW.rate().round(), SLOW.frames()), (8000, 2000));

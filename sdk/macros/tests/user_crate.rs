@@ -5,6 +5,7 @@ use std::process::{Command, Output};
 use std::{fs, str};
 
 use tinpan_songs::module::Module;
+use tinpan_songs::xm::{Cell, Instrument, Xm};
 use tinpan_songs::{assets_dir, riff_chunk};
 
 const WRAPPERS: &str = "
@@ -69,23 +70,29 @@ fn files_are_included_followed_and_blamed() {
     write(
         "main.rs",
         br#"const SHAPE: tinpan::Mesh<f32> = tinpan_macros::mesh!(tinpan, f32, 3, 1, "shape.obj");
+const _: tinpan::Song = tinpan_macros::song!(tinpan, "8ch.xm", voices = 7, level = -3);
 fn main() { print!("{:x?}", SHAPE.colors.first()) }"#,
     );
+    let mut song = Xm::new("", 8, 1);
+    song.add(Instrument { frames: vec![256; 8], repeat: 0..8, volume: 64, ..Default::default() });
+    (0..8).for_each(|channel| *song.cell(0, channel) = Cell::note(49, 1));
+    write("8ch.xm", &song.to_bytes());
     write("shape.obj", b"mtllib paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3");
     let warnings = String::from_utf8(cargo_run(project).stderr).unwrap();
     assert!(warnings.contains("warning") && warnings.contains("\"paint.mtl\" is"), "{warnings}");
+    assert!(warnings.contains("8ch.xm: the limit of 7 voices cuts short"), "{warnings}");
     for (color, wanted) in [("1 0 0", "ffff0000"), ("0 0 1", "ff0000ff")] {
         write("paint.mtl", format!("newmtl a\nKd {color}").as_bytes());
         assert_eq!(run(project), Ok(format!("Some(Color({wanted}))")));
     }
 
     write("main.rs", MAIN);
-    write("my {song}.mod", b"IMPM a tune");
+    write("my {song}.mod", b"Vgm a tune");
     write("jump.wav", &riff_chunk(b"RIFF", b"WAVE"));
     write("shape.obj", b"v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4");
     let messages = run(project).unwrap_err();
     for (line, cause) in [
-        ("main.rs:2:", "my {song}.mod: this is an Impulse Tracker module (IT)"),
+        ("main.rs:2:", "my {song}.mod: this is a VGM log"),
         ("main.rs:3:", "jump.wav: truncated or damaged"),
         ("main.rs:5:", "shape.obj: the mesh has 4 vertices"),
     ] {

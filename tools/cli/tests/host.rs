@@ -88,6 +88,7 @@ fn info_says_what_each_target_needs() {
     let sandbox = Sandbox::new();
     let info = sandbox.json("info 8ch.xm --json");
     assert_eq!((&info["format"], &info["subsongs"]), (&"xm".into(), &[0].as_slice().into()));
+    assert_eq!((&info["voices"], &info["left_out"]), (&8.into(), &serde_json::json!([])));
     let need = |target: &str, key: &str| info["targets"][target][key].as_u64().unwrap();
     assert_eq!((need("gba", "voices"), need("cortex-m4", "voices")), (8, 8));
     assert!(need("gba", "rom_bytes") < need("cortex-m4", "rom_bytes"));

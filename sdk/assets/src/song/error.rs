@@ -50,7 +50,7 @@ impl Limit {
     pub const INSTRUMENTS: Self = Self(255, "instruments");
     pub const SAMPLES: Self = Self(65_535, "samples in use");
     pub const SAMPLE_HEADERS: Self = Self(4000, "samples");
-    pub const VOICE_TICKS: Self = Self(32_000_000, "ticks of all its voices together");
+    pub const VOICE_TICKS: Self = Self(40_000_000, "ticks of all its channels and voices together");
     pub const SAMPLE_BYTES: Self = Self(128 << 20, "bytes of samples");
     pub const TICKS: Self = Self(250_000, "ticks");
     pub const RUNS: Self = Self(4096, "orders, jumps and turns of pattern loops");

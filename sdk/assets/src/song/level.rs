@@ -10,6 +10,7 @@ use tinpan::tracker::{Command, MAX_CHANNELS, Player, Repeat, Voices};
 use tinpan::{Pan, Song, Volume};
 
 use super::bank::samples;
+use super::error::Limit;
 use super::openmpt::MixLevels;
 
 /// A full-volume voice of a four-channel MOD has this much of full scale.
@@ -127,19 +128,15 @@ pub fn set(words: &mut [u32], level: Level, wanted: Wanted) {
 /// The highest gain up to `most` at which the song does not clip, and the most that any voice has
 /// on one speaker at a gain of 1. Subsongs may be mere scraps, so they do not take it below `least`.
 fn unclipped(song: &Song, most: f64, least: f64) -> (f64, f64) {
-    let (mut gain, mut widest) = (most, 0.0f64);
+    let (voices, ticks_left) = (Vec::new(), Limit::TICKS.most());
+    let (mut gain, mut meter) =
+        (most, Meter { song: song.as_bytes(), voices, widest: 0.0, ticks_left });
     for (index, order) in song.subsongs().enumerate() {
-        let mut meter = Meter {
-            song: song.as_bytes(),
-            voices: vec![Voice::default(); song.channels()],
-            widest: 0.0,
-        };
         let peak = meter.peak(song, order, 1.0 / gain);
         let highest = if peak * gain > 1.0 { CEILING / peak } else { gain };
         gain = gain.min(if index == 0 { highest } else { highest.max(least) });
-        widest = widest.max(meter.widest);
     }
-    (gain, widest)
+    (gain, meter.widest)
 }
 
 /// Multiplies every sample by up to `most`, as far as none clips, and gives the factor.
@@ -211,6 +208,8 @@ struct Meter<'a> {
     song: &'a [u8],
     voices: Vec<Voice>,
     widest: f64,
+    /// A MOD's loops can make it last for days.
+    ticks_left: usize,
 }
 
 impl<'a> Meter<'a> {
@@ -220,13 +219,16 @@ impl<'a> Meter<'a> {
         player.set_repeat(Repeat::Once);
         player.start(song).expect("it has as many voices as a song can");
         player.seek(order);
+        self.voices = vec![Voice::default(); song.channels()];
         let (mut loudest, mut ticks) = (Vec::new(), 0);
         let keep_loudest = |ticks: &mut Vec<(f64, _, _)>| {
             ticks.sort_by(|a, b| b.0.total_cmp(&a.0));
             ticks.truncate(CLOSE_TICKS);
         };
-        while let Some(tempo) = player.tick(self) {
-            ticks += 1;
+        while self.ticks_left != 0
+            && let Some(tempo) = player.tick(self)
+        {
+            (ticks, self.ticks_left) = (ticks + 1, self.ticks_left - 1);
             let seconds = 2.5 / f64::from(tempo);
             let (mut sounding, mut reach) = (Vec::new(), [0.0; 2]);
             for voice in &mut self.voices {

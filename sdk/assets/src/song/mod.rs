@@ -126,7 +126,8 @@ impl SongFile {
             (Format::Xm, xm::prepare(module, options))
         } else if s3m::is_s3m(module) {
             (Format::S3m, s3m::prepare(module, options))
-        } else if it::is_it(module) {
+        } else if it::is_it(module) && Song::prepared_size(module).is_err() {
+            // A MOD starts with its title, which may be these four letters too.
             (Format::It, it::prepare(module, options))
         } else {
             return Self::from_mod(module, options);

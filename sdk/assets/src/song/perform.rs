@@ -139,7 +139,7 @@ fn play(
                     if lane == lanes.len() {
                         lanes.push(Lane::new());
                     }
-                    spent.voice_ticks += usize::from(voice.is_playing);
+                    spent.voice_ticks += 1;
                     spent.changes +=
                         usize::from(append(module, &mut lanes[lane], index, now, &voice)?);
                 }

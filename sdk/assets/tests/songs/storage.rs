@@ -142,7 +142,10 @@ fn errors_name_the_cause() {
 #[test]
 fn a_mod_whose_title_is_another_format_s_signature_plays() {
     let file = std::fs::read(tinpan_songs::assets_dir().join("chip.mod")).unwrap();
-    assert!(SongFile::from_bytes(&patched(file, 0, b"THX for the fish")).is_ok());
+    for title in [b"THX ", b"IMPM"] {
+        let song = SongFile::from_bytes(&patched(file.clone(), 0, title)).unwrap();
+        assert_eq!(song.format(), tinpan_assets::Format::Mod);
+    }
 }
 
 #[test]
