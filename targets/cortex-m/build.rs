@@ -16,7 +16,11 @@ fn main() -> std::io::Result<()> {
 
     println!("cargo::rerun-if-env-changed=TINPAN_MEMORY_X");
     if env::var_os("CARGO_FEATURE_RT").is_some() {
-        let own = if kernel == "dsp" { "memory/cortex-m4.x" } else { "memory/cortex-m0.x" };
+        let own = match (kernel, env::var_os("CARGO_FEATURE_PLATFORM")) {
+            ("dsp", Some(_)) => "memory/cortex-m4-game.x",
+            ("dsp", None) => "memory/cortex-m4.x",
+            _ => "memory/cortex-m0.x",
+        };
         let script = env::var_os("TINPAN_MEMORY_X").map_or(own.into(), PathBuf::from);
         let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
         println!("cargo::rerun-if-changed={}", script.display());
