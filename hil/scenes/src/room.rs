@@ -4,6 +4,7 @@
 //! Crates stand on the floor, some of them mirrored, and one beyond a wall is in a higher layer.
 
 use tinpan::fixed::{Angle, Matrix, Vector};
+use tinpan::vertex::Light;
 use tinpan::{Color, Fog, Graphics, Shading};
 
 use crate::{Meshes, Model, at, length};
@@ -32,7 +33,9 @@ pub fn draw<G: Graphics>(graphics: &mut G, meshes: &Meshes<G>, seed: u32, colors
     let random = &mut Random(seed.wrapping_mul(0x9E37_79B9));
     let scene = graphics.scene();
     (scene.background, scene.shading, scene.layer) = (BACKGROUND, Shading::Flat, 0);
-    scene.lighting.ambient = Color::grey(120);
+    // Together they reach full light and no more, past which only a Dreamcast would go.
+    scene.lighting.ambient = Color::grey(105);
+    scene.lighting.lights[0] = Some(Light { towards: at(-2, 3, -4), color: Color::grey(150) });
     scene.fog = seed.is_multiple_of(2).then(|| Fog { start: length(SIDE), end: length(4 * SIDE) });
     scene.camera.set_field(Angle::degrees(70));
     let eye = at(random.within(900), 500 + random.within(300), random.within(200) - 1250);

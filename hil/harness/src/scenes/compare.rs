@@ -11,6 +11,9 @@ const MOST_WRONG: f64 = 0.015;
 /// A pixel that is this near to the background's colour, of 255, is the background.
 const BACKGROUND: f64 = 20.0;
 
+/// A face that is this far from it is never drawn in it.
+const UNLIKE: f64 = 96.0;
+
 /// How a machine shows pictures.
 #[derive(Clone, Copy, Debug)]
 pub struct Screen {
@@ -18,6 +21,8 @@ pub struct Screen {
     pub zoom: usize,
     /// The most by which a channel may be off, of 255, in the mean of four pixels.
     pub tolerance: f64,
+    /// Whether fog may be a checkerboard with the background.
+    pub dithers: bool,
     /// The width and height of a corner at the top left that is not compared.
     pub overlay: [usize; 2],
 }
@@ -45,7 +50,9 @@ pub fn compare(picture: &Picture, caster: &RayCaster, screen: Screen) -> Result<
         }
         let mut around = hits[y - 1..=y + 1].iter().flat_map(|row| &row[x - 1..=x + 1]);
         // A small palette may rightly use the background for what is like it.
-        let is_unlike = |hit: Hit| difference(hit.seen, background) > 2.0 * screen.tolerance;
+        let is_unlike = |hit: Hit| {
+            difference(hit.seen, background) > UNLIKE && !(screen.dithers && hit.seen != hit.own)
+        };
         let is_covered = around.clone().all(|hit| hit.is_some_and(is_unlike));
         let is_crack = is_covered && difference(pixel(x, y), background) <= BACKGROUND;
         ensure!(!is_crack, "picture: the background shows through a surface at ({x}, {y})");

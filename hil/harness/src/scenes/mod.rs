@@ -108,11 +108,16 @@ fn check(picture: &Picture, seed: u32, has_few_colors: bool, has_back_faces: boo
     } else {
         room::draw(&mut caster, meshes, seed, colors(has_few_colors).into());
     }
-    // A palette has fewer shades for each colour once they are shared with fog.
     let has_fog = seed != 0 && seed.is_multiple_of(2);
     let screen = Screen {
         zoom: if has_few_colors { picture.width as usize / 160 } else { 1 },
-        tolerance: if has_few_colors || has_fog { 64.0 } else { 24.0 },
+        // Fog comes in eighths in a large palette, and in halves in a checkerboard.
+        tolerance: match (has_few_colors, has_fog) {
+            (false, false) => 24.0,
+            (false, true) | (true, false) => 64.0,
+            (true, true) => 96.0,
+        },
+        dithers: has_few_colors,
         overlay: if seed == 0 { [45, 9] } else { [0, 0] },
     };
     compare(picture, &caster, screen)

@@ -163,6 +163,7 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
             }
             layer = sorted.next_layer;
         }
+        palette.finish(&mut self.surface);
         let mut covered = Area::EMPTY;
         for (area, index) in queue.rectangles() {
             self.surface.fill_rectangle(area, index);

@@ -256,18 +256,27 @@
 
 | A span is any odd first pixel, and then a jump into one of four runs of long moves.
 	.macro	wide_rows
+	bra.s	.Lwide_row
+.Lwide_left_side:
+	moveq	#0,d6
+	bra.s	.Lwide_from
+.Lwide_right_side:
+	move.w	#{width},d0
+	bra.s	.Lwide_to
+.Lwide_empty:
+	bra	.Lwide_rest0
 .Lwide_row:
 	move.l	d1,d6
-	bpl.s	1f
-	moveq	#0,d6
-1:	swap	d6
+	bmi.s	.Lwide_left_side
+	swap	d6
+.Lwide_from:
 	move.l	d4,d0
 	swap	d0
 	cmp.w	#{width},d0
-	ble.s	1f
-	move.w	#{width},d0
-1:	sub.w	d6,d0
-	ble	.Lwide_rest0
+	bgt.s	.Lwide_right_side
+.Lwide_to:
+	sub.w	d6,d0
+	ble.s	.Lwide_empty
 	move.l	a0,a1
 	add.w	d6,a1
 	lsr.w	#1,d6
@@ -431,7 +440,7 @@ tinpan_st_fill_quad:
 	move.b	{lights}(a4),d0
 	.irp	number,1,2,3
 	cmp.b	{lights}+\number(a4),d0
-	bne.s	.Lbatch_other
+	bne	.Lbatch_smooth
 	.endr
 	lsr.b	#4,d0
 	and.w	#15,d0
@@ -464,6 +473,37 @@ tinpan_st_fill_quad:
 	move.l	{job_other}(a3),a0
 	jsr	(a0)
 	addq.l	#8,sp
+	bra	.Lbatch_next
+
+| Palette::level for each corner, if the palette has ramps.
+.Lbatch_smooth:
+	movem.w	{job_ramps}(a3),d1-d3	| the first index, the indices of a slot, and its levels
+	tst.w	d3
+	beq.s	.Lbatch_other
+	tst.b	{fog}(a4)
+	bne.s	.Lbatch_other
+	move.b	{slot}(a4),d0
+	mulu.w	d0,d2
+	add.w	d2,d1
+	move.l	a4,-(sp)
+	subq.l	#4,sp
+	.irp	number,0,1,2,3
+	moveq	#0,d0
+	move.b	{lights}+\number(a4),d0
+	mulu.w	d3,d0
+	sub.w	#128,d0
+	bcc.s	1f
+	moveq	#0,d0
+1:	lsr.w	#8,d0
+	add.w	d1,d0
+	move.b	d0,\number(sp)
+	.endr
+	move.l	{job_pixels}(a3),a0
+	move.l	a4,a1
+	move.l	sp,a2
+	jsr	tinpan_st_shade_quad
+	addq.l	#4,sp
+	move.l	(sp)+,a4
 	bra	.Lbatch_next
 
 | void tinpan_st_clear(u8 *end, u32 rows): zeroes 1 or more whole rows before `end`. 372 cycles each.

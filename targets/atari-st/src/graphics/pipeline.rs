@@ -86,6 +86,7 @@ core::arch::global_asm!(".END",
     job_face_count = const offset_of!(BatchJob, face_count),
     job_buckets = const offset_of!(BatchJob, buckets),
     job_bucket_count = const offset_of!(BatchJob, bucket_count),
+    job_ramps = const offset_of!(BatchJob, ramps),
     job_inks = const offset_of!(BatchJob, inks),
     job_pixels = const offset_of!(BatchJob, pixels),
     job_other = const offset_of!(BatchJob, other),
@@ -116,9 +117,11 @@ struct BatchJob<'a> {
     buckets: *mut u16,
     face_count: u16,
     bucket_count: u16,
+    /// The first ramp's index, the step to the next, and their levels.
+    ramps: [u16; 3],
     inks: *const Cell<u8>,
     pixels: *mut u8,
-    /// Fills a face that is smooth, or whose ink has to be worked out.
+    /// Fills a face whose ink has to be worked out.
     other: unsafe extern "C" fn(&BatchJob, &Face),
     palette: &'a Palette<'a>,
     pictures: *mut Pictures,
@@ -202,9 +205,10 @@ impl Pipeline for M68kPasses {
         let mut ends = [0; 4];
         // SAFETY: the count is the slice's.
         unsafe { tinpan_st_bound(faces.as_ptr(), faces.len(), &mut ends) };
-        let [left, top, right, bottom] = ends;
-        let (least, most) = (Corner { x: left, y: top }, Corner { x: right, y: bottom });
-        bound(&[Face { quad: Quad([least, least, most, most]), ..Face::ZERO }])
+        let pixel = |end: usize, by: i32| ((i32::from(ends[end]) + by) >> 4).max(0) as u16;
+        let (before, after) = (-Quad::MARGIN, Quad::MARGIN + 16);
+        let (left, top) = (pixel(0, before), pixel(1, before));
+        Area { left, top, right: pixel(2, after), bottom: pixel(3, after) }
     }
 
     fn sort(faces: &mut [Face], layer: i32, buckets: &mut Buckets) -> Sorted {
@@ -230,7 +234,9 @@ pub(super) fn fill_batch(pictures: &mut Pictures, batch: Batch) {
     }
     let Some(inks) = batch.palette().kept_inks() else { return batch.fill(pictures) };
     let (faces, buckets, palette) = batch.into_parts();
+    let ([first, levels], [second, _]) = (palette.ramp(0), palette.ramp(1));
     let job = BatchJob {
+        ramps: [first, second.wrapping_sub(first), levels].map(u16::from),
         faces: faces.as_ptr(),
         buckets: buckets.as_mut_ptr(),
         face_count: faces.len() as u16,

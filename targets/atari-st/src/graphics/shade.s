@@ -1,5 +1,6 @@
 | void tinpan_st_shade(u8 *pixels, const Quad *, const u8 indices[4]): Quad::shade, with the
-| registers and the frame of fill.s. About 800 cycles an edge, 380 a row and 18 a pixel.
+| registers and the frame of fill.s. About 900 cycles an edge, 600 a row and 18 a pixel. A row
+| whose ends have the same index takes 280, and 8 a pixel.
 |
 | d5 and d7 are the left and right indices in 16.16. Each corner's own, in sixteenths, lies 32 bytes
 | past it on the stack.
@@ -44,8 +45,21 @@
 	lsl.w	#{pixel_shift},\out
 	.endm
 
+	.macro	shade_next_row
+	next_row
+	add.l	8+LEFT_SLOPE(sp),d5
+	add.l	8+RIGHT_SLOPE(sp),d7
+	subq.w	#1,(sp)
+	bcc	.Lshade_row
+	.endm
+
 	raster_routine shade
 	movem.l	ARGUMENTS(sp),a0-a2
+	bsr.s	tinpan_st_shade_quad
+	raster_return
+
+| The same for the pixels at a0, the quad at a1 and the indices at a2. Clobbers all.
+tinpan_st_shade_quad:
 	lea	-40(sp),sp
 	.irp	corner,0,1,2,3
 	moveq	#0,d0
@@ -76,10 +90,45 @@
 	swap	d6
 	move.l	d4,d0
 	swap	d0
+| Rounding takes no index more than 0xC00 below the last.
+	move.l	d7,d2
+	eor.l	d5,d2
+	swap	d2
+	tst.w	d2
+	bne	.Lshade_blend
+	cmp.w	#0xC00,d7
+	bcs	.Lshade_blend
+	tst.w	d6
+	bpl.s	1f
+	moveq	#0,d6
+1:	cmp.w	#{width},d0
+	ble.s	1f
+	move.w	#{width},d0
+1:	move.l	a0,a1
+	add.w	d6,a1
+	sub.w	d6,d0
+	ble.s	.Lshade_skipped
+	shade_pixel d5,d2
+	add.w	d0,d0
+	neg.w	d0
+	add.w	#2*{width},d0
+	jmp	1f(pc,d0.w)
+.Lshade_skipped:
+	bra	.Lshade_filled
+1:
+	.rept	{width}
+	move.b	d2,(a1)+
+	.endr
+	shade_next_row
+	bra	.Lshade_banded
+
+.Lshade_empty:
+	bra	.Lshade_filled
+.Lshade_blend:
 	tst.w	d0
-	ble	.Lshade_filled
+	ble.s	.Lshade_empty
 	cmp.w	d6,d0
-	ble	.Lshade_filled
+	ble.s	.Lshade_empty
 	lsr.w	#1,d0
 	bcc.s	1f
 	cmp.w	#{width}/2,d0
@@ -136,11 +185,8 @@
 	addx.w	d3,d2
 	.endr
 .Lshade_filled:
-	next_row
-	add.l	8+LEFT_SLOPE(sp),d5
-	add.l	8+RIGHT_SLOPE(sp),d7
-	subq.w	#1,(sp)
-	bcc	.Lshade_row
+	shade_next_row
+.Lshade_banded:
 	move.l	(sp)+,d2
 	move.l	(sp)+,a5
 	cmp.w	BOTTOM(sp),d2
@@ -150,7 +196,7 @@
 	bra	.Lshade_right
 .Lshade_return:
 	lea	SHADE_BYTES(sp),sp
-	raster_return
+	rts
 
 .Lshade_odd:
 	sub.w	d0,d6

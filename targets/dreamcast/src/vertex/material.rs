@@ -66,7 +66,7 @@ impl Mist {
 struct Source {
     /// In the world's space, at length 1.
     towards: Vector<f32>,
-    /// Half way from there to the viewer, at any length.
+    /// Half way from there to the viewer.
     halfway: Vector<f32>,
     half_color: Shade,
 }
@@ -111,7 +111,7 @@ impl Material {
             if let Some(highlight) = lighting.highlight {
                 let squarings = highlight.tightness.min(6);
                 let strength = u16::from(highlight.strength) + u16::from(highlight.strength >> 7);
-                source.halfway = towards + viewer.normalized();
+                source.halfway = (towards + viewer.normalized()).normalized();
                 material.gleams[index] = Gleam {
                     squarings: squarings.into(),
                     least_cosine: LEAST_COSINES[usize::from(squarings)],
@@ -161,14 +161,22 @@ impl Material {
         }
     }
 
-    /// Brings the lights into the space of a mesh that `model` places.
+    /// Brings the lights into the space of a mesh that `model` places. Only the directions of its
+    /// axes count, so a stretched box is lit as it is in software.
     pub(crate) fn turn(&mut self, model: &Matrix<f32>) {
-        for index in 0..self.count.min(MAX_LIGHTS) {
-            let [x, y, z] = model.direction_before(self.sources[index].towards).parts();
+        if self.count == 0 {
+            return;
+        }
+        let [a, b, c] = &model.rows;
+        let axis = |axis: usize| Vector::new(a[axis], b[axis], c[axis]).normalized();
+        let [x, y, z] = [axis(0), axis(1), axis(2)];
+        let turned = |direction| [x.dot(direction), y.dot(direction), z.dot(direction)];
+        for (index, source) in self.sources.iter().enumerate().take(self.count) {
+            let [x, y, z] = turned(source.towards);
             self.lamps[index].towards = [x, y, z];
             if self.has_highlights {
-                let halfway = model.direction_before(self.sources[index].halfway);
-                self.gleams[index].halfway = [halfway.x, halfway.y, halfway.z, 0.0];
+                let [a, b, c] = turned(source.halfway);
+                self.gleams[index].halfway = [a, b, c, 0.0];
                 self.gleams[index].towards = [x, y, z, 0.0];
             }
         }

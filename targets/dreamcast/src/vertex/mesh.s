@@ -22,7 +22,7 @@
 
 ! tinpan_sh4_place(r4: a Lens, r5: the model's matrix, r6: Bounds, r7: a Placed)
 ! Gives 0 if the mesh's cube is out of view, or else 1, or 2 if the matrix mirrors. The first and the
-! last are 8-byte aligned. Clobbers r0-r7, T, fr0-fr11, FPUL and XMTRX. About 200 cycles.
+! last are 8-byte aligned. Clobbers r0-r7, T, fr0-fr11, FPUL and XMTRX. About 230 cycles.
 !
 ! Changing banks makes the four vectors just transformed the matrix for the next step.
 	.section .text.tinpan_sh4_place, "ax"
@@ -53,25 +53,30 @@ tinpan_sh4_place:
 	.endr
 	fcmp/gt	fr15, fr3;		fldi0	fr15
 
-	! The light, in the mesh's space. The lens has a tiny fourth part, so that its length is not 0.
+	! The light along each axis of the mesh, over that axis's length. The lens has a tiny fourth
+	! part for each, so that no length is 0.
 	fipr	fv12, fv0;		movt	r3
-	fipr	fv12, fv4
-	fipr	fv12, fv8
+	fipr	fv12, fv4;		mov	r7, r1
+	fipr	fv12, fv8;		add	#{towards} + 12, r1
 	fmov.s	@r4+, fr15
 	fmov	fr3, fr12
 	fmov	fr7, fr13
 	fmov	fr11, fr14
-	fipr	fv12, fv12
 	.irp	part, fr3, fr7, fr11
-	fldi0	\part
+	fmov	fr15, \part
 	.endr
-	ftrv	xmtrx, fv0;		mov	r7, r1
-	fsrra	fr15;			add	#{towards} + 12, r1
+	.irp	axis, fv0, fv4, fv8
+	fipr	\axis, \axis
+	.endr
+	.irp	part, fr3, fr7, fr11
+	fsrra	\part
+	.endr
+	fmul	fr3, fr12;		fldi0	fr3
+	fmul	fr7, fr13;		fldi0	fr7
+	fmul	fr11, fr14;		fldi0	fr11
+	ftrv	xmtrx, fv0
 	ftrv	xmtrx, fv4
 	ftrv	xmtrx, fv8
-	.irp	part, fr14, fr13, fr12
-	fmul	fr15, \part
-	.endr
 	.irp	part, fr14, fr13, fr12
 	fmov.s	\part, @-r1
 	.endr

@@ -30,10 +30,11 @@ impl Point {
     }
 
     /// The square of the distance, which is below 2^15.
+    #[inline(always)]
     pub fn distance(self, other: Self) -> u16 {
         let square = |part: usize| {
-            let difference = u16::from(self.0[part].abs_diff(other.0[part]));
-            difference * difference
+            let difference = i16::from(self.0[part]) - i16::from(other.0[part]);
+            (difference * difference) as u16
         };
         square(0) + square(1) + square(2)
     }
@@ -133,20 +134,40 @@ impl Matcher {
     /// The entries of a small palette whose checkerboard looks most like `color`.
     pub fn nearest_pair(&self, color: Color, in_fog: bool) -> [u8; 2] {
         let (point, background) = (Point::of(color), Point::of(self.entries[0]));
-        let (mut seen, mut count) = ([(0, 0); PAIRED_ENTRIES], 0);
-        let mut best = (i32::MAX, [0; 2]);
-        for index in self.indices(in_fog).take(PAIRED_ENTRIES) {
-            let index = usize::from(index) % PAIRED_ENTRIES;
-            // The background may have changed since the table was made.
-            let own = if index == 0 { background } else { self.points[index] };
-            let distance = i32::from(own.distance(point));
-            if 16 * distance < best.0 {
-                best = (16 * distance, [index; 2]);
+        let (mut near, mut count, mut best) = ([(0, 0); PAIRED_ENTRIES], 0, (i32::MAX, [0; 2]));
+        // The background may have changed since the tables were made.
+        let point_of = |index: u8| match usize::from(index) % PAIRED_ENTRIES {
+            0 => background,
+            index => self.points[index],
+        };
+        for (entry, index) in near.iter_mut().zip(self.indices(in_fog)) {
+            *entry = (index as u8, i32::from(point_of(index as u8).distance(point)));
+            if 16 * entry.1 < best.0 {
+                best = (16 * entry.1, [index as u8; 2]);
             }
-            for &(other, other_distance) in &seen[..count] {
-                let apart = match other {
-                    0 => own.distance(background),
-                    _ => self.distances[index][other],
+            count += 1;
+        }
+        // A pattern with the background is what fog is expected to look like, so it counts less.
+        for &(index, distance) in &near[1..if in_fog { count } else { 1 }] {
+            let apart = i32::from(point_of(index).distance(background));
+            let error = 8 * (distance + near[0].1) - 4 * apart + (apart >> 3);
+            if error < best.0 {
+                best = (error, [0, index]);
+            }
+        }
+        // A pair's error is at least twice the sum of its distances, which rules most entries out.
+        let (limit, mut kept) = (best.0 >> 1, 0);
+        for place in 0..count {
+            let (index, distance) = near[place];
+            if distance > limit {
+                continue;
+            }
+            for &(other, other_distance) in &near[..kept] {
+                let [a, b] = [index, other].map(|index| usize::from(index) % PAIRED_ENTRIES);
+                let apart = if b == 0 {
+                    point_of(index).distance(background)
+                } else {
+                    self.distances[a][b]
                 };
                 // 16 times the distance from their middle, which follows from the three sides,
                 // plus once the distance between them, since a harsh pattern is an error too.
@@ -155,8 +176,8 @@ impl Matcher {
                     best = (error, [other, index]);
                 }
             }
-            (seen[count], count) = ((index, distance), count + 1);
+            (near[kept], kept) = ((index, distance), kept + 1);
         }
-        best.1.map(|index| index as u8)
+        best.1
     }
 }

@@ -3,11 +3,12 @@
 //! Each colour that is drawn gets a *slot*, and keeps it from frame to frame. A face's *ink* is the
 //! two indices that its pixels take in a checkerboard, for a slot under some light and fog.
 //!
-//! While there are entries enough, each slot has a [ramp](ramps) of its own. Otherwise the entries
-//! are chosen for all slots together, and inks are [matched](matching) to them. Either way, a frame
-//! that brings no new colour changes nothing.
+//! While there are entries enough, each slot has a [ramp](ramps) of its own. A large palette with
+//! many colours in fog is a [pool] instead. Otherwise the entries are chosen for all slots together,
+//! and inks are [matched](matching) to them. A frame that brings no new colour changes none.
 
 mod matching;
+mod pool;
 mod ramps;
 mod slots;
 #[cfg(test)]
@@ -18,6 +19,7 @@ use core::cell::Cell;
 use super::Surface;
 use crate::Color;
 use matching::{Matcher, PAIRED_ENTRIES};
+use pool::Pool;
 use ramps::Ramps;
 use slots::{MOST_SLOTS, Slots};
 
@@ -56,12 +58,13 @@ pub struct PaletteMemory {
     inks: [u8; MATCHED_SLOTS * SLOT_INKS],
     colors: [Color; MOST_SLOTS],
     matcher: Matcher,
+    pooled: [u16; 256],
 }
 
 impl PaletteMemory {
     /// All zeros.
     pub const fn new() -> Self {
-        Self { inks: [0; _], colors: [Color(0); _], matcher: Matcher::new() }
+        Self { inks: [0; _], colors: [Color(0); _], matcher: Matcher::new(), pooled: [0; _] }
     }
 }
 
@@ -77,7 +80,7 @@ impl Default for PaletteMemory {
 pub struct Palette<'m> {
     /// The levels of a ramp if a flat face's ink is simply one of them, or else 0.
     plain_levels: u8,
-    /// [`Ramps::NONE`] while inks are matched.
+    /// [`Ramps::NONE`] while inks are matched or pooled.
     ramps: Ramps,
     /// Whether `prepare` has work to do.
     has_news: bool,
@@ -95,6 +98,7 @@ pub struct Palette<'m> {
     slots: Slots<'m>,
     inks: &'m [Cell<u8>; MATCHED_SLOTS * SLOT_INKS],
     matcher: &'m mut Matcher,
+    pool: Pool<'m>,
 }
 
 impl<'m> Palette<'m> {
@@ -120,6 +124,7 @@ impl<'m> Palette<'m> {
             slots: Slots::new(&mut memory.colors),
             inks: Cell::from_mut(&mut memory.inks).as_array_of_cells(),
             matcher: &mut memory.matcher,
+            pool: Pool::new(&mut memory.pooled),
         }
     }
 
@@ -166,6 +171,16 @@ impl<'m> Palette<'m> {
             self.update(background, has_fog, &mut |index, color| surface.set_color(index, color));
         }
         self.slots.end_frame();
+    }
+
+    /// Sets the entries that this frame's inks have taken, if they took any.
+    #[inline]
+    pub fn finish(&mut self, surface: &mut impl Surface) {
+        if self.pool.len != 0
+            && self.pool.end_frame(&mut |index, color| surface.set_color(index, color))
+        {
+            self.outdate();
+        }
     }
 
     /// The indices of a flat face, with `fog` in eighths. Pixel (x, y) takes `ink[(x ^ y) & 1]`.
@@ -238,20 +253,32 @@ impl<'m> Palette<'m> {
         self.is_animated[0] |= starts_animating;
         self.has_fog |= has_fog;
         let (first, free) = (self.reserved + 1, self.free_entries());
-        let ramps = Ramps::new(first as u8, free, self.slots.colors().len(), self.has_fog);
+        let count = self.slots.colors().len();
+        let is_pooled = self.has_fog && free >= 64 && usize::from(free) < 15 * count;
+        let ramps = if is_pooled {
+            Ramps::NONE
+        } else {
+            Ramps::new(first as u8, free, count, self.has_fog)
+        };
         let (changed, has_shrunk) = self.slots.take_changes();
-        let is_anew = self.is_outdated || has_shrunk || ramps != self.ramps;
+        let is_anew = self.is_outdated
+            || has_shrunk
+            || ramps != self.ramps
+            || is_pooled != (self.pool.len != 0);
         let has_new_fog = self.has_fog && is_new_background;
         let colors = self.slots.colors();
         let is_changed = |slot: usize| changed >> slot & 1 != 0;
         let mut forgets_all = is_anew || has_new_fog;
+        if forgets_all {
+            self.pool.reset(first as u8, if is_pooled { free } else { 0 });
+        }
         if ramps != Ramps::NONE {
             for (slot, &color) in colors.iter().enumerate() {
                 if forgets_all || is_changed(slot) {
                     ramps.write(slot as u8, color, background, set);
                 }
             }
-        } else {
+        } else if !is_pooled {
             let lacks = |(slot, &color)| is_changed(slot) && free > 0 && self.matcher.lacks(color);
             if is_anew || starts_animating || colors.iter().enumerate().any(lacks) {
                 let borrowed = if self.is_animated[1] && free > 0 { first } else { 1 };
@@ -293,6 +320,7 @@ impl<'m> Palette<'m> {
         let color = self.slots.colors().get(usize::from(slot)).copied().unwrap_or_default();
         let wanted = shaded(color, light.into(), self.matcher.entries[0], fog);
         let [a, b] = match (self.is_small(), self.ramps == Ramps::NONE) {
+            (false, _) if self.pool.len != 0 => return self.pool.index(wanted),
             (false, _) => return self.matcher.nearest(wanted, fog > 0),
             (true, true) => self.matcher.nearest_pair(wanted, fog > 0),
             (true, false) => [self.ramps.index(slot, light, fog); 2],

@@ -80,6 +80,30 @@ fn a_large_palette_gives_each_colour_its_own_shades() {
 }
 
 #[test]
+fn many_colours_in_fog_get_the_entries_that_their_faces_need() {
+    let mut screen = Screen::<256>::new(true);
+    // The faces change in every frame, so the pool runs out, and then they rest.
+    for frame in 0..90 {
+        let (colors, change) = (seeded(40), frame.min(20));
+        let faces =
+            Vec::from_iter((screen.frame(&colors).into_iter().zip(colors).zip(0_u8..)).map(
+                |((slot, color), face)| {
+                    let (light, fog) = ((face + change).wrapping_mul(37), (face + change) % 8);
+                    (screen.palette.ink(slot, light, fog)[0], shaded(color, light.into(), SKY, fog))
+                },
+            ));
+        screen.palette.finish(&mut screen.surface);
+        for (index, wanted) in faces.into_iter().filter(|_| !(5..70).contains(&frame)) {
+            let seen = screen.surface.palette[usize::from(index)].channels();
+            assert!(
+                seen.iter().zip(wanted.channels()).all(|(a, b)| a.abs_diff(b) <= 20),
+                "{frame}"
+            );
+        }
+    }
+}
+
+#[test]
 fn with_sixteen_entries_each_colour_is_told_from_the_others() {
     let mut screen = Screen::<16>::new(false);
     screen.palette.reserve(&[Color::WHITE, Color::rgb(255, 0, 68)], &mut screen.surface);
@@ -171,6 +195,8 @@ fn stays_inside<const COLORS: usize>() {
                 let ink = screen.palette.ink(slot, slot.wrapping_mul(37), slot % 8);
                 assert!(ink.iter().all(|&index| usize::from(index) < COLORS));
             }
+            screen.palette.finish(&mut screen.surface);
+            assert!(screen.surface.palette[1..].iter().zip(&own).all(|(entry, own)| entry == own));
         }
     }
 }
