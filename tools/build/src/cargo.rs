@@ -139,7 +139,8 @@ impl<'a> Build<'a> {
         let mut cargo = self.cargo("build")?;
         cargo.envs(variables.iter().copied());
         let what = format!("Building {} for {}", self.package, self.target.name);
-        let deps = self.work_folder.join(self.target.triple).join("release/deps");
+        let machine = if self.target.is_desktop() { "" } else { self.target.triple };
+        let deps = self.work_folder.join(machine).join("release/deps");
         let mut too_big = None;
         let built = stale::guard(&deps, || progress::step(&what, || compile(cargo, &mut too_big)))?;
         if let Some((name, excesses)) = too_big {

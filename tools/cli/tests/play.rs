@@ -4,11 +4,12 @@
 mod common;
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use common::Sandbox;
-use tinpan_build::TARGETS;
+use tinpan_build::{Image, TARGETS};
 use tinpan_emulators::media::likeness;
+use tinpan_emulators::runners::hatari;
 
 /// Plays and renders with the same arguments, compares the two, and returns the figures.
 fn play_as_rendered(sandbox: &Sandbox, shared: &str, more: &str) -> serde_json::Value {
@@ -72,6 +73,26 @@ fn the_ste_plays_what_render_predicts_of_its_fast_mixer() {
     let power = |name| sandbox.wav(name).2.iter().map(|&it| f64::from(it).powi(2)).sum::<f64>();
     let decibels = 10.0 * (power("played.wav") / power("rendered.wav")).log10();
     assert!(decibels.abs() < 0.5, "{decibels} dB");
+
+    let file = PathBuf::from(figures["image"].as_str().unwrap());
+    let image = Image { name: "4ch".into(), elf: file.with_extension("elf"), file };
+    let printed_on = |options: &str| {
+        let (folder, options) = (tempfile::tempdir().unwrap(), Vec::from_iter(options.split(' ')));
+        let output =
+            hatari::command(&image, folder.path(), 4.0, &options).unwrap().output().unwrap();
+        String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned()
+    };
+    // At a Mega STE's speed, the second of two commands can come while the first is being sent.
+    let trace = printed_on("--machine ste --cpuclock 16 --trace dmasound");
+    let [left, right] =
+        ["left", "right"].map(|side| trace.matches(&format!("new {side} volume")).count());
+    assert!(left > 50 && left.abs_diff(right) <= 1, "{left} and {right} volumes");
+    // TOS cuts a message off at 40 columns unless `ESC v` comes first.
+    let console = printed_on("--machine st");
+    assert!(
+        console.split_once("\x1bv").is_some_and(|it| it.1.contains("needs an STE")),
+        "{console}"
+    );
 }
 
 #[test]

@@ -13,16 +13,21 @@ const FUNCTIONS_SHOWN: usize = 3;
 
 /// Turns a bad ending into an error that starts with its kind.
 pub fn check(image: &Image, transcript: &Transcript) -> Result<()> {
+    // A desktop program's file is of another kind, and its faults have no addresses.
     let with_places = |describe: &dyn Fn(&Places) -> String| {
-        anyhow::Ok(describe(&Places::of(&Elf::parse(&files::read(&image.elf)?)?)))
+        Some(describe(&Places::of(&Elf::parse(&files::read(&image.elf).ok()?).ok()?)))
     };
+    let frame = || anyhow::Ok(transcript.reports("frame")?.len() + 1);
     match &transcript.ending {
-        Ending::Crash(cause) => bail!("crash: {}", with_places(&|places| named(cause, places))?),
+        Ending::Crash(cause) => {
+            bail!("crash: {}", with_places(&|places| named(cause, places)).unwrap_or(cause.clone()))
+        }
         Ending::Stall { seconds, samples } => bail!(
             "hang: frame {} has not ended after {seconds:.0} s. The program was in:{}",
-            transcript.reports("frame")?.len() + 1,
-            with_places(&|places| shares(samples, places))?
+            frame()?,
+            with_places(&|places| shares(samples, places)).unwrap_or_default()
         ),
+        Ending::Hang(limit) => bail!("hang: frame {} has not ended within {limit}", frame()?),
         _ if transcript.reports("boot")?.len() > 1 => {
             bail!("crash: the program started again, as it does after a jump to address 0")
         }

@@ -167,5 +167,12 @@ mod tests {
     fn a_run_that_failed_or_measured_nothing_has_no_figures() {
         assert!(playback(&LINES, Ending::Panic("oh".into())).is_err());
         assert!(playback(&LINES[..1], Ending::Done).is_err());
+        assert!(playback(&["@boot", LINES[0], LINES[1], "@boot"], Ending::Stopped).is_err());
+    }
+
+    #[test]
+    fn a_crash_keeps_its_cause_when_there_are_no_symbols() {
+        let error = playback(&LINES, Ending::Crash("a fault at 0x10".into())).unwrap_err();
+        assert_eq!(error.to_string(), "crash: a fault at 0x10");
     }
 }
