@@ -87,6 +87,10 @@ fn changes() -> impl Strategy<Value = Vec<(Index, u8)>> {
 }
 
 fn play_a_while(song: &Song, data: &[u8]) {
+    // Damage can ask for more voices than the fixture has.
+    if song.channels() > 32 {
+        return;
+    }
     let (mut player, mut listener) = (started(song, Repeat::Loop), Listener::default());
     Trace::from(&mut player, &mut listener, 300);
     player.seek(1);
