@@ -56,4 +56,17 @@ fn the_desktop_plays_and_draws_as_itself_and_as_a_machine() {
         let png = png::Decoder::new(fs::File::open(user.path("a.png")).unwrap());
         assert_eq!(png.read_info().unwrap().info().size(), size);
     }
+
+    let faults = r#"
+        assert!(!machine.keys.is_held(Key::B), "too keen");
+        if machine.keys.is_held(Key::Start) {
+            extern crate std;
+            std::process::abort();
+        }
+        let angle"#;
+    user.edit("let angle", faults);
+    let errors = user.fails("run --target desktop --press B@0.1");
+    assert!(errors.contains("panic: src/main.rs:") && errors.contains("too keen"), "{errors}");
+    let errors = user.fails("run --target desktop --press Start@0.1");
+    assert!(errors.contains("crash: the program died"), "{errors}");
 }
