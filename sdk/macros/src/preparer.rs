@@ -86,7 +86,8 @@ fn build_program(folder: &Path) -> Result<PathBuf, String> {
     let quoted = CRATE_FOLDER.replace('\\', "\\\\").replace('"', "\\\"");
     let manifest = format!(
         "[package]\nname = \"preparer\"\nedition = \"2024\"\n\
-         [dependencies]\ntinpan-assets.path = \"{quoted}\"\n[workspace]\n"
+         [dependencies]\ntinpan-assets.path = \"{quoted}\"\n\
+         [profile.release]\nopt-level = 1\n[workspace]\n"
     );
     let folder = folder.join(format!("preparer-{:016x}", hash(CRATE_FOLDER)));
     let build = || {

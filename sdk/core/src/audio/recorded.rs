@@ -71,13 +71,14 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
         mixer: &Mixer<'a, K, VOICES>,
         next_tick: &mut usize,
     ) -> Option<&mut Playback<'a>> {
-        // A program can take voices away through the mixer, and then their lanes are not ours.
-        let (now, has_voices) =
-            (mixer.clock(), self.voices().all(|voice| mixer.is_reserved(voice)));
+        let (now, voices) = (mixer.clock(), self.voices());
         let is_late = self.is_fading() && self.due.wrapping_sub(now) > FADE_TICK;
         let playback = self.recording.get_mut().filter(|_| self.transport == Transport::Playing)?;
         playback.repeats = self.player.repeat() == Repeat::Loop;
-        playback.is_over |= !has_voices;
+        // A program can take its one or two voices away through the mixer, and then it is over.
+        if !(mixer.is_reserved(voices.start) && mixer.is_reserved(voices.end - 1)) {
+            playback.is_over = true;
+        }
         if playback.is_over || is_late {
             (self.due, *next_tick) = (now, now);
         }

@@ -78,7 +78,7 @@ impl Driver {
             seek,
             position,
             park,
-            mix: mix::<WORDS>,
+            mix: mix::<T, WORDS>,
             play: play::<T>,
         }
     }
@@ -261,11 +261,94 @@ fn park(playback: &Playback, lanes: &mut [Lane]) {
     }
 }
 
-fn mix<const WORDS: usize>(
+fn mix<T: Decoded, const WORDS: usize>(
+    mut decks: Decks,
+    mixing: &mut dyn Mixing,
+    frames: usize,
+    grid: usize,
+) -> usize {
+    let buffer = &mut [MaybeUninit::uninit(); WORDS];
+    // This is the driver of the first deck that plays, so `T` is that recording's.
+    if let [Some(only), None] = &mut decks
+        && feed_steadily::<T, WORDS>(only, mixing.lanes(), frames, buffer)
+    {
+        mixing.mix(frames);
+        park(only, mixing.lanes());
+        return frames;
+    }
+    mix_in_runs(decks, mixing, frames, grid, buffer)
+}
+
+/// Decodes `frames` frames and points the voices at them, if the recording is at the output's rate
+/// and reaches no end in them. That is nearly always so, and this takes a third of the set-up that
+/// [`play`] does.
+#[inline(never)]
+fn feed_steadily<T: Decoded, const WORDS: usize>(
+    playback: &mut Playback,
+    lanes: &mut [Lane],
+    frames: usize,
+    buffer: &mut [MaybeUninit<u32>; WORDS],
+) -> bool {
+    let share = (size_of_val(buffer) / size_of::<T>()) >> (playback.channels / 2);
+    let (from, lanes) = (playback.frame, playback.lanes(lanes));
+    let is_steady = matches!(lanes.first(), Some(Lane { step: UNIT_STEP, fraction: 0, .. }))
+        && (1..=share - SLACK).contains(&frames)
+        && from + (frames as u32) < playback.end();
+    if !is_steady {
+        return false;
+    }
+    let mut out = buffer.as_mut_ptr().cast::<T>();
+    for (channel, lane) in lanes.iter_mut().enumerate() {
+        // SAFETY: the frames are in the track. The channel's share of the buffer is aligned, and
+        // holds them and the slack. Every frame that a kernel may read is written.
+        unsafe {
+            let state = playback.states[channel % MAX_CHANNELS];
+            let to = playback.track(channel).1.decode(
+                Cursor { frame: from, state },
+                frames,
+                frames,
+                out,
+            );
+            let start = realigned(out.add(from as usize % BLOCK_FRAMES), frames);
+            start.add(frames).cast::<[T; LOOKAHEAD]>().write([T::SILENCE; _]);
+            playback.states[channel % MAX_CHANNELS] = to.state;
+            playback.last[channel % MAX_CHANNELS] = (*start.add(frames - 1)).top_byte();
+            out = out.add(share);
+            lane.enter(T::DEPTH, start.cast(), out.cast(), 0);
+        }
+        (lane.step, lane.fraction) = (UNIT_STEP, 0);
+    }
+    playback.frame = from + frames as u32;
+    true
+}
+
+/// Where the frames at `start` are, after any move that the machine's kernel gains by.
+///
+/// # Safety
+/// There is at least one. They are in a buffer of words that goes on for 20 bytes after them.
+#[inline(always)]
+unsafe fn realigned<T>(start: *mut T, _frames: usize) -> *mut T {
+    #[cfg(all(feature = "realign", target_os = "none"))]
+    if let (1, shift @ 1..) = (size_of::<T>(), start.addr() % 4) {
+        unsafe extern "C" {
+            fn tinpan_realign(words: *mut u32, bytes: usize, shift: usize);
+        }
+        // SAFETY: the caller's promises are the routine's needs.
+        unsafe {
+            tinpan_realign(start.sub(shift).cast(), _frames, shift);
+            return start.sub(shift);
+        }
+    }
+    start
+}
+
+#[inline(never)]
+fn mix_in_runs(
     decks: Decks,
     mixing: &mut dyn Mixing,
     mut frames: usize,
     grid: usize,
+    buffer: &mut [MaybeUninit<u32>],
 ) -> usize {
     /// The mixer, with the second deck's recording decoded in front of it.
     struct Behind<'m, 'a>(&'m mut Playback<'a>, &'m mut dyn Mixing, Scratch<'m>);
@@ -283,10 +366,9 @@ fn mix<const WORDS: usize>(
     for playback in decks.iter().flatten().filter(|playback| !playback.repeats) {
         frames = playback.frames_to_end(mixing.lanes(), frames, grid);
     }
-    let buffer = &mut [MaybeUninit::uninit(); WORDS];
     match decks {
         [Some(first), Some(second)] => {
-            let (buffer, rest) = buffer.split_at_mut(WORDS / 2);
+            let (buffer, rest) = buffer.split_at_mut(buffer.len() / 2);
             let mut behind = Behind(second, mixing, Scratch { buffer: rest, grid });
             (first.driver.play)(first, &mut behind, frames, &mut Scratch { buffer, grid });
         }

@@ -67,3 +67,33 @@ tinpan_decode_adpcm_8:
     pop     {r4-r11, lr}
     bx      lr
 .size tinpan_decode_adpcm_8, . - tinpan_decode_adpcm_8
+
+@ tinpan_realign(r0 words, r1 bytes, r2 shift)
+@
+@ Moves the `bytes` bytes that start `shift` bytes past r0 down to r0, which is word aligned. `shift`
+@ is 1 to 3, and `bytes` is at least 1 and is rounded up to 16. It reads one word more than it writes.
+@ It follows the C convention, and takes 1.9 cycles a byte.
+.section .iwram.tinpan_realign, "ax", %progbits
+.balign 4
+.global tinpan_realign
+.type tinpan_realign, %function
+tinpan_realign:
+    push    {r4-r8}
+    mov     r2, r2, lsl #3
+    rsb     r3, r2, #32
+    ldr     r12, [r0]
+1:  mov     r4, r12, lsr r2
+    ldmib   r0, {r6-r8, r12}
+    orr     r4, r4, r6, lsl r3
+    mov     r5, r6, lsr r2
+    orr     r5, r5, r7, lsl r3
+    mov     r6, r7, lsr r2
+    orr     r6, r6, r8, lsl r3
+    mov     r7, r8, lsr r2
+    orr     r7, r7, r12, lsl r3
+    stmia   r0!, {r4-r7}
+    subs    r1, r1, #16
+    bgt     1b
+    pop     {r4-r8}
+    bx      lr
+.size tinpan_realign, . - tinpan_realign
