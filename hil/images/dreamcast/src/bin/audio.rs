@@ -101,6 +101,11 @@ fn benchmark<K: Kernel<Frame = [i16; 2], Output = [[i16; 2]]>, const VOICES: usi
     let portable = measure(&mut rig, &DREAMCAST, workload);
 
     let mut console = Console { audio, vblank, stopwatch };
+    // In its first few frames the driver may mix a block more, as it finds where the AICA is.
+    for _ in 0..16 {
+        console.vblank.wait();
+        console.audio.update();
+    }
     let measurement = measure(&mut console, &DREAMCAST, workload);
     image::report(&DREAMCAST, workload, &measurement, DMA_CYCLES);
     image::report_portable(&portable, &measurement);
