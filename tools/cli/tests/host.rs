@@ -114,10 +114,11 @@ fn a_compressed_sound_is_described_rendered_and_packed_as_music() {
     sandbox.succeeds("render tones -o out.wav");
     let (_, _, samples) = sandbox.wav("out.wav");
     assert_eq!(samples.len(), 2 * 4410);
-    for (index, &sample) in samples.iter().enumerate().take(2000).skip(200) {
+    // The file's loop is not seamless, so the frames next to its ends are left out.
+    for (index, &sample) in samples.iter().enumerate().take(4000).skip(600) {
         let turns = [440.0, 660.0][index % 2] * (index / 2) as f64 / 44_100.0;
         let wanted = 16384.0 * (std::f64::consts::TAU * turns).sin();
-        assert!((f64::from(sample) - wanted).abs() < 800.0, "{index}: {sample}, not {wanted}");
+        assert!((f64::from(sample) - wanted).abs() < 100.0, "{index}: {sample}, not {wanted}");
     }
 
     for (target, voices) in [("gba", 1), ("atari-st", 1), ("dreamcast", 2)] {

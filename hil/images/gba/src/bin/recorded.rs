@@ -11,7 +11,7 @@ fn main(mut gba: Gba) -> ! {
     let case = chosen_case();
     if let Job::Recorded(layout) = case.job {
         let case = Case { job: Job::Audio(layout, recorded::looping(&recorded::GBA)), ..*case };
-        benchmark(gba, &case, |sound| audio!(sound, voices: 8, rate: Hz18157, speakers: Mono));
+        benchmark(gba, &case, |sound| audio!(sound, voices: 4, rate: Hz18157, speakers: Mono));
     }
     recorded::report_decode::<u8>(&mut |work| gba.stopwatch.time(work));
     finish(gba.vblank)
