@@ -4,6 +4,7 @@ use super::arithmetic::{least, shifted};
 use super::fog::BANDS;
 use super::palette::Palette;
 use super::queue::Queue;
+use super::workspace::Work;
 use super::*;
 use crate::fixed::{Fixed, Matrix};
 use crate::mesh::{Offset, Part, Polygon, Shape};
@@ -12,7 +13,7 @@ use crate::vertex::{Color, IntegerLights, Lights, Normal};
 /// What a [`Pipeline`] draws into.
 #[derive(Debug)]
 pub struct Frame<'m> {
-    pub(super) scratch: &'m mut Scratch,
+    pub(super) scratch: &'m mut Work,
     pub(super) queue: Queue<'m>,
     pub(super) view: View,
     /// The scene has neither fog nor highlights.
@@ -130,7 +131,7 @@ impl Frame<'_> {
     /// a farther face has to make room for it.
     #[inline(always)]
     pub fn draw_polygon<P: Pipeline>(&mut self, polygon: &Polygon, offsets: &[Offset]) {
-        let Scratch { assembly, outlines: [a, b, c], .. } = &mut *self.scratch;
+        let Work { assembly, outlines: [a, b, c], .. } = &mut *self.scratch;
         let (mut outline, mut other, mut farther) = (a, b, c);
         let flat = match &self.shine {
             Some(lights) => shine(lights, polygon.normal),

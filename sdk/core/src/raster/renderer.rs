@@ -2,12 +2,11 @@
 
 use core::marker::PhantomData;
 
-use super::palette::Palette;
-use super::queue::Queue;
+use super::workspace::Setting;
 use super::*;
 use crate::chunky::{Area, Canvas};
 use crate::fixed::{Fixed, Matrix, Vector};
-use crate::vertex::{Color, IntegerLights, Lighting, Lights, Portable, Scalar, Viewport};
+use crate::vertex::{Color, IntegerLights, Lights, Portable, Scalar, Viewport};
 use crate::{Graphics, Mesh, Scene, Shortage};
 
 /// Fills through a depth buffer. It is a pointer so that only programs that have one link it.
@@ -23,11 +22,8 @@ pub struct Renderer<'m, D, S, P = Portable<S>> {
     has_fog: bool,
     /// No face of this frame is in a lower layer.
     lowest_layer: i8,
-    pub(super) frame: Frame<'m>,
-    scene: Scene<Fixed>,
-    /// What the view's rows and lamps were last set from.
-    aimed: Option<(Matrix<Fixed>, Fixed)>,
-    lit: Option<Lighting<Fixed>>,
+    pub(super) frame: &'m mut Frame<'m>,
+    setting: &'m mut Setting,
     depth_buffer: Option<(&'m mut [u16], DepthFill<D>)>,
     surface: D,
     pipeline: PhantomData<(S, P)>,
@@ -44,29 +40,20 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
     }
 
     /// As [`Renderer::new`], with the workspace in two places.
-    #[inline(always)]
     pub fn from_parts<const TRIANGLES: usize>(
         mut surface: D,
         scratch: &'m mut Scratch,
         store: &'m mut Store<TRIANGLES>,
     ) -> Self {
-        let (palette, faces) = store.open();
+        let scene = Scene { shading: D::SHADING, ..Scene::new(surface.aspect()) };
+        let (setting, memory) = store.open(scene);
         let viewport = Viewport::new(surface.canvas().width(), surface.canvas().height());
         Self {
             is_stale: true,
             has_fog: false,
             lowest_layer: 0,
-            frame: Frame {
-                scratch,
-                queue: Queue::new(faces),
-                view: View::new(viewport),
-                is_plain: true,
-                shine: None,
-                palette: Palette::new(D::COLORS, palette),
-            },
-            scene: Scene { shading: D::SHADING, ..Scene::new(surface.aspect()) },
-            aimed: None,
-            lit: None,
+            frame: scratch.open(memory, viewport, D::COLORS),
+            setting,
             depth_buffer: None,
             surface,
             pipeline: PhantomData,
@@ -149,10 +136,10 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
     /// Draws what is queued, and empties the queue. It gives the area of the rectangles.
     #[inline(never)]
     pub(super) fn fill_frame(&mut self) -> Area {
-        let Frame { scratch, queue, palette, .. } = &mut self.frame;
-        palette.prepare(self.scene.background, self.has_fog, &mut self.surface);
-        self.has_fog &= self.scene.fog.is_some();
-        let mut layer = core::mem::replace(&mut self.lowest_layer, self.scene.layer).into();
+        let Frame { scratch, queue, palette, .. } = &mut *self.frame;
+        palette.prepare(self.setting.scene.background, self.has_fog, &mut self.surface);
+        self.has_fog &= self.setting.scene.fog.is_some();
+        let mut layer = core::mem::replace(&mut self.lowest_layer, self.setting.scene.layer).into();
         while layer < Sorted::NO_LAYER {
             let (faces, corner_depths) = queue.faces();
             let sorted = P::sort(faces, layer, &mut scratch.buckets);
@@ -176,14 +163,14 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
     /// Brings the view up to date with the scene.
     #[inline(never)]
     fn follow_scene(&mut self) {
-        let (scene, frame) = (&self.scene, &mut self.frame);
+        let (scene, frame) = (&self.setting.scene, &mut *self.frame);
         let (view, zoom) = (scene.camera.view(), scene.camera.lens().rows[1][1]);
-        if !self.aimed.as_ref().is_some_and(|known| known.0 == *view && known.1 == zoom) {
-            self.aimed = Some((*view, zoom));
+        if !self.setting.aimed.as_ref().is_some_and(|known| known.0 == *view && known.1 == zoom) {
+            self.setting.aimed = Some((*view, zoom));
             frame.view.aim(&scene.camera);
         }
-        if self.lit.as_ref() != Some(&scene.lighting) {
-            self.lit = Some(scene.lighting);
+        if self.setting.lit.as_ref() != Some(&scene.lighting) {
+            self.setting.lit = Some(scene.lighting);
             frame.view.lamps = Lamps::new(&scene.lighting);
         }
         frame.view.set(scene);
@@ -201,7 +188,7 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
         if self.is_stale {
             self.follow_scene();
         }
-        let Scene { lighting, camera, .. } = &self.scene;
+        let Scene { lighting, camera, .. } = &self.setting.scene;
         if lighting.highlight.is_some() {
             self.frame.shine = Some(IntegerLights::new(lighting, model, camera.backwards()));
         }
@@ -210,7 +197,7 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
             let origin = model.point(shape.origin).parts();
             model.rows.iter_mut().zip(origin).for_each(|(row, part)| row[3] = part);
         }
-        P::draw(&mut self.frame, shape, &model, color);
+        P::draw(self.frame, shape, &model, color);
     }
 }
 
@@ -219,7 +206,7 @@ impl<D: Surface, S: Scalar<Real = Fixed>, P: Pipeline> Graphics for Renderer<'_,
 
     fn scene(&mut self) -> &mut Scene<Fixed> {
         self.is_stale = true;
-        &mut self.scene
+        &mut self.setting.scene
     }
 
     #[inline]
@@ -227,7 +214,7 @@ impl<D: Surface, S: Scalar<Real = Fixed>, P: Pipeline> Graphics for Renderer<'_,
         if self.is_stale || mesh.shape.origin != Vector::ZERO {
             self.draw_slowly(&mesh.shape, model, color);
         } else {
-            P::draw(&mut self.frame, &mesh.shape, model, color);
+            P::draw(self.frame, &mesh.shape, model, color);
         }
     }
 

@@ -4,11 +4,14 @@ use core::mem::MaybeUninit;
 
 use super::order::Buckets;
 use super::palette::PaletteMemory;
-use super::queue::SPARE;
-use super::{Assembly, Face, Outline};
+use super::queue::{Queue, SPARE};
+use super::{Assembly, Face, Frame, Outline, Palette, View};
+use crate::Scene;
+use crate::fixed::{Fixed, Matrix};
+use crate::vertex::{Lighting, Viewport};
 
 /// The memory in which a [`Renderer`](super::Renderer) gathers a frame: 28 bytes for each of
-/// `TRIANGLES` faces that are in view and face the viewer, and 7 KB. A quad counts as one face.
+/// `TRIANGLES` faces that are in view and face the viewer, and 10 KB. A quad counts as one face.
 ///
 /// `VERTICES` has no effect, as a mesh of any size is drawn in the same memory.
 #[derive(Debug)]
@@ -28,22 +31,67 @@ impl<const VERTICES: usize, const TRIANGLES: usize> Workspace<VERTICES, TRIANGLE
 /// The small and busy part of a [`Workspace`], for a machine with a little fast memory.
 #[derive(Debug)]
 pub struct Scratch {
-    pub(super) assembly: Assembly,
-    pub(super) outlines: [Outline; 3],
-    pub(super) buckets: Buckets,
+    work: Work,
+    /// It is kept here and not in the renderer, which a program's stack may hold several copies of.
+    frame: MaybeUninit<Frame<'static>>,
+}
+
+// SAFETY: the frame's references are read only through the renderer that has just written them.
+unsafe impl Send for Scratch {}
+// SAFETY: a shared reference gives nothing.
+unsafe impl Sync for Scratch {}
+
+/// What the steps from a mesh to its faces pass to each other.
+#[derive(Debug)]
+pub(super) struct Work {
+    pub assembly: Assembly,
+    pub outlines: [Outline; 3],
+    pub buckets: Buckets,
 }
 
 impl Scratch {
     /// One of zeros.
     #[expect(clippy::new_without_default, reason = "it belongs in a static, not on a stack")]
     pub const fn new() -> Self {
-        Self { assembly: Assembly::ZERO, outlines: [Outline::EMPTY; _], buckets: [0; _] }
+        let work =
+            Work { assembly: Assembly::ZERO, outlines: [Outline::EMPTY; _], buckets: [0; _] };
+        Self { work, frame: MaybeUninit::uninit() }
     }
+
+    /// An empty frame for a screen of so many `colors`.
+    #[inline(never)]
+    pub(super) fn open<'m>(
+        &'m mut self,
+        (palette, faces): (&'m mut PaletteMemory, &'m mut [Face]),
+        viewport: Viewport,
+        colors: usize,
+    ) -> &'m mut Frame<'m> {
+        // SAFETY: only the lifetime differs, and the place counts as empty once that ends.
+        let place = unsafe { &mut *(&raw mut self.frame).cast::<MaybeUninit<Frame<'m>>>() };
+        place.write(Frame {
+            scratch: &mut self.work,
+            queue: Queue::new(faces),
+            view: View::new(viewport),
+            is_plain: true,
+            shine: None,
+            palette: Palette::new(colors, palette),
+        })
+    }
+}
+
+/// The scene, and what the view was last set from.
+#[derive(Debug)]
+pub(super) struct Setting {
+    pub scene: Scene<Fixed>,
+    /// The camera's matrix and its zoom.
+    pub aimed: Option<(Matrix<Fixed>, Fixed)>,
+    pub lit: Option<Lighting<Fixed>>,
 }
 
 /// The rest of a [`Workspace`]. It needs no initialising.
 #[derive(Debug)]
 pub struct Store<const TRIANGLES: usize> {
+    setting: MaybeUninit<Setting>,
     palette: MaybeUninit<PaletteMemory>,
     faces: MaybeUninit<Faces<TRIANGLES>>,
 }
@@ -56,20 +104,26 @@ impl<const TRIANGLES: usize> Store<TRIANGLES> {
     #[expect(clippy::new_without_default, reason = "it belongs in a static, not on a stack")]
     pub const fn new() -> Self {
         const { assert!(TRIANGLES <= 65000, "the most triangles in a frame is 65000") };
-        Self { palette: MaybeUninit::uninit(), faces: MaybeUninit::uninit() }
+        Self {
+            setting: MaybeUninit::uninit(),
+            palette: MaybeUninit::uninit(),
+            faces: MaybeUninit::uninit(),
+        }
     }
 
-    pub(super) fn open(&mut self) -> (&mut PaletteMemory, &mut [Face]) {
+    pub(super) fn open(
+        &mut self,
+        scene: Scene<Fixed>,
+    ) -> (&mut Setting, (&mut PaletteMemory, &mut [Face])) {
+        let setting = self.setting.write(Setting { scene, aimed: None, lit: None });
         // SAFETY: both hold only integers, for which zeros are valid, and the two arrays of
         // `Faces` lie end to end.
         unsafe {
             self.palette.as_mut_ptr().write_bytes(0, 1);
             self.faces.as_mut_ptr().write_bytes(0, 1);
-            let faces = self.faces.as_mut_ptr().cast();
-            (
-                self.palette.assume_init_mut(),
-                core::slice::from_raw_parts_mut(faces, TRIANGLES + SPARE),
-            )
+            let faces =
+                core::slice::from_raw_parts_mut(self.faces.as_mut_ptr().cast(), TRIANGLES + SPARE);
+            (setting, (self.palette.assume_init_mut(), faces))
         }
     }
 }

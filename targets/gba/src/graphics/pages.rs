@@ -49,25 +49,30 @@ pub struct Pages {
     hidden: Chunky<'static, WideWrites>,
     hidden_index: usize,
     /// Colours wait here for the picture that they belong to.
-    palette: [u16; 256],
+    palette: &'static mut [u16; 256],
     /// The entries below this include all that have changed.
     changed: usize,
     flipper: Flipper,
     /// Whether each row of the backdrop has one index, as most of a sky does.
-    plain_rows: [bool; HEIGHT as usize],
+    plain_rows: &'static mut [bool; HEIGHT as usize],
 }
 
 impl Screen {
     /// Shows one of two pages of 240x160 pixels in 256 colours (mode 4).
     pub fn into_pages(self) -> Pages {
+        #[cfg_attr(target_arch = "arm", unsafe(link_section = ".ewram.tinpan_gba_pages"))]
+        static mut MEMORY: ([u16; 256], [bool; HEIGHT as usize]) = ([0; _], [false; _]);
+        let memory = &raw mut MEMORY;
+        // SAFETY: this takes the only `Screen`, so it runs once.
+        let (palette, plain_rows) = unsafe { &mut *memory };
         DISPCNT.write(MODE_4_WITH_BG2);
         Pages {
             hidden: page(1),
             hidden_index: 1,
-            palette: [0; 256],
+            palette,
             changed: 256,
             flipper: Flipper::default(),
-            plain_rows: [false; _],
+            plain_rows,
         }
     }
 }
