@@ -136,8 +136,8 @@ proptest! {
     #[test]
     fn large_tiles_have_no_cracks_just_under_the_eye(
         turn in any::<[u16; 2]>(),
-        half in 5.0..90.0,
-        height in 0.2..2.0,
+        half in 5.0..90.0_f64,
+        height in 0.2..2.0_f64,
     ) {
         let colors = picture(|graphics| {
             let floor = Matrix::rotation_y(Angle(turn[0]));
