@@ -21,6 +21,8 @@ SECTIONS {
 
   .iwram : ALIGN(4) {
     __iwram_start = .;
+    *(.iwram.tinpan_data.*)
+    __iwram_code_start = .;
     *(.iwram .iwram.*)
     . = ALIGN(4);
     __iwram_code_end = .;

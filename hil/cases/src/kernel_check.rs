@@ -40,11 +40,19 @@ static POOL: Aligned<[[i16; STRETCH_FRAMES]; 5]> = {
 struct Round {
     max_step: u32,
     gain: Gain,
-    one_sided: bool,
+    panning: Panning,
     /// The stretch of the pool for all lanes, as 8-bit and as 16-bit frames.
     stretches: [usize; 2],
     /// One lane in so many has 16-bit frames.
     sixteen_bit_odds: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Panning {
+    Any,
+    OneSided,
+    /// All but one lane in so many, or with 1 all of them.
+    Centred(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -64,9 +72,10 @@ pub fn check_kernel<K: Kernel>(kernel: K, out: &mut K::Output, rounds: u32) {
     let mut expected = [K::Frame::default(); CHECK_FRAMES];
     let grid = K::Arithmetic::GRID;
     let voices = K::VOICES.min(MAX_LANES - FADE_LANES);
+    let fade_lanes = if K::Arithmetic::WEIGHS_LANES_TOGETHER { FADE_LANES } else { 0 };
     for seed in 0..rounds {
         let random = &mut Random::new(seed);
-        let count = 1 + random.below(voices + FADE_LANES);
+        let count = 1 + random.below(voices + fade_lanes);
         let share = UNITY_GAIN / count as u16;
         let round = Round {
             max_step: random.pick(&[
@@ -83,7 +92,12 @@ pub fn check_kernel<K: Kernel>(kernel: K, out: &mut K::Output, rounds: u32) {
                 Gain::Exactly(share),
                 Gain::Exactly(UNITY_GAIN),
             ]),
-            one_sided: random.below(3) == 0,
+            panning: random.pick(&[
+                Panning::Any,
+                Panning::OneSided,
+                Panning::Centred(1),
+                Panning::Centred(3),
+            ]),
             stretches: random.pick(&[[0, 0], [0, 0], [0, 0], [0, 0], [1, 3], [2, 4]]),
             sixteen_bit_odds: random.pick(&[1, 3, 1000, 1000]),
         };
@@ -123,6 +137,7 @@ impl Round {
         let step = match random.below(8) {
             0 => max_step,
             1 => random.pick(&[0, UNIT_STEP / 16, UNIT_STEP / 2, UNIT_STEP]),
+            2 | 3 => UNIT_STEP,
             _ => UNIT_STEP / 16 + random.bits() % (max_step - UNIT_STEP / 16),
         };
         let mut gains = [0, 1].map(|_| match self.gain {
@@ -130,10 +145,11 @@ impl Round {
             Gain::UpTo(_) if random.below(8) == 0 => 0,
             Gain::UpTo(gain) => random.below(usize::from(gain) + 1) as u16,
         });
-        if channels == 1 {
-            gains[1] = 0;
-        } else if self.one_sided {
-            gains[random.below(2)] = 0;
+        match self.panning {
+            _ if channels == 1 => gains[1] = 0,
+            Panning::OneSided => gains[random.below(2)] = 0,
+            Panning::Centred(odds) if odds == 1 || random.below(odds) != 0 => gains[1] = gains[0],
+            _ => {}
         }
         let shift = usize::from(sixteen_bit);
         let stretch = POOL.0[self.stretches[shift]].as_ptr().cast::<u8>();

@@ -1,6 +1,6 @@
 //! What the audio cases ask of the public API.
 
-use tinpan::mixer::Kernel;
+use tinpan::mixer::{Arithmetic, Kernel};
 use tinpan::sample::Depth;
 use tinpan::{Audio, Effect, Handle, Hertz, Pan, Ratio, Song, Sound, Volume};
 
@@ -113,7 +113,9 @@ impl Performance {
             // Beside the 16-bit noise, the XM would not fit a Cortex-M0's flash.
             Workload::Song(Tune::Xm) => {
                 assert!(depth == Depth::Eight, "the XM is linked only with the 8-bit noise");
-                audio.play_song(Tune::Xm.song());
+                // Only the GBA has the case, and only its kernels gain by resampling.
+                let is_gba = <K::Arithmetic as Arithmetic>::UNIT_STEP_SNAP != 0;
+                audio.play_song(if is_gba { &sounds::GBA_XM } else { Tune::Xm.song() });
             }
             Workload::Song(Tune::Chip) | Workload::Effects => audio.play_song(Tune::Chip.song()),
         }

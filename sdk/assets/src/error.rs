@@ -36,6 +36,8 @@ pub enum Cause {
     Rate(u32),
     /// It is not an OBJ that can be drawn.
     Obj(ObjError),
+    /// It is a pack or a prepared song that cannot be read.
+    Stored(crate::StoredError),
 }
 
 impl fmt::Display for Error {
@@ -62,6 +64,7 @@ impl fmt::Display for Cause {
                 write!(f, "cannot resample to {rate} Hz: the limits are {min} and {max}")
             }
             Self::Obj(error) => error.fmt(f),
+            Self::Stored(error) => error.fmt(f),
         }
     }
 }

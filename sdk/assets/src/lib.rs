@@ -15,6 +15,7 @@ pub mod job;
 mod mesh;
 mod song;
 mod sound;
+mod stored;
 
 use std::fmt;
 use std::path::Path;
@@ -31,6 +32,7 @@ pub use sound::{
     Frames, MAX_PREPARED_RATE_HZ, MAX_RATE_HZ, MusicCost, MusicOptions, PreparedSound,
     RESAMPLED_RATES_HZ, SoundError, SoundFile,
 };
+pub use stored::{Pack, PackKind, StoredError};
 
 /// A kind of file. It displays as its usual extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +55,8 @@ pub enum Format {
     Mp3,
     /// A Wavefront OBJ mesh.
     Obj,
+    /// A pack, or a prepared song.
+    Pack,
 }
 
 impl Format {
@@ -68,6 +72,7 @@ impl Format {
             Self::Flac => "flac",
             Self::Mp3 => "mp3",
             Self::Obj => "obj",
+            Self::Pack => "pack",
         }
     }
 }
@@ -103,7 +108,7 @@ impl Asset {
     fn parse(bytes: &[u8], path: Option<&Path>) -> Result<Self, Cause> {
         if SoundFile::is_sound(bytes) {
             SoundFile::from_bytes(bytes).map(Self::Sound)
-        } else if mesh::is_obj(bytes) {
+        } else if stored::song(bytes).is_none() && mesh::is_obj(bytes) {
             MeshFile::parse(bytes, path).map(Self::Mesh)
         } else {
             SongFile::from_bytes(bytes).map(Self::Song)

@@ -74,6 +74,8 @@ pub struct Options {
     pub voices: Option<usize>,
     pub rate_hz: Option<u32>,
     pub is_stereo: Option<bool>,
+    /// A module is resampled for no rate.
+    pub is_for_any_rate: bool,
 }
 
 /// A macro's name, and what to say of an option that it does not take.
@@ -81,7 +83,7 @@ impl Options {
     pub const SONG: (&str, &str) = (
         "song",
         "`bits = 7`, `bits = 8`, `bits = 16`, `mixer = Fast`, `timing = cia`, `timing = vblank`, \
-         `rate = HZ`, `channels = 1`, `channels = 2`, `voices = 1` to `64`, \
+         `rate = HZ`, `rate = any`, `channels = 1`, `channels = 2`, `voices = 1` to `64`, \
          `level = normalised`, `level = shared` or `level = DECIBELS`, from -24 to 24",
     );
     pub const SOUND: (&str, &str) = ("sound", "`bits = 8`, `bits = 16` or `rate = HZ`");
@@ -144,12 +146,17 @@ impl Arguments {
         Output::parse(&text(self.0.as_slice().first()?)).inspect(|_| drop(self.0.next()))
     }
 
-    /// A song's default bits or `Fast`, if they come next.
+    /// A song's default bits, `BITS at HZ` or `Fast`, if they come next.
     pub fn optional_bits(&mut self) -> Option<Options> {
         let bits = text(self.0.as_slice().first()?);
+        let (bits, rate_hz) = match bits.split_once("at") {
+            Some((bits, hertz)) => (bits, hertz.parse().ok()),
+            None => (bits.as_str(), None),
+        };
         let fast =
             (bits == "Fast").then(|| Options::default().finished_by(SongFile::for_fast_mixer));
-        fast.or_else(|| Options::default().with_song_bits(&bits)).inspect(|_| drop(self.0.next()))
+        fast.or_else(|| Options { rate_hz, ..Options::default() }.with_song_bits(bits))
+            .inspect(|_| drop(self.0.next()))
     }
 
     /// Reads all the rest.
@@ -168,6 +175,9 @@ impl Arguments {
                     let voices =
                         voices.parse().ok().filter(|it| (1..=MAX_CHANNELS).contains(it))?;
                     Some(Options { voices: Some(voices), ..options })
+                }
+                ("rate", "any") if name == Options::SONG.0 => {
+                    Some(Options { is_for_any_rate: true, ..options })
                 }
                 ("bits", bits) => Some(Options { depth: Some(depth(bits)?), ..options }),
                 ("rate", rate) => {

@@ -29,6 +29,8 @@ use arguments::{Arguments, Failure, File, Options};
 /// No sample is stored with more than `bits`, or else `default_bits`, or else 16. `timing`
 /// overrides what a MOD's content suggests. `mixer = Fast` in place of `bits`, or `Fast` in place
 /// of `default_bits`, prepares it [for the STE's fast mixer](SongFile::for_fast_mixer).
+/// `rate = HZ`, or `at HZ` after `default_bits`, prepares it [for that rate](SongOptions::output_hz),
+/// and `rate = any` for none.
 ///
 /// A sound's file becomes [recorded music](tinpan::recorded), with the rate and the channels of
 /// the [output](sound!) unless `rate = HZ` or `channels = 1 | 2` gives others.
@@ -99,6 +101,7 @@ fn expand_song(mut arguments: Arguments) -> Result<TokenStream, Failure> {
         timing: chosen.timing,
         level: chosen.level,
         voices: chosen.voices.unwrap_or(MAX_CHANNELS),
+        output_hz: chosen.rate_hz.or(default.rate_hz).filter(|_| !chosen.is_for_any_rate),
         ..SongOptions::default()
     };
     let load = |file: &File| {
@@ -117,8 +120,8 @@ fn expand_song(mut arguments: Arguments) -> Result<TokenStream, Failure> {
             let job = Job::Music(default.depth.unwrap_or(Depth::Sixteen), music);
             return Ok(SongFile::from_music(&file.prepare(job, &bytes)?, Format::Wav, 0));
         }
-        if chosen.rate_hz.is_some() || chosen.is_stereo.is_some() {
-            return Err(file.refusal("`rate` and `channels` are for recorded music, not a module"));
+        if chosen.is_stereo.is_some() {
+            return Err(file.refusal("`channels` is for recorded music, not a module"));
         }
         let song = SongFile::from_bytes_with(&bytes, options).map_err(|it| file.refusal(it))?;
         Ok(match bits.finish {

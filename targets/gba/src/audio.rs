@@ -29,6 +29,8 @@ macro_rules! audio {
         const __TINPAN_RATE: $crate::Rate = $crate::Rate::$rate;
         type Speakers = $crate::__first!($($crate::mixer::$speakers,)? $crate::mixer::Stereo);
         type Kernel = $crate::__kernel!([$($mixer)?] [$($interpolation)?] Speakers, __TINPAN_VOICES);
+        // Other linker scripts put plain statics in EWRAM, where mixing takes half as long again.
+        #[cfg_attr(target_arch = "arm", unsafe(link_section = ".iwram.tinpan_data.audio"))]
         static mut __TINPAN_MEMORY: $crate::AudioMemory<Kernel, __TINPAN_VOICES, { __TINPAN_RATE.frames() }> =
             $crate::AudioMemory::new(Kernel::new(), __TINPAN_RATE);
         let sound: $crate::DirectSound = $sound;
@@ -128,12 +130,14 @@ where
     #[inline(never)]
     pub fn update_with(&mut self, on_event: impl FnMut(Event, usize)) {
         if self.sound.is_queued() {
+            core::hint::cold_path();
             return;
         }
         let AudioMemory { back, engine, buffers, .. } = self.memory;
         let planes = buffers[*back & 1].planes();
         engine.render_with(planes, on_event);
-        self.sound.queue(planes.sides()[0].as_ptr());
+        // SAFETY: the buffer is static, as long as the rate asks, and left alone while it plays.
+        unsafe { self.sound.queue(planes.sides()[0].as_ptr()) };
         *back ^= 1;
     }
 

@@ -94,7 +94,7 @@ unsafe extern "C" {
     pub safe fn on_vblank();
 }
 
-/// The right to use Direct Sound, timer 0 and DMA 1 to 3. Give it to [`audio!`](crate::audio!).
+/// The right to use Direct Sound, timer 0, and DMA 1 and 2. Give it to [`audio!`](crate::audio!).
 #[derive(Debug)]
 pub struct DirectSound(());
 
@@ -146,8 +146,18 @@ impl DirectSound {
     }
 
     /// Plays the planes at `left` from the next vertical blank. DMA reads them for one frame.
+    ///
+    /// ```compile_fail,E0133
+    /// # fn any_address(sound: &mut tinpan_gba::DirectSound) {
+    /// sound.queue(0x0400_0000 as *const i8);
+    /// # }
+    /// ```
+    ///
+    /// # Safety
+    /// `left` is word aligned, and has [`Rate::frames`] bytes for each channel that was started.
+    /// They stay there until the vertical blank after the next.
     #[inline]
-    pub fn queue(&mut self, left: *const i8) {
+    pub unsafe fn queue(&mut self, left: *const i8) {
         STREAM.ready.set(left.expose_provenance());
     }
 

@@ -85,10 +85,12 @@ impl Gba {
 
 /// Prepares a song file at build time, as a [`Song`](tinpan::Song) in ROM. The path starts at the
 /// folder of the crate's `Cargo.toml`.
+///
+/// It is quickest to mix at 18157 Hz, unless `rate = HZ` names another. `rate = any` takes less ROM.
 #[macro_export]
 macro_rules! include_song {
     ($($arguments:tt)*) => {
-        $crate::__macros::song!($crate::tinpan, output(mono, 18157, 31536), 8, $($arguments)*)
+        $crate::__macros::song!($crate::tinpan, output(mono, 18157, 31536), 8 at 18157, $($arguments)*)
     };
 }
 

@@ -31,6 +31,8 @@ pub struct SoundFormat {
     pub depth: Depth,
     /// Whether recorded music keeps two channels by default.
     pub has_stereo_music: bool,
+    /// The rate that its songs are resampled for, if its kernel gains by that.
+    pub song_rate_hz: Option<u32>,
     has_fast_songs: bool,
     render: fn(&Song, Hertz, usize, usize, Sink) -> Result<()>,
 }
@@ -45,6 +47,7 @@ impl SoundFormat {
             is_linear: I::LINEAR,
             depth,
             has_stereo_music: size_of::<F>() == size_of::<[i16; 2]>(),
+            song_rate_hz: if A::UNIT_STEP_SNAP == 0 { None } else { Some(rate.round()) },
             has_fast_songs: false,
             render: render::<A, F, I>,
         }
@@ -77,12 +80,17 @@ impl SoundFormat {
         MusicOptions { rate_hz: Some(self.stored_rate_hz()), is_stereo: self.has_stereo_music }
     }
 
-    /// Reads a song, and prepares it as the machine stores it, whatever depth and music
+    /// Reads a song, and prepares it as the machine stores it, whatever depth, rate and music
     /// `options` has.
     pub fn load(&self, path: &Path, options: SongOptions) -> Result<SongFile> {
         let file = SongFile::load_with(
             path,
-            SongOptions { depth: self.depth, music: self.music(), ..options },
+            SongOptions {
+                depth: self.depth,
+                music: self.music(),
+                output_hz: self.song_rate_hz,
+                ..options
+            },
         )?;
         Ok(if self.has_fast_songs { file.for_fast_mixer() } else { file })
     }

@@ -1,5 +1,6 @@
 //! `tinpan info`.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -9,6 +10,8 @@ use tinpan::LoopDirection;
 use tinpan::sample::Depth;
 use tinpan_assets::{Asset, Format, MeshOptions, MusicCost, SongFile, SongOptions, SoundFile};
 use tinpan_build::Target;
+
+use crate::stored;
 
 #[derive(Args)]
 pub struct Options {
@@ -20,11 +23,16 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let asset = Asset::load(&options.file)?;
-    if let Asset::Mesh(mesh) = &asset {
-        crate::view::warn_of_materials(mesh, &options.file);
-    }
-    let (facts, needs) = (facts(&asset), needs(&asset, &options.file)?);
+    let (facts, needs) = match stored::mesh_pack(&options.file)? {
+        Some(bytes) => (stored::facts(&stored::open(&bytes)), Vec::new()),
+        None => {
+            let asset = Asset::load(&options.file)?;
+            if let Asset::Mesh(mesh) = &asset {
+                crate::view::warn_of_materials(mesh, &options.file);
+            }
+            (facts(&asset), needs(&asset, &options.file)?)
+        }
+    };
     if options.json {
         let mut object: Map<_, _> = facts.into_iter().map(|(key, it)| (key.into(), it)).collect();
         let entry = |Need { target, rom_bytes, ram_bytes, voices, music }| {
@@ -100,30 +108,33 @@ fn sound_need(sound: &SoundFile, target: &Target) -> Need {
 }
 
 fn needs(asset: &Asset, path: &Path) -> Result<Vec<Need>> {
-    let (shallow_bytes, deep_bytes, voices) = match asset {
-        Asset::Song(deep) => {
-            let bytes = |file: &SongFile| file.song().as_bytes().len();
-            let options = SongOptions { depth: Depth::Eight, ..SongOptions::default() };
-            let is_shallow = deep.format() == Format::Mod;
-            let shallow = if is_shallow { deep } else { &SongFile::load_with(path, options)? };
-            (bytes(shallow), bytes(deep), deep.song().channels())
-        }
-        Asset::Sound(sound) => {
-            return Ok(Target::chosen_or_all(&[])
-                .into_iter()
-                .map(|it| sound_need(sound, it))
-                .collect());
-        }
+    let targets = Target::chosen_or_all(&[]).into_iter();
+    let deep = match asset {
+        Asset::Song(deep) => deep,
+        Asset::Sound(sound) => return Ok(targets.map(|it| sound_need(sound, it)).collect()),
         Asset::Mesh(_) => return Ok(Vec::new()),
     };
-    let need = |target: &Target| Need {
-        target: target.name,
-        rom_bytes: if target.sound.depth == Depth::Eight { shallow_bytes } else { deep_bytes },
-        ram_bytes: target.audio_ram_bytes(voices),
-        voices,
-        music: None,
+    // Machines that store a song alike share one preparation.
+    let mut sizes = HashMap::from([((Depth::Sixteen, None), deep.song().as_bytes().len())]);
+    let voices = deep.song().channels();
+    let need = |target: &Target| {
+        let is_mod = deep.format() == Format::Mod;
+        let (depth, output_hz) = if is_mod {
+            (Depth::Sixteen, None)
+        } else {
+            (target.sound.depth, target.sound.song_rate_hz)
+        };
+        let rom_bytes = match sizes.entry((depth, output_hz)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let options = SongOptions { depth, output_hz, ..SongOptions::default() };
+                *new.insert(SongFile::load_with(path, options)?.song().as_bytes().len())
+            }
+        };
+        let ram_bytes = target.audio_ram_bytes(voices);
+        Ok(Need { target: target.name, rom_bytes, ram_bytes, voices, music: None })
     };
-    Ok(Target::chosen_or_all(&[]).into_iter().map(need).collect())
+    targets.map(need).collect()
 }
 
 fn facts(asset: &Asset) -> Vec<(&'static str, Value)> {

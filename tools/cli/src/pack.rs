@@ -15,7 +15,7 @@ use tinpan_build::bridge::Cpu;
 use tinpan_build::{Target, files};
 use tinpan_capi::pack::{ARRAY_ALIGNMENT, BIG_ENDIAN, Kind, WIDE, header};
 
-use crate::output;
+use crate::{output, stored};
 
 /// A longer sound is probably music.
 const LONG_EFFECT_S: f64 = 10.0;
@@ -70,17 +70,37 @@ fn identifier(text: &str) -> Result<String> {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let asset = Asset::load(&options.file)?;
-    if let Asset::Mesh(mesh) = &asset {
-        crate::view::warn_of_materials(mesh, &options.file);
-    }
+    let pack = match stored::mesh_pack(&options.file)? {
+        Some(bytes) => repack_mesh(&stored::open(&bytes), options),
+        None => {
+            let asset = Asset::load(&options.file)?;
+            if let Asset::Mesh(mesh) = &asset {
+                crate::view::warn_of_materials(mesh, &options.file);
+            }
+            pack(&asset, options)
+        }
+    };
     output::check_path(&options.output, &options.file)?;
-    let pack =
-        pack(&asset, options).with_context(|| format!("cannot pack {}", options.file.display()))?;
+    let pack = pack.with_context(|| format!("cannot pack {}", options.file.display()))?;
     match &options.c_array {
         Some(name) => files::write(&options.output, c_source(name, &pack)),
         None => files::write(&options.output, pack),
     }
+}
+
+/// A mesh's layout has not changed since it was first released.
+fn repack_mesh(pack: &tinpan_assets::Pack, options: &Options) -> Result<Vec<u8>> {
+    let is_for = |cpu: Cpu| options.target.triple == cpu.name();
+    ensure!(
+        (pack.is_big_endian, pack.is_wide) == (is_for(Cpu::M68000), is_for(Cpu::Sh4)),
+        "this mesh was packed for another kind of machine; pack its own file instead"
+    );
+    ensure!(
+        options.scale.is_none() && !options.uvs && !options.strip_order && options.bits.is_none(),
+        "a packed mesh keeps its options; pack its own file instead"
+    );
+    let writer = Writer { is_big_endian: pack.is_big_endian, data: pack.data.to_vec() };
+    writer.finish(Kind::Mesh, pack.is_wide, &pack.fields)
 }
 
 fn pack(asset: &Asset, options: &Options) -> Result<Vec<u8>> {
@@ -116,6 +136,7 @@ fn pack(asset: &Asset, options: &Options) -> Result<Vec<u8>> {
                     depth,
                     level: options.level,
                     voices: options.voices.into(),
+                    output_hz: target.sound.song_rate_hz,
                     ..Default::default()
                 },
             )?;
@@ -141,6 +162,8 @@ fn pack(asset: &Asset, options: &Options) -> Result<Vec<u8>> {
             let depth = if depth == Depth::Eight { depth } else { file.depth() };
             writer.sound(match options.rate {
                 Some(rate_hz) => file.resampled(rate_hz)?.prepare(depth),
+                // A pack loses nothing by being packed again.
+                None if file.format() == tinpan_assets::Format::Pack => file.prepare(depth),
                 None => file.prepare_for(depth, target.sound.stored_rate_hz())?,
             })
         }

@@ -13,12 +13,14 @@ pub fn exact<S: Speakers, I: Interpolation>() {
     check(Arm7::<S, I, 1>::new, 100);
     check(Arm7::<S, I, 7>::new, 800);
     check(Arm7::<S, I, 16>::new, 200);
+    crate::nested::check::<S, Arm7<S, I, 7>>();
 }
 
 /// Checks the fast kernel with tables that are often full, and with the most lanes.
 pub fn fast<S: Speakers>() {
     check(Arm7Fast::<S, 2>::new, 600);
     check(Arm7Fast::<S, 16>::new, 200);
+    crate::nested::check::<S, Arm7Fast<S, 2>>();
 }
 
 #[inline(never)]

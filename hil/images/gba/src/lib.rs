@@ -3,6 +3,7 @@
 #![no_std]
 
 pub mod check;
+mod nested;
 
 use tinpan::mixer::{Kernel, Reference};
 use tinpan_cases::machine::{GBA, gba_at};
@@ -109,8 +110,8 @@ pub fn finish(mut vblank: VBlank) -> ! {
 
 fn iwram_code_bytes() -> usize {
     unsafe extern "C" {
-        static __iwram_start: u8;
+        static __iwram_code_start: u8;
         static __iwram_code_end: u8;
     }
-    (&raw const __iwram_code_end).addr() - (&raw const __iwram_start).addr()
+    (&raw const __iwram_code_end).addr() - (&raw const __iwram_code_start).addr()
 }

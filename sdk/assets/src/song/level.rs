@@ -95,6 +95,16 @@ impl Wanted {
         Self { gain: MOD_GAIN * gain * HARD_PAN_GAIN, reference_gain: MOD_GAIN * gain, channels }
     }
 
+    /// The most that the song's gain can come to at `level`.
+    pub fn most(self, level: Level) -> f64 {
+        match level {
+            Level::Tracker => self.gain,
+            Level::Decibels(decibels) => self.gain * 10f64.powf(f64::from(decibels) / 20.0),
+            Level::Shared => MOD_GAIN,
+            Level::Normalised => f64::from(u16::MAX),
+        }
+    }
+
     pub fn of_mod(channels: usize) -> Self {
         let gain = MOD_GAIN * MixLevels::Compatible.gain((256 / channels).clamp(32, 128), channels);
         Self { gain, reference_gain: gain, channels }

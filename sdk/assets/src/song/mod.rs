@@ -19,11 +19,13 @@ mod openmpt;
 mod perform;
 mod playhead;
 mod record;
+mod resample;
 mod s3m;
 mod sample;
 mod steps;
 mod stream;
 mod traversal;
+mod upgrade;
 mod wave;
 mod writer;
 mod xm;
@@ -32,6 +34,7 @@ use std::fmt;
 use std::path::Path;
 
 use tinpan::Song;
+use tinpan::mixer::{MAX_RATE, MIN_RATE};
 use tinpan::sample::{Aligned, Depth};
 use tinpan::tracker::{MAX_CHANNELS, Timing};
 
@@ -42,7 +45,7 @@ pub use level::{Level, UnknownLevel};
 pub use omission::Omission;
 use perform::Performance;
 
-use crate::{Cause, Error, Foreign, Format, MusicOptions, SoundFile, file};
+use crate::{Cause, Error, Foreign, Format, MusicOptions, SoundFile, StoredError, file};
 
 const MOD_TAG: std::ops::Range<usize> = 1080..1084;
 
@@ -59,6 +62,10 @@ pub struct SongOptions {
     pub voices: usize,
     /// For a sound, which becomes recorded music.
     pub music: MusicOptions,
+    /// The rate, from 4000 to 192,000, of a slow machine with 8-bit output. The notes of an XM, S3M
+    /// or IT that play longest are then resampled to it, which takes up to as many bytes again as
+    /// its samples, but from 64 to 512 KB. What 8 bits cannot carry is left out.
+    pub output_hz: Option<u32>,
 }
 
 impl Default for SongOptions {
@@ -69,6 +76,7 @@ impl Default for SongOptions {
             level: Level::Tracker,
             voices: MAX_CHANNELS,
             music: MusicOptions::default(),
+            output_hz: None,
         }
     }
 }
@@ -92,7 +100,12 @@ struct Prepared {
 }
 
 impl Prepared {
-    fn new(performance: Performance, options: SongOptions) -> Result<Self, ModuleError> {
+    fn new(mut performance: Performance, options: SongOptions) -> Result<Self, ModuleError> {
+        if let Some(hertz) = options.output_hz {
+            let hertz = hertz.clamp(MIN_RATE.round(), MAX_RATE.round());
+            let gain = Wanted::of_module(performance.module.gain, 1).most(options.level);
+            resample::for_output(&mut performance, hertz.into(), gain);
+        }
         let bytes = writer::prepare(&performance, options.depth)?;
         let Performance { module, tracks, omissions, .. } = performance;
         let sounding = tracks.iter().flatten().flatten().map(|note| usize::from(note.channel) + 1);
@@ -102,7 +115,8 @@ impl Prepared {
 }
 
 impl SongFile {
-    /// Reads and prepares a MOD, XM, S3M or IT, or a sound as recorded music.
+    /// Reads and prepares a MOD, XM, S3M or IT, or a sound as recorded music. A pack or a
+    /// prepared song of any released version is brought to today's.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::load_with(path, SongOptions::default())
     }
@@ -122,6 +136,9 @@ impl SongFile {
         if SoundFile::is_sound(module) {
             return Self::from_sound(&SoundFile::from_bytes(module)?, options);
         }
+        if let Some(song) = crate::stored::song(module) {
+            return song.and_then(|song| Self::from_stored(song, options)).map_err(Cause::Stored);
+        }
         let (format, recorded) = if xm::is_xm(module) {
             (Format::Xm, xm::prepare(module, options))
         } else if s3m::is_s3m(module) {
@@ -136,6 +153,16 @@ impl SongFile {
         let mut prepared = to_words(&bytes);
         level::set(&mut prepared, options.level, wanted);
         Ok(Self { prepared, format, channels, omissions })
+    }
+
+    fn from_stored(song: &[u8], options: SongOptions) -> Result<Self, StoredError> {
+        let prepared = upgrade::upgrade(song, options.depth)?;
+        let song = as_song(&prepared);
+        if options.level != Level::default() || song.channels() > options.voices {
+            return Err(StoredError::Settled);
+        }
+        let channels = song.tracker_channels();
+        Ok(Self { prepared, format: Format::Pack, channels, omissions: Vec::new() })
     }
 
     /// Encodes a sound as recorded music.

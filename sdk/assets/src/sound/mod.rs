@@ -27,7 +27,7 @@ use tinpan::{Hertz, LoopDirection, ModError, Song, SoundLayout};
 pub use error::{MAX_RATE_HZ, SoundError};
 pub use music::MusicOptions;
 
-use crate::{Cause, Error, Foreign, Format, file};
+use crate::{Cause, Error, Foreign, Format, file, stored};
 use recording::{MAX_FRAMES, Recording};
 use resample::{Plan, resample};
 
@@ -115,6 +115,10 @@ impl SoundFile {
 
     /// As [`SoundFile::load`], from memory.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Cause> {
+        if stored::is_sound(bytes) {
+            let sound = Self::from_bytes(&stored::sound(bytes).map_err(Cause::Stored)?)?;
+            return Ok(Self { format: Format::Pack, ..sound });
+        }
         let (format, bytes) = detect::detect(bytes).ok_or_else(|| foreign(bytes))?;
         let source =
             if format == Format::Wav { wav::read(bytes) } else { compressed::read(format, bytes) };
@@ -123,7 +127,7 @@ impl SoundFile {
 
     /// Whether a file's bytes start as a sound's do.
     pub fn is_sound(bytes: &[u8]) -> bool {
-        detect::detect(bytes).is_some()
+        stored::is_sound(bytes) || stored::song(bytes).is_none() && detect::detect(bytes).is_some()
     }
 
     /// Whether reading these bytes needs the feature `compressed`.

@@ -8,6 +8,8 @@ mod it_file;
 mod it_filter;
 mod level;
 mod limits;
+mod released;
+mod resampling;
 mod s3m;
 mod sequence;
 mod storage;

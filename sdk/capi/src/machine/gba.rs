@@ -1,5 +1,5 @@
 //! The Game Boy Advance's sound hardware: timer 0, and DMA 1 and 2. A program that drives them
-//! itself calls tinpan_render instead. Either way, mixing uses DMA 3 and FIQ mode's registers.
+//! itself calls tinpan_render instead. Either way, mixing uses FIQ mode's registers, and no DMA.
 
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
@@ -63,7 +63,8 @@ pub unsafe extern "C" fn tinpan_gba_update(
             let mixed = *front;
             // SAFETY: the header's rules, and `tinpan_gba_start` has checked the buffer.
             unsafe { tinpan_render(audio, mixed, *frames, on_event, context) };
-            hardware().queue(mixed);
+            // SAFETY: the buffers are the library's, and `tinpan_gba_start` has checked them.
+            unsafe { hardware().queue(mixed) };
         }
         Ok(())
     })

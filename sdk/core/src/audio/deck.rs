@@ -102,6 +102,7 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
             return self.cue_recording(mixer);
         }
         self.apply_level(mixer, false);
+        self.player.reset_voices(mixer);
         K::Arithmetic::cue_song(&mut self.player, mixer);
     }
 
@@ -140,6 +141,7 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
         let frames = self.clock.next_tick(bpm, K::Arithmetic::GRID);
         self.due = self.due.wrapping_add(frames);
         if self.has_mutes {
+            core::hint::cold_path();
             self.apply_level(mixer, true);
         }
         if self.fade.is_moving() | self.duck.is_moving() {
@@ -149,13 +151,13 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
         }
     }
 
-    /// Runs the next tick, whenever it is due, if it starts no row and leaves the mixer as it is.
+    /// Runs the next tick, which is idle for the player, unless it would change the song's level.
     #[inline(always)]
     pub(super) fn skip_idle_tick(&mut self, grid: usize) -> bool {
         if self.transport != Transport::Playing || self.fade.is_moving() | self.duck.is_moving() {
             return false;
         }
-        let Some(bpm) = self.player.skip_idle_tick() else { return false };
+        let bpm = self.player.skip_idle_tick();
         self.due = self.due.wrapping_add(self.clock.next_tick(bpm, grid));
         true
     }

@@ -10,6 +10,7 @@ mod second;
 mod takeover;
 mod tick_clock;
 
+use core::hint::cold_path;
 use core::ops::{Deref, DerefMut};
 
 pub use deck::Deck;
@@ -288,7 +289,8 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
     /// Runs the next tick ahead of its time if it changes nothing, which saves a kernel call.
     #[inline(always)]
     fn skip_idle_tick(&mut self) -> bool {
-        let is_skipped = self.first.due == self.next_tick
+        let is_skipped = self.first.player.is_next_tick_idle()
+            && self.first.due == self.next_tick
             && !self.is_second_song_playing()
             && self.first.skip_idle_tick(K::Arithmetic::GRID);
         if is_skipped {
@@ -301,14 +303,24 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
     #[inline(always)]
     fn tick(&mut self) -> bool {
         self.mixer.settle();
-        let second_wait = if self.second.is_some() { self.tick_second() } else { NO_TICK };
+        let mut second_wait = NO_TICK;
+        if self.second.is_some() {
+            cold_path();
+            second_wait = self.tick_second();
+        }
         let now = self.mixer.clock();
         let mut wait = self.first.wait(now);
         let is_due = wait == 0;
         if is_due {
             wait = self.first.tick(&mut self.mixer);
+        } else {
+            cold_path();
         }
-        self.next_tick = now.wrapping_add(wait.min(second_wait));
+        if wait > second_wait {
+            cold_path();
+            wait = second_wait;
+        }
+        self.next_tick = now.wrapping_add(wait);
         is_due
     }
 

@@ -32,10 +32,9 @@ impl TickClock {
         (self.slowest, self.bpm) = (slowest_tick(rate, tempo), 0);
     }
 
-    /// The frames of the next tick, of 2.5 / `bpm` seconds. `grid` is a power of two.
+    /// The frames of the next tick, of 2.5 / `bpm` seconds; `bpm` is not 0. `grid` is a power of two.
     #[inline]
     pub(super) fn next_tick(&mut self, bpm: u16, grid: usize) -> usize {
-        let bpm = bpm.max(1);
         if bpm != self.bpm {
             self.measure(bpm);
         }

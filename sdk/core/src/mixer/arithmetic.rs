@@ -38,6 +38,10 @@ pub trait Arithmetic {
     /// calls are about as long as ticks. It is only for the default [`Arithmetic::tick_song`].
     const SKIPS_IDLE_TICKS: bool = false;
 
+    /// A step this near to 1 is taken as 1, for kernels that are much quicker at that. The songs and
+    /// sounds that were resampled for them miss it only by rounding.
+    const UNIT_STEP_SNAP: u32 = 0;
+
     /// Whether what a lane adds depends on the other lanes that sound. If so, it mixes by
     /// [`Arithmetic::mix_together`], and is told of [`Lane::SEVEN_BIT_GAIN`] and [`Lane::ENDED`].
     const WEIGHS_LANES_TOGETHER: bool = false;
@@ -70,7 +74,7 @@ pub trait Arithmetic {
     }
 
     /// How far past its cursor a lane reads for output frame `frame` of a kernel call, when its
-    /// true position is `position` past the cursor, in 16.16.
+    /// true position is `position` past the cursor, in 16.16. It is held to two frames past that.
     #[inline(always)]
     fn index(_lane: &Lane, _frame: u32, position: u32) -> u32 {
         position >> 16
@@ -132,6 +136,8 @@ impl Packed {
 impl Arithmetic for Packed {
     const GRID: usize = 16;
     const SKIPS_IDLE_TICKS: bool = true;
+    /// 1.1 cents.
+    const UNIT_STEP_SNAP: u32 = 40;
 
     fn headroom(lanes: &[Lane]) -> u32 {
         let total = |side: usize| lanes.iter().map(|lane| u32::from(lane.gains[side])).sum::<u32>();

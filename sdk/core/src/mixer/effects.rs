@@ -138,7 +138,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         {
             handle.0 |= voice as u32;
             source.start(lane, looping);
-            let step = recorded_step(rate, output);
+            let step = Self::snapped(recorded_step(rate, output));
             *owner = Owner::Effect(Playing { source, handle, step, volume, pan, priority });
             self.lanes_in_use = self.lanes_in_use.max(voice + 1);
             self.set_any_pitch(handle, pitch);
@@ -176,12 +176,12 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
 
     /// Changes the effect's volume.
     pub fn set_volume(&mut self, handle: Handle, volume: Volume) {
-        self.steer(handle, |playing, _| playing.volume = volume);
+        self.steer_smoothly(handle, |playing| playing.volume = volume);
     }
 
     /// Moves the effect between the speakers.
     pub fn set_pan(&mut self, handle: Handle, pan: Pan) {
-        self.steer(handle, |playing, _| playing.pan = pan);
+        self.steer_smoothly(handle, |playing| playing.pan = pan);
     }
 
     /// Sets the effect's pitch, as a multiple of the recorded one.
@@ -215,7 +215,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         self.effects_volume = volume;
         for (lane, owner) in self.lanes.voices.iter_mut().zip(&self.owners) {
             if let Owner::Effect(playing) = owner {
-                lane.gains = Self::effect_gains(playing, volume);
+                Self::change_gains(lane, Self::effect_gains(playing, volume), &mut self.declick);
             }
         }
     }
@@ -231,6 +231,18 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
                     break;
                 }
             }
+        }
+    }
+
+    fn steer_smoothly(&mut self, handle: Handle, change: impl FnOnce(&mut Playing<'a>)) {
+        if let Some(voice) = self.voice_of(handle)
+            && let Some((lane, Owner::Effect(playing))) =
+                self.lanes.voices.get_mut(voice).zip(self.owners.get_mut(voice))
+        {
+            change(playing);
+            let gains = Self::effect_gains(playing, self.effects_volume);
+            Self::change_gains(lane, gains, &mut self.declick);
+            self.settle();
         }
     }
 

@@ -1,5 +1,5 @@
-//! Click-free cuts. The level that a voice had when it was cut slides to zero on a lane of its
-//! own, so the voice is free at once and no kernel needs a volume ramp.
+//! Click-free cuts for an arithmetic that weighs lanes together, whose output cannot be added to.
+//! The level that a voice had when it was cut slides to zero on a lane of its own.
 
 use super::{FADE_LANES, Lane, UNIT_STEP, UNITY_GAIN};
 use crate::Hertz;

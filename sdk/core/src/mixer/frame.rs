@@ -1,5 +1,7 @@
 //! What a mixer puts out.
 
+use core::ops::Range;
+
 /// One instant of output: `i8` or `i16` for mono, `[i8; 2]` or `[i16; 2]` for left and right.
 pub trait Frame: Copy + Default + PartialEq {
     /// 1 or 2.
@@ -10,6 +12,9 @@ pub trait Frame: Copy + Default + PartialEq {
 
     /// Left and right on a 16-bit scale. Mono gives the same twice.
     fn levels(self) -> [i16; 2];
+
+    /// Adds a level on a 16-bit scale to one side, and saturates.
+    fn add(&mut self, side: usize, level: i32);
 }
 
 impl Frame for i8 {
@@ -24,6 +29,12 @@ impl Frame for i8 {
     fn levels(self) -> [i16; 2] {
         [i16::from(self) << 8; 2]
     }
+
+    #[inline(always)]
+    fn add(&mut self, _: usize, level: i32) {
+        let sum = i32::from(*self) + (level >> 8);
+        *self = Self::try_from(sum).unwrap_or((sum >> 31) as Self ^ Self::MAX);
+    }
 }
 
 impl Frame for i16 {
@@ -37,6 +48,12 @@ impl Frame for i16 {
     #[inline]
     fn levels(self) -> [i16; 2] {
         [self; 2]
+    }
+
+    #[inline(always)]
+    fn add(&mut self, _: usize, level: i32) {
+        let sum = i32::from(*self) + level;
+        *self = Self::try_from(sum).unwrap_or((sum >> 31) as Self ^ Self::MAX);
     }
 }
 
@@ -54,6 +71,11 @@ macro_rules! stereo_frame {
             fn levels(self) -> [i16; 2] {
                 [self[0].levels()[0], self[1].levels()[0]]
             }
+
+            #[inline(always)]
+            fn add(&mut self, side: usize, level: i32) {
+                self[side & 1].add(0, level);
+            }
         }
     )*};
 }
@@ -69,6 +91,10 @@ pub trait Output {
 
     /// Reads one frame back, or `None` past the end.
     fn frame(&self, index: usize) -> Option<Self::Frame>;
+
+    /// Does [`Frame::add`] on `frames`, for as long as there are `levels`. It takes no level that
+    /// it does not add.
+    fn add(&mut self, side: usize, frames: Range<usize>, levels: impl Iterator<Item = i32>);
 }
 
 impl<F: Frame> Output for [F] {
@@ -82,5 +108,12 @@ impl<F: Frame> Output for [F] {
     #[inline]
     fn frame(&self, index: usize) -> Option<F> {
         self.get(index).copied()
+    }
+
+    #[inline(always)]
+    fn add(&mut self, side: usize, frames: Range<usize>, levels: impl Iterator<Item = i32>) {
+        for (frame, level) in self.get_mut(frames).unwrap_or_default().iter_mut().zip(levels) {
+            frame.add(side, level);
+        }
     }
 }

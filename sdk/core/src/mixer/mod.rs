@@ -1,6 +1,7 @@
 //! The mixer: it owns voices, loops, ends and fades, and leaves the adding to a [`Kernel`].
 
 mod arithmetic;
+mod declick;
 mod effects;
 mod fade;
 mod frame;
@@ -13,6 +14,7 @@ mod source;
 mod stream;
 mod tuning;
 
+use core::hint::cold_path;
 use core::ops::Range;
 
 pub use arithmetic::{Arithmetic, Interpolation, Linear, Nearest, Packed, Tables, Wide};
@@ -25,8 +27,9 @@ pub use stream::stream_bytes;
 
 use crate::sample::GUARD;
 use crate::{Hertz, Ratio, Volume};
+use declick::Declick;
 use effects::Playing;
-use music::Channel;
+use music::{Channel, Ramp};
 use tuning::Tuning;
 
 /// The most sample frames that one kernel call moves a lane. The rest of the guard is for
@@ -57,8 +60,11 @@ struct Lanes<const VOICES: usize> {
 
 impl<const VOICES: usize> Lanes<VOICES> {
     #[inline]
-    fn first(&mut self, count: usize) -> &mut [Lane] {
-        let count = count.min(VOICES + FADE_LANES);
+    fn first(&mut self, mut count: usize) -> &mut [Lane] {
+        if count > VOICES + FADE_LANES {
+            cold_path();
+            count = VOICES + FADE_LANES;
+        }
         // SAFETY: two arrays of one type lie end to end in a `repr(C)` struct.
         unsafe { core::slice::from_raw_parts_mut(core::ptr::from_mut(self).cast(), count) }
     }
@@ -91,10 +97,12 @@ pub struct Mixer<'a, K, const VOICES: usize> {
     unsettled: bool,
     /// The last that a song sent and nobody took.
     marker: Option<u8>,
+    ramp: Ramp,
     /// Lanes that the kernel gets; those after them are unused.
     lanes_in_use: usize,
     /// Frames rendered, wrapping.
     clock: usize,
+    declick: Declick,
     tuning: Tuning,
     rate: Hertz,
     pub(crate) music_volume: Volume,
@@ -117,6 +125,11 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     pub const fn new(kernel: K, rate: Hertz) -> Self {
         const {
             assert!(VOICES >= 1 && VOICES <= MAX_VOICES, "a mixer has 1 to 64 voices");
+            // Calls that are cut short for steep lanes still have to make headway, within the guard.
+            let (grid, run) = (K::Arithmetic::GRID, K::Arithmetic::RUN);
+            assert!(grid.is_power_of_two() && grid as u32 * (MAX_STEP / UNIT_STEP + 1) <= REACH);
+            assert!(run >= grid && run % grid == 0 && run <= 1 << 12, "a run is whole grid steps");
+            assert!(K::Arithmetic::UNIT_STEP_SNAP < 256);
             assert!(VOICES <= K::VOICES, "the kernel has room for fewer voices than the mixer");
         }
         let rate = rate.clamped(MIN_RATE, MAX_RATE);
@@ -124,8 +137,10 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
             needs_care: false,
             unsettled: false,
             marker: None,
+            ramp: Ramp::OVER,
             lanes_in_use: 1,
             clock: 0,
+            declick: Declick::NONE,
             tuning: Tuning::new(rate, Ratio::ONE),
             rate,
             music_volume: Volume::FULL,
@@ -155,20 +170,33 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     }
 
     /// `frames` lies in `out`, and is cut only on the arithmetic's grid.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn render_range(&mut self, out: &mut K::Output, mut frames: Range<usize>) {
         while frames.start < frames.end {
-            let mut run = frames.len().min(K::Arithmetic::RUN);
+            let mut run = frames.end - frames.start;
+            if run > K::Arithmetic::RUN {
+                cold_path();
+                run = K::Arithmetic::RUN;
+            }
             if self.needs_care {
+                cold_path();
                 run = self.careful_run(run);
             }
+            if Self::RAMPS_GAINS && self.ramp.is_under_way() {
+                run = self.follow_ramp(run);
+            }
+            self.clock = self.clock.wrapping_add(run);
             let run = frames.start..frames.start + run;
             frames.start = run.end;
-            self.clock = self.clock.wrapping_add(run.len());
             // SAFETY: lanes only ever enter checked samples, and `follow_ends` keeps cursors before
             // ends; the run is short enough for steps below `STEEP_STEP`, or was worked out.
-            if unsafe { self.kernel.mix(self.lanes.first(self.lanes_in_use), out, run) } {
+            if unsafe { self.kernel.mix(self.lanes.first(self.lanes_in_use), out, run.clone()) } {
+                cold_path();
                 self.follow_ends();
+            }
+            if !K::Arithmetic::WEIGHS_LANES_TOGETHER && self.declick.is_sliding() {
+                cold_path();
+                self.declick.apply(out, run);
             }
         }
     }
@@ -237,6 +265,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     #[inline]
     pub(crate) fn settle(&mut self) {
         if self.unsettled {
+            cold_path();
             self.free_idle_lanes();
         }
     }
@@ -269,28 +298,37 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     /// Takes `voice` from its owner without a click.
     fn cut(&mut self, voice: usize) {
         if let Some((lane, owner)) = self.voice(voice) {
-            let levels = Self::levels(lane);
-            (*lane, *owner) = (Lane::UNUSED, Owner::Nobody);
-            self.unsettled = true;
-            self.smooth(levels);
+            let before = core::mem::replace(lane, Lane::UNUSED);
+            (*owner, self.unsettled) = (Owner::Nobody, true);
+            self.smooth(&before, &Lane::UNUSED);
         }
     }
 
-    /// What `lane` adds to the next output frame.
-    #[inline(always)]
-    fn levels(lane: &Lane) -> [i32; 2] {
-        match Self::SEVEN_BIT_MARK {
-            0 => fade::levels(lane),
-            mark => fade::levels(&Lane { gains: lane.gains.map(|gain| gain & !mark), ..*lane }),
+    /// Keeps a lane that was `before` and is now `after` from making the output jump.
+    fn smooth(&mut self, before: &Lane, after: &Lane) {
+        if !K::Arithmetic::WEIGHS_LANES_TOGETHER {
+            for (lane, sign) in [(before, 1), (after, -1)] {
+                let [left, right] = lane.gains.map(i32::from);
+                self.declick.absorb(lane, sign * left, sign * right);
+            }
+            return;
         }
-    }
-
-    /// Makes up for the output being about to drop by `levels`.
-    fn smooth(&mut self, levels: [i32; 2]) {
-        if levels != [0; 2] {
-            fade::absorb(&mut self.lanes.fades, levels, self.rate);
+        let [before, after] = [before, after].map(|lane| {
+            let gains = lane.gains.map(|gain| gain & !Self::SEVEN_BIT_MARK);
+            fade::levels(&Lane { gains, ..*lane })
+        });
+        if before != after {
+            let jump = [before[0] - after[0], before[1] - after[1]];
+            fade::absorb(&mut self.lanes.fades, jump, self.rate);
             self.lanes_in_use = VOICES + FADE_LANES;
         }
+    }
+
+    /// `step`, or 1 if it is near enough for the arithmetic.
+    #[inline(always)]
+    fn snapped(step: u32) -> u32 {
+        let snap = K::Arithmetic::UNIT_STEP_SNAP;
+        if snap != 0 && step.wrapping_sub(UNIT_STEP - snap) <= 2 * snap { UNIT_STEP } else { step }
     }
 
     /// A lane's gains for these speakers. Mono is their mean.

@@ -1,14 +1,19 @@
 //! The voices that a song has reserved, and how its commands reach them.
 
 mod external;
+mod ramp;
 
+use core::hint::cold_path;
 use core::ops::Range;
 
+use super::declick::{Declick, Rules};
 use super::tuning::Tuning;
-use super::{Kernel, Lane, Mixer, Owner, UNITY_GAIN};
+use super::{Arithmetic, Kernel, Lane, Mixer, Owner, UNITY_GAIN};
 use crate::sample::{Depth, Sample, Shape};
 use crate::tracker::{Command, Voices};
 use crate::{Hertz, Pan, Ratio, Volume};
+use ramp::Gains;
+pub(super) use ramp::Ramp;
 
 /// What follows when the playing sample or its loop ends.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +43,7 @@ pub(super) struct Channel {
     /// Where the playing sample first ends; it ends again every `loop_frames`.
     first_end: *const u8,
     loop_frames: u32,
+    gains: Gains,
     next: Next,
     next_loop: Loop,
 }
@@ -53,6 +59,7 @@ impl Channel {
         pitch: Hertz::new(0),
         first_end: core::ptr::null(),
         loop_frames: 0,
+        gains: Gains::Settled,
         next: Next::Unchanged,
         next_loop: Loop { start: core::ptr::null(), frames: 0, unrolled_frames: 0 },
     };
@@ -133,7 +140,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         self.tuning = Tuning::new(self.rate, pitch.within_eightfold());
         for (lane, owner) in self.lanes.voices.iter_mut().zip(&self.owners) {
             if let Owner::Song(channel) = owner {
-                lane.step = self.tuning.step(channel.pitch);
+                lane.step = Self::snapped(self.tuning.step(channel.pitch));
             }
         }
         self.needs_care = true;
@@ -220,9 +227,46 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
             let before = *lane;
             change(lane, channel);
             if smoothly {
-                let (before, after) = (Self::levels(&before), Self::levels(lane));
-                self.smooth([before[0] - after[0], before[1] - after[1]]);
+                let after = *lane;
+                self.smooth(&before, &after);
             }
+        }
+    }
+
+    /// Makes up for `lane` being about to go, or with a `sign` of -1 for its having come.
+    #[inline(always)]
+    fn declick_lane(lane: &Lane, sign: i32, declick: &mut Declick) {
+        if !K::Arithmetic::WEIGHS_LANES_TOGETHER && lane.is_moving() {
+            declick.absorb(lane, sign * i32::from(lane.gains[0]), sign * i32::from(lane.gains[1]));
+        }
+    }
+
+    /// Gives `lane` new gains without a click.
+    #[inline(always)]
+    pub(super) fn change_gains(lane: &mut Lane, gains: [u16; 2], declick: &mut Declick) {
+        // A loss of gain up to this cannot make a jump that would be smoothed.
+        let small = Rules::of::<K::Frame>().least_jump >> (15 - UNITY_GAIN.ilog2());
+        let is_large = |loss: i32| (loss + small) as u32 > 2 * small as u32;
+        let [left, right] = [0, 1].map(|side| i32::from(lane.gains[side]) - i32::from(gains[side]));
+        lane.gains = gains;
+        if !K::Arithmetic::WEIGHS_LANES_TOGETHER && (is_large(left) || is_large(right)) {
+            cold_path();
+            declick.absorb(lane, left, right);
+        }
+    }
+
+    /// Brings a lane's gains in line with its channel's volume and pan.
+    #[cfg_attr(tinpan_slow = "calls", inline(always))]
+    #[cfg_attr(not(tinpan_slow = "calls"), inline)]
+    fn update_gains(
+        lane: &mut Lane,
+        channel: &mut Channel,
+        declick: &mut Declick,
+        ramp: &mut Ramp,
+    ) {
+        let gains = Self::channel_gains(channel);
+        if !(Self::RAMPS_GAINS && ramp.takes(lane, channel, gains)) {
+            Self::change_gains(lane, gains, declick);
         }
     }
 
@@ -232,16 +276,20 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     fn channel_gains(channel: &Channel) -> [u16; 2] {
         let mark = channel.gain & Self::SEVEN_BIT_MARK;
         let gain = (u32::from(channel.volume.level()) * u32::from(channel.gain ^ mark)) >> 8;
-        let (left, right) = match channel.pan {
+        let (mut left, mut right) = match channel.pan {
             // The same as below, for a CPU that is slow to multiply.
             Pan::LEFT if cfg!(tinpan_slow = "multiplies") => (gain, 0),
             Pan::RIGHT if cfg!(tinpan_slow = "multiplies") => (0, gain),
             pan => {
-                let right = gain * (pan.place() + 128) as u32;
+                let right = gain * (i32::from(pan.place()) + 128) as u32;
                 (((gain << 8) - right) >> 8, right >> 8)
             }
         };
-        let gains = Self::gains(left.min(UNITY_GAIN.into()), right.min(UNITY_GAIN.into()));
+        if (left | right) >> UNITY_GAIN.ilog2() != 0 {
+            cold_path();
+            (left, right) = (left.min(UNITY_GAIN.into()), right.min(UNITY_GAIN.into()));
+        }
+        let gains = Self::gains(left, right);
         // The compiler does not drop the marking by itself where there is never a mark.
         if mark == 0 { gains } else { gains.map(|gain| if gain == 0 { 0 } else { gain | mark }) }
     }
@@ -258,26 +306,39 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
             return;
         };
         match command {
-            Command::Start { sample, offset } => channel.start(lane, &sample, offset),
+            Command::Start { sample, offset } => {
+                Self::declick_lane(lane, 1, &mut self.declick);
+                channel.start(lane, &sample, offset);
+                if Rules::of::<K::Frame>().smooths_attacks {
+                    Self::declick_lane(lane, -1, &mut self.declick);
+                }
+                if Self::RAMPS_GAINS {
+                    self.ramp.start_note(channel);
+                }
+            }
             Command::Swap(sample) => {
                 channel.swap(lane, sample);
                 self.needs_care = true;
             }
-            Command::Stop => (lane.flags, channel.next) = (Lane::IDLE, Next::Unchanged),
+            Command::Stop => {
+                Self::declick_lane(lane, 1, &mut self.declick);
+                (lane.flags, channel.next) = (Lane::IDLE, Next::Unchanged);
+            }
             Command::Pitch(pitch) => {
                 channel.pitch = pitch;
-                lane.step = self.tuning.step(pitch);
+                lane.step = Self::snapped(self.tuning.step(pitch));
                 if lane.step >= Self::STEEP_STEP {
+                    cold_path();
                     self.needs_care = true;
                 }
             }
             Command::Volume(volume) => {
                 channel.volume = volume;
-                lane.gains = Self::channel_gains(channel);
+                Self::update_gains(lane, channel, &mut self.declick, &mut self.ramp);
             }
             Command::Pan(pan) => {
                 channel.pan = pan;
-                lane.gains = Self::channel_gains(channel);
+                Self::update_gains(lane, channel, &mut self.declick, &mut self.ramp);
             }
         }
     }

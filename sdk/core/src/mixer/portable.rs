@@ -36,8 +36,9 @@ impl<A: Arithmetic, F: Frame, I: Interpolation> Portable<A, F, I> {
         let mut position = u32::from(lane.fraction) + lane.step * skip;
         let mut frame = skip;
         for sum in sums {
-            let index = A::index(lane, frame, position) as usize;
-            // SAFETY: the caller's promise; the guard has room for two frames more than the reach.
+            // Any arithmetic may be given, so its index is held to what the guard has room for.
+            let index = A::index(lane, frame, position).min((position >> 16) + 2) as usize;
+            // SAFETY: the caller's promise; the guard has room for four frames more than the reach.
             let value_at = |index: usize| A::value(unsafe { lane.frame(depth, index) });
             let mut value = value_at(index);
             if I::LINEAR {

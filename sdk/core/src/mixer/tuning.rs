@@ -24,6 +24,7 @@ impl Tuning {
     #[inline]
     pub(super) fn step(self, pitch: Hertz) -> u32 {
         if pitch >= self.ceiling {
+            core::hint::cold_path();
             return MAX_STEP;
         }
         // Two 32-bit products: Thumb and the 68000 have no 64-bit one. Sixteenths of a hertz do.

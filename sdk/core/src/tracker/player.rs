@@ -62,6 +62,8 @@ enum State {
     Playing,
     /// The next tick is the first after a start or a seek.
     Cued,
+    /// The same, and the voices have been reset.
+    Reset,
     Idle,
 }
 
@@ -101,10 +103,11 @@ pub struct Player<'a, const CHANNELS: usize> {
     next_run: u16,
     /// The run to go to when the pattern ends, or `NOT_QUEUED`.
     queued_run: u16,
-    /// For a recorded song: the coming tick by a wrapping count, and the first with a step.
-    now: u16,
-    due: u16,
-    /// A bit for each channel whose effect has work on this row's later ticks.
+    /// For a recorded song: the coming tick, and the first with a step.
+    now: u32,
+    due: u32,
+    /// A bit for each channel whose effect has work on this row's later ticks. For a recorded song,
+    /// not 0 if a step is due on the coming tick.
     busy: u32,
     /// From the next row to the end of the song's data.
     rows: &'a [u8],
@@ -231,7 +234,8 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         let clock = &mut self.context.clock;
         if u32::from(clock.tick) + 1 < u32::from(clock.speed) {
             clock.tick += 1;
-            clock.third = if clock.third >= 2 { 0 } else { clock.third + 1 };
+            // 0, 1, 2, 0 with no branch.
+            clock.third = 0b00_10_01 >> (2 * (clock.third & 3)) & 3;
         } else if clock.row_repeats != 0 {
             clock.row_repeats -= 1;
             (clock.tick, clock.third) = (0, 0);
@@ -246,16 +250,19 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         Some(self.context.clock.tempo)
     }
 
-    /// As [`Player::tick`], but only if that tick starts no row and sends no command.
+    /// Whether the next tick starts no row and sends no command.
     #[inline(always)]
-    pub(crate) fn skip_idle_tick(&mut self) -> Option<u16> {
-        let has_work = if self.is_recorded() { self.due == self.now } else { self.busy != 0 };
-        let clock = &mut self.context.clock;
-        if has_work || u32::from(clock.tick) + 1 >= u32::from(clock.speed) {
-            return None;
-        }
-        (clock.tick, self.now) = (clock.tick + 1, self.now.wrapping_add(1));
-        Some(clock.tempo)
+    pub(crate) fn is_next_tick_idle(&self) -> bool {
+        let clock = &self.context.clock;
+        self.busy == 0 && u32::from(clock.tick) + 1 < u32::from(clock.speed)
+    }
+
+    /// As [`Player::tick`], for such a tick.
+    #[inline(always)]
+    pub(crate) fn skip_idle_tick(&mut self) -> u16 {
+        self.context.clock.tick += 1;
+        self.count_recorded_tick();
+        self.context.clock.tempo
     }
 
     #[inline(always)]
@@ -321,13 +328,11 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         if self.state == State::Idle {
             return None;
         }
-        let cued = self.state == State::Cued;
+        let cued = self.state != State::Playing;
         let jumps = self.queued_run != NOT_QUEUED && !cued && self.take_queued_jump();
         let run = self.context.song.runs.get(usize::from(self.next_run));
         let run = run.filter(|run| self.repeat == Repeat::Loop || run.flags & Run::REPEATS == 0);
-        if cued {
-            self.reset_voices(voices);
-        }
+        self.reset_voices(voices);
         let Some(run) = run else {
             self.stop();
             return None;
@@ -344,8 +349,13 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
     }
 
     /// Stops each voice, and pans it to the centre, or for a MOD left, right, right, left.
-    #[cold]
-    fn reset_voices(&mut self, voices: &mut impl Voices<'a>) {
+    /// This is due once after a start or a seek, and doing it early lightens the first tick.
+    #[inline(never)]
+    pub(crate) fn reset_voices(&mut self, voices: &mut impl Voices<'a>) {
+        if self.state != State::Cued {
+            return;
+        }
+        self.state = State::Reset;
         for index in 0..self.song_channels {
             let voice = self.first_voice.wrapping_add(index).into();
             voices.command(voice, Command::Stop);

@@ -8,6 +8,8 @@
 //! Both are lists of steps, at most one to a tick. A step is a byte of flags, then the fields that
 //! it flags, from the lowest bit up. A step with no flags is the end.
 
+use core::hint::cold_path;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::channel::{Channel, to_pan};
@@ -51,8 +53,8 @@ pub const LOWEST_HZ: u32 = 128;
 pub const FIRST_RATE: u32 = 1 << 14;
 pub const RATE_SPACING: u32 = 8;
 
-/// The wait of a list that has ended. Should it pass, the end is only read again.
-pub(super) const NEVER: u16 = u16::MAX;
+/// When a list that has ended is due.
+pub(super) const NEVER: u32 = u32::MAX;
 
 /// Indices of a voice's two lists.
 const IN_TRACK: usize = 0;
@@ -63,16 +65,16 @@ const IN_AUTOMATION: usize = 1;
 #[repr(C)]
 pub(super) struct Track {
     /// The sooner of `dues`.
-    pub due: u16,
-    /// The tick of each list's next step, by the player's wrapping count.
-    dues: [u16; 2],
+    pub due: u32,
+    /// The tick of each list's next step, counted from the last start or seek.
+    dues: [u32; 2],
     pitch: u16,
     voice: u8,
     pub channel: u8,
     gain: u8,
     level: u8,
     pan: u8,
-    unused: [u8; 7],
+    unused: u8,
     /// Where the operands of the last [`START`] lie.
     start: u32,
     /// Where each list's next step lies.
@@ -90,21 +92,26 @@ impl Track {
         bytemuck::cast_mut(channel)
     }
 
-    /// With nothing to read.
+    /// With nothing due.
     #[inline(always)]
     pub fn new(voice: u8, channel: u8) -> Self {
-        Self { voice, channel, places: [u32::MAX; 2], ..Self::zeroed() }
+        Self { voice, channel, due: NEVER, dues: [NEVER; 2], ..Self::zeroed() }
     }
 
     /// Goes to the track at `place`, whose first step is on the tick `now`.
     #[inline(always)]
-    pub fn enter(&mut self, place: u32, now: u16) {
+    pub fn enter(&mut self, place: u32, now: u32) {
         (self.places[IN_TRACK], self.dues[IN_TRACK], self.due) = (place, now, now);
     }
 
     #[inline(always)]
     pub fn volume(&self) -> Volume {
-        Volume::new((u16::from(self.gain) * u16::from(self.level) + 64) >> 7)
+        let level = (u32::from(self.gain) * u32::from(self.level) + 64) >> 7;
+        if level >> 8 != 0 {
+            cold_path();
+            return Volume::FULL;
+        }
+        Volume::new(level as u16)
     }
 
     /// Takes the steps that are due.
@@ -116,9 +123,9 @@ impl Track {
                 changed |= self.step(list, song);
             }
         }
-        let [first, second] = self.dues;
-        self.due = if first.wrapping_sub(now) < second.wrapping_sub(now) { first } else { second };
+        self.due = self.dues[IN_TRACK].min(self.dues[IN_AUTOMATION]);
         if changed & START != 0 {
+            cold_path();
             self.start_note(song, voices);
         }
         if changed & (PITCH | BEND) != 0 {
@@ -128,6 +135,7 @@ impl Track {
             voices.command(self.voice.into(), Command::Volume(self.volume()));
         }
         if changed & PAN != 0 {
+            cold_path();
             voices.command(self.voice.into(), Command::Pan(to_pan(self.pan)));
         }
     }
@@ -138,11 +146,13 @@ impl Track {
         let place = self.places[list];
         let bytes = song.data.0.get(place as usize..).and_then(<[u8]>::first_chunk::<STEP_BYTES>);
         let Some(bytes @ &[flags @ 1..=u8::MAX, ..]) = bytes else {
-            self.dues[list] = self.due.wrapping_add(NEVER);
+            cold_path();
+            self.dues[list] = NEVER;
             return 0;
         };
         let mut length = 1;
         if flags & START != 0 {
+            cold_path();
             self.start = place + 1;
             length = if song.quirks.has(Quirks::LONG_STARTS) { 6 } else { 4 };
         }
@@ -151,6 +161,7 @@ impl Track {
             bytes[length - 1]
         };
         if flags & PITCH != 0 {
+            cold_path();
             let from = if list == IN_TRACK { 0 } else { self.pitch };
             self.pitch = from.wrapping_add(u16::from_le_bytes([next(), next()]));
         }
@@ -167,6 +178,7 @@ impl Track {
             self.level = next();
         }
         if flags & PAN != 0 {
+            cold_path();
             self.pan = next();
         }
         if flags & AUTOMATION != 0 && list == IN_TRACK {
@@ -175,15 +187,14 @@ impl Track {
         }
         // With no wait this is the next step's flags, which spares a tick for finding the end.
         let following = bytes[length];
-        let wait = if flags & WAIT != 0 {
-            length += 1;
-            u16::from(following) + 1
-        } else if following == 0 {
-            NEVER
+        let next_tick = self.due.wrapping_add(1);
+        if flags & WAIT != 0 {
+            self.places[list] = place + length as u32 + 1;
+            self.dues[list] = next_tick.wrapping_add(following.into());
         } else {
-            1
-        };
-        (self.places[list], self.dues[list]) = (place + length as u32, self.due.wrapping_add(wait));
+            self.places[list] = place + length as u32;
+            self.dues[list] = if following == 0 { NEVER } else { next_tick };
+        }
         flags
     }
 
@@ -214,8 +225,12 @@ fn hertz(pitch: u16, song: &Tables) -> Hertz {
     let within = u32::from(pitch).wrapping_sub(octave * OCTAVE);
     let rates =
         song.tunings.first().and_then(|it| it.periods.get((within / RATE_SPACING) as usize..));
-    let Some([below, above, ..]) = rates else { return Hertz::new(0) };
-    let rise = u32::from(above.get().wrapping_sub(below.get())) * (within % RATE_SPACING);
-    let rate = u32::from(below.get()) * RATE_SPACING + rise;
+    let Some([below, above, ..]) = rates else {
+        cold_path();
+        return Hertz::new(0);
+    };
+    let rise =
+        u32::from(above.get()).wrapping_sub(below.get().into()).wrapping_mul(within % RATE_SPACING);
+    let rate = (u32::from(below.get()) * RATE_SPACING).wrapping_add(rise);
     Hertz::from_bits(rate.wrapping_shl(octave) >> SHIFT)
 }

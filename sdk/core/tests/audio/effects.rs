@@ -14,21 +14,21 @@ fn a_silent_voice_still_advances() {
     let handle = audio.play_with(sound(&source), Effect::new().volume(Volume::SILENT));
     assert_eq!(render(&mut audio, 500), [0; 500]);
     audio.set_volume(handle, Volume::FULL);
-    assert_eq!(render(&mut audio, 500), source[500..]);
+    assert_eq!(render(&mut audio, 500)[FADED..], source[500 + FADED..]);
 }
 
 #[test]
 fn a_handle_steers_pan_volume_and_pitch() {
     let mut audio = stereo::<1>();
-    let ramp: Vec<i16> = (0..100).map(|frame| 1000 + 8 * frame).collect();
+    let ramp: Vec<i16> = (0..1000).map(|frame| 1000 + 8 * frame).collect();
     let handle = audio.play(sound(&ramp));
     assert_eq!(render(&mut audio, 1), [[1000, 1000]]);
     audio.set_pan(handle, Pan::new(64));
-    assert_eq!(render(&mut audio, 1), [[504, 1008]]);
+    assert_eq!(render(&mut audio, 101)[100], [904, 1808]);
     audio.set_pan(handle, Pan::LEFT);
     audio.set_volume(handle, Volume::percent(50));
     audio.set_pitch(handle, Ratio::semitones(12));
-    assert_eq!(render(&mut audio, 2), [[508, 0], [516, 0]]);
+    assert_eq!(render(&mut audio, 102)[100..], [[1708, 0], [1716, 0]]);
 }
 
 #[test]

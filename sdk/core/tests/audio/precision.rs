@@ -97,6 +97,33 @@ fn loops_of_any_length_are_seamless_at_any_step() {
 }
 
 #[test]
+fn an_arithmetic_cannot_read_past_the_guard() {
+    struct Stray;
+    impl Arithmetic for Stray {
+        const GRID: usize = 1;
+        fn index(_: &tinpan::mixer::Lane, _: u32, _: u32) -> u32 {
+            u32::MAX
+        }
+        fn value(frame: i32) -> i32 {
+            frame
+        }
+        fn between(from: i32, _: i32, _: u16) -> i32 {
+            from
+        }
+        fn weigh(value: i32, _: u16, _: u32) -> i32 {
+            value
+        }
+        fn level(sum: i32, _: u32) -> i32 {
+            sum
+        }
+    }
+    let (source, mut audio) =
+        (noise(100), Audio::<_, 1>::new(Portable::<Stray, i16, Nearest>::new(), RATE));
+    audio.play(sound(&source));
+    assert_eq!(render(&mut audio, 98), source[2..]);
+}
+
+#[test]
 fn output_saturates_at_both_ends_with_every_voice_at_full_volume() {
     for extreme in [i16::MAX, i16::MIN] {
         let mut wide = mono::<64>();

@@ -70,7 +70,7 @@ fn a_note_has_the_pal_pitch_times_the_scale() {
     for semitones in [0, 7, -12] {
         let mut audio = stereo::<8>();
         audio.play_song(&song(&module.to_bytes()));
-        render(&mut audio, 1);
+        render(&mut audio, 100);
         audio.set_song_pitch(Ratio::semitones(semitones));
         let out = render(&mut audio, 7 * 8000);
         let edges = out.windows(2).filter(|pair| pair[0] != pair[1]).count() as f64;
@@ -165,7 +165,9 @@ fn two_songs_sound_as_the_sum_of_each_alone() {
     render(&mut alone[0], 777);
     both.play_second_song(&second, Repeat::Loop).unwrap();
     let [first, second] = alone.each_mut().map(|audio| render(audio, 40_000));
-    for ((both, first), second) in render(&mut both, 40_000).into_iter().zip(first).zip(second) {
+    let frames = render(&mut both, 40_000).into_iter().zip(first).zip(second).enumerate();
+    // Just after either song's tick, the steps of both are smoothed as one.
+    for (_, ((both, first), second)) in frames.filter(|(frame, _)| frame % TICK >= 96) {
         assert!((0..2).all(|side| both[side].abs_diff(first[side] + second[side]) <= 1));
     }
 }

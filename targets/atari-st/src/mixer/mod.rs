@@ -191,4 +191,9 @@ impl<S: Speakers> tinpan::mixer::Output for Frames<S> {
     fn frame(&self, index: usize) -> Option<S> {
         self.0.get(index).copied()
     }
+
+    #[inline(always)]
+    fn add(&mut self, side: usize, frames: Range<usize>, levels: impl Iterator<Item = i32>) {
+        tinpan::mixer::Output::add(&mut self.0, side, frames, levels);
+    }
 }

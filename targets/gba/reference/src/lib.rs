@@ -43,6 +43,7 @@ impl Patterned {
 impl Arithmetic for Patterned {
     const GRID: usize = Packed::GRID;
     const SKIPS_IDLE_TICKS: bool = true;
+    const UNIT_STEP_SNAP: u32 = Packed::UNIT_STEP_SNAP;
 
     fn headroom(lanes: &[Lane]) -> u32 {
         Packed::headroom(lanes)

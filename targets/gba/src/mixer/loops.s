@@ -1,13 +1,14 @@
 @ The mixer's inner loops.
 @
 @ r0-r7 hold one block of output, two 16-bit sums each, while every voice is added: there is no
-@ mix buffer. The loops are threaded code. lr walks a table of four-word entries, and each routine
+@ mix buffer. The loops are threaded code. lr walks a table of five-word entries, and each routine
 @ ends by loading the next entry's three arguments into r8-r10 and its routine into pc.
 @
 @ A voice's entry is (position, step, gain). The position is 16.16 and counts from the entry itself,
-@ so lr is also the base of the staged samples. Cycle counts are for IWRAM.
+@ so lr is also the base of the staged samples. The fifth word is the driver's. Cycle counts are for
+@ IWRAM, and for ROM at WAITCNT 0x4317.
 
-.equ TINPAN_ENTRY_BYTES, 16
+.equ TINPAN_ENTRY_BYTES, 20
 
 .macro tinpan_next_entry
     ldm     lr, {{r8-r10, pc}}              @ 8
@@ -69,6 +70,50 @@
     mla     \sum, r10, r11, \sum            @ 3: here the sample is the multiplier
     .endr
     str     r8, [lr], #TINPAN_ENTRY_BYTES
+.endm
+
+@ Four frames that lie in `word`, on one side. r9 is 0x00FF00FF.
+.macro tinpan_unit_quad even, odd, word, scratch
+    and     \scratch, r9, \word             @ 1
+    mla     \even, \scratch, r10, \even     @ 3
+    and     \scratch, r9, \word, lsr #8     @ 1
+    mla     \odd, \scratch, r10, \odd       @ 3
+.endm
+
+@ Entry (word-aligned address, 0x00FF00FF, gain): 16 frames on one side at a step of 1, read in
+@ place a word at a time. 59 cycles from ROM.
+.macro tinpan_unit_mono
+    ldm     r8!, {{r11, r12}}               @ 12
+    @ No register is free, so the whole word goes to r0, and what r1 gains is taken out again.
+    add     r0, r0, r1, lsl #8
+    mla     r0, r11, r10, r0
+    and     r11, r9, r11, lsr #8
+    mla     r1, r11, r10, r1
+    sub     r0, r0, r1, lsl #8
+    tinpan_unit_quad r2, r3, r12, r11
+    ldm     r8!, {{r11, r12}}               @ 12
+    str     r8, [lr], #TINPAN_ENTRY_BYTES
+    tinpan_unit_quad r4, r5, r11, r8
+    tinpan_unit_quad r6, r7, r12, r8
+.endm
+
+.macro tinpan_unit_stereo_quad word, a, b, c, d
+    and     r8, r9, \word                   @ 1
+    mla     \a, r10, r8, \a                 @ 3
+    and     r8, r9, \word, lsr #8
+    mla     \b, r10, r8, \b
+    and     r8, r9, \word, lsr #16
+    mla     \c, r10, r8, \c
+    mov     r8, \word, lsr #24
+    mla     \d, r10, r8, \d
+.endm
+
+@ Entry (word-aligned address, 0xFF, gains): the same for 8 frames at any panning, in 46 cycles.
+.macro tinpan_unit_stereo
+    ldm     r8!, {{r11, r12}}               @ 12
+    str     r8, [lr], #TINPAN_ENTRY_BYTES
+    tinpan_unit_stereo_quad r11, r0, r1, r2, r3
+    tinpan_unit_stereo_quad r12, r4, r5, r6, r7
 .endm
 
 @ One interpolated value in 11 cycles. sp walks the samples, and r8 keeps only the fraction.
@@ -170,19 +215,17 @@
     ldr     lr, \parked
 .endm
 
-@ Entry (0x00010001, limit, headroom): shifts all 16 sums up by the headroom and saturates them,
-@ without a branch. The limit is 0x8000 >> headroom in each half. 9 cycles for two sums.
-.macro tinpan_saturate fits=r12
-    .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
-    and     r11, r8, \sum, lsr #15
+@ Shifts two sums, whose silence is 0x8000, up by the headroom in r10, and saturates them without a
+@ branch. `ones` is 0x00010001, and r9 the limit, 0x8000 >> headroom, in each half. 9 cycles.
+.macro tinpan_saturate sum, ones, fits
+    and     r11, \ones, \sum, lsr #15
     rsb     r11, r11, r11, lsl #16          @ ones where the level is positive
     eor     \sum, \sum, r11                 @ the distance from that side's end of the scale
     add     \sum, \sum, r9                  @ bit 15: it will still fit
-    and     \fits, r8, \sum, lsr #15
+    and     \fits, \ones, \sum, lsr #15
     rsb     \fits, \fits, \fits, lsl #15
     and     \sum, \sum, \fits               @ the distance from the limit, or 0 if past it
     eor     \sum, r11, \sum, lsl r10
-    .endr
 .endm
 
 @ The high bytes of two pairs of sums, interleaved and made signed. `mask` is 0x00FF00FF and `signs`
@@ -204,38 +247,25 @@
     eor     \c, \c, \b, lsr #16
 .endm
 
-@ Entry (end of output, 0x00FF00FF, 0x80808080), followed by (right - left, bias, table): writes the
-@ block at sp and starts the next one, or goes to `done`. The linear loops need sp, so with them
-@ the output pointer waits in `parked`. Mono 44 cycles, stereo 55, with the entry.
-.macro tinpan_store stereo, linear, start, done, parked
-    .if \linear
-    ldr     sp, \parked
+@ Writes a block of one side at sp, and with `twice` also r11 further on unless that is 0.
+.macro tinpan_store_mono twice
+    tinpan_weave r0, r0, r1
+    tinpan_weave r1, r2, r3
+    tinpan_weave r2, r4, r5
+    tinpan_weave r3, r6, r7
+    .if \twice
+    cmp     r11, #0
+    addne   r11, r11, sp
+    stmne   r11, {{r0-r3}}
     .endif
-    .if \stereo
-    add     lr, lr, #TINPAN_ENTRY_BYTES
-    ldm     lr, {{r11, r12, lr}}
+    stm     sp!, {{r0-r3}}
+.endm
+
+@ Writes a block's left side at sp, and its right r11 further on.
+.macro tinpan_store_stereo
     tinpan_unzip r0, r1, r2, r3
     tinpan_unzip r4, r5, r6, r7
     add     r11, r11, sp
     stm     r11, {{r2, r6}}
     stm     sp!, {{r0, r4}}
-    .else
-    add     lr, lr, #TINPAN_ENTRY_BYTES
-    ldmib   lr, {{r12, lr}}
-    tinpan_weave r0, r0, r1
-    tinpan_weave r1, r2, r3
-    tinpan_weave r2, r4, r5
-    tinpan_weave r3, r6, r7
-    stm     sp!, {{r0-r3}}
-    .endif
-    cmp     sp, r8
-    beq     \done
-\start:
-    .if \linear
-    str     sp, \parked
-    .endif
-    .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
-    mov     \sum, r12
-    .endr
-    tinpan_next_entry
 .endm

@@ -9,9 +9,9 @@ use core::ops::Range;
 
 pub use fast::Arm7Fast;
 pub use planes::{Buffer, Planes};
-use tinpan::mixer::{
-    Arithmetic, FADE_LANES, Interpolation, Kernel, Lane, MAX_STEP, Packed, UNIT_STEP,
-};
+use tinpan::mixer::{Arithmetic, Interpolation, Kernel, Lane, MAX_STEP, Packed, UNIT_STEP};
+
+use crate::cell::SharedWord;
 
 // The decoder of recorded music, which `tinpan` calls by name.
 #[cfg(target_arch = "arm")]
@@ -24,11 +24,14 @@ core::arch::global_asm!(
     ".equ TINPAN_LANE_REWIND, {rewind}",
     ".equ TINPAN_SIXTEEN_BIT, {sixteen_bit}",
     ".equ TINPAN_GAIN_SHIFT, {gain_shift}",
+    ".equ TINPAN_STEREO_STEP_LIMIT, {stereo_step_limit}",
     ".equ TINPAN_PATTERN_SHIFT, {pattern_shift}",
     ".equ TINPAN_PATTERNS, {patterns}",
     include_str!("loops.s"),
     include_str!("driver.s"),
     include_str!("fast/driver.s"),
+    include_str!("nested.s"),
+    stereo_step_limit = const Stereo::STEP_LIMIT,
     bytes = const size_of::<Lane>(),
     cursor = const offset_of!(Lane, cursor),
     rewind = const offset_of!(Lane, rewind),
@@ -62,6 +65,13 @@ unsafe extern "C" {
     fn tinpan_mix_fast_mono(kernel: *mut u8, lanes: *mut Lane, job: usize, out: *mut i8) -> usize;
     fn tinpan_mix_fast_stereo(kernel: *mut u8, lanes: *mut Lane, job: usize, out: *mut i8)
     -> usize;
+    fn tinpan_mix_nested(
+        kernel: *mut u8,
+        lanes: *mut Lane,
+        job: usize,
+        out: *mut i8,
+        routine: Routine,
+    ) -> usize;
 }
 
 /// The arguments of a [`Routine`].
@@ -101,12 +111,24 @@ pub unsafe trait AsmKernel<S: Speakers>:
     }
 }
 
+/// Not 0 while a routine runs, so that one in an interrupt handler knows to keep its state.
+#[cfg_attr(target_arch = "arm", unsafe(link_section = ".iwram.tinpan_data.is_mixing"))]
+static IS_MIXING: SharedWord = SharedWord::new(0);
+
 /// # Safety
 /// The arguments meet the routine's needs.
 #[inline(always)]
 unsafe fn call(routine: Routine, (kernel, lanes, job, out): Arguments) -> usize {
-    // SAFETY: the caller's promise.
-    unsafe { routine(kernel, lanes, job, out) }
+    if IS_MIXING.get() != 0 {
+        core::hint::cold_path();
+        // SAFETY: the caller's promise.
+        return unsafe { tinpan_mix_nested(kernel, lanes, job, out, routine) };
+    }
+    IS_MIXING.set(job);
+    // SAFETY: the caller's promise, and no other routine is under way.
+    let has_ended = unsafe { routine(kernel, lanes, job, out) };
+    IS_MIXING.set(0);
+    has_ended
 }
 
 /// One channel, heard on both speakers.
@@ -125,6 +147,8 @@ pub trait Speakers: tinpan::mixer::Frame + sealed::Sealed {
     type Each<T>;
     /// Room for one voice's samples. Mono spends on this what it saves on output buffers.
     type Stage;
+    /// Lanes with a lower step are copied to the stage. The others take many times as long.
+    const STEP_LIMIT: u32;
 }
 
 mod sealed {
@@ -137,36 +161,42 @@ impl Speakers for Mono {
     const ROUTINES: [Routine; 2] = [tinpan_mix_mono, tinpan_mix_mono_linear];
     const FAST_ROUTINE: Routine = tinpan_mix_fast_mono;
     type Each<T> = [T; 1];
-    type Stage = [u32; 80];
+    type Stage = [u32; 72];
+    const STEP_LIMIT: u32 = MAX_STEP + 1;
 }
 
 impl Speakers for Stereo {
     const ROUTINES: [Routine; 2] = [tinpan_mix_stereo, tinpan_mix_stereo_linear];
     const FAST_ROUTINE: Routine = tinpan_mix_fast_stereo;
     type Each<T> = [T; 2];
-    type Stage = [u32; 51];
+    type Stage = [u32; 35];
+    const STEP_LIMIT: u32 = 8 * UNIT_STEP;
 }
 
 /// Stage bytes that a lane may use beyond its travel: its fraction, the frame after, whole words.
 const SLACK_BYTES: usize = 9;
 
+type Entry = [u32; 5];
+
 /// The threaded code's entries, then the samples copied from ROM.
 #[repr(C)]
 struct Scratch<S: Speakers, const VOICES: usize> {
-    voice_entries: [[u32; 4]; VOICES],
-    /// The fades, saturation, and the store with its second half.
-    other_entries: [[u32; 4]; FADE_LANES + 3],
+    voice_entries: [Entry; VOICES],
+    /// For each of the two lists, its saturation and its store.
+    first_ending: [Entry; 2],
+    second_ending: [Entry; 2],
     voice_stages: [S::Stage; VOICES],
-    fade_stages: [[u32; 6]; FADE_LANES],
+    /// So that a few voices seldom need chunks.
+    spare_stage: [u32; 57],
 }
 
 /// The kernel for `VOICES` voices. It is quickest in IWRAM, where statics and the stack are.
 ///
-/// It uses DMA 3 and the registers of FIQ mode, and is not re-entrant: while one mixes, no
-/// interrupt handler may mix.
+/// It uses the registers of FIQ mode, and no DMA. It may mix in an interrupt handler, even one that
+/// has interrupted another kernel.
 #[repr(C)]
 pub struct Arm7<S: Speakers, I, const VOICES: usize> {
-    stage_offset: usize,
+    list_bytes: usize,
     /// The most that all lanes together may travel in a chunk, in 16.16 bytes.
     capacity: usize,
     right_offset: usize,
@@ -177,17 +207,17 @@ pub struct Arm7<S: Speakers, I, const VOICES: usize> {
 impl<S: Speakers, I: Interpolation, const VOICES: usize> Arm7<S, I, VOICES> {
     /// A kernel with nothing staged.
     pub const fn new() -> Self {
-        let stage_offset = offset_of!(Scratch<S, VOICES>, voice_stages);
+        let list_bytes = offset_of!(Scratch<S, VOICES>, second_ending);
         let capacity = const {
             let stage =
                 size_of::<Scratch<S, VOICES>>() - offset_of!(Scratch<S, VOICES>, voice_stages);
-            let capacity = (stage - SLACK_BYTES * (VOICES + FADE_LANES)) << 16;
-            let steps = VOICES * MAX_STEP as usize + FADE_LANES * UNIT_STEP as usize;
+            let capacity = (stage - SLACK_BYTES * VOICES) << 16;
+            let steps = VOICES * S::STEP_LIMIT as usize;
             assert!(steps * Packed::GRID <= capacity, "one block always fits the stage");
             capacity
         };
         let scratch = MaybeUninit::uninit();
-        Self { stage_offset, capacity, right_offset: 0, scratch, interpolation: PhantomData }
+        Self { list_bytes, capacity, right_offset: 0, scratch, interpolation: PhantomData }
     }
 }
 

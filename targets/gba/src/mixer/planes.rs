@@ -1,6 +1,7 @@
 //! Output as Direct Sound wants it: all of the left side, then all of the right.
 
 use core::marker::PhantomData;
+use core::ops::Range;
 
 use tinpan::mixer::{Arithmetic, Output, Packed};
 
@@ -55,6 +56,14 @@ impl<S: Speakers> Output for Planes<S> {
     fn frame(&self, index: usize) -> Option<S> {
         let [left, right] = self.sides().map(|side| side.get(index).map(|&at| i32::from(at) << 8));
         Some(S::from_levels([left?, right?]))
+    }
+
+    #[inline(always)]
+    fn add(&mut self, side: usize, frames: Range<usize>, levels: impl Iterator<Item = i32>) {
+        let start = side * self.plane_bytes();
+        if let Some(plane) = self.bytes.get_mut(start..start + self.plane_bytes()) {
+            plane.add(0, frames, levels);
+        }
     }
 }
 

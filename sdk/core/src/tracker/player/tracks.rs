@@ -41,18 +41,24 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
     /// Ends the tick `now`, after any steps that are due on it.
     #[inline(never)]
     pub(super) fn follow_tracks(&mut self, voices: &mut impl Voices<'a>) {
-        let (now, mut wait) = (self.now, NEVER);
-        self.now = now.wrapping_add(1);
+        let (now, mut due) = (self.now, NEVER);
         if self.due != now {
-            return;
+            return self.count_recorded_tick();
         }
         for channel in &mut self.channels[..usize::from(self.song_channels).min(CHANNELS)] {
             let track = Track::of_mut(channel);
             if track.due == now {
                 track.follow(&self.context.song, voices);
             }
-            wait = wait.min(track.due.wrapping_sub(now));
+            due = due.min(track.due);
         }
-        self.due = now.wrapping_add(wait);
+        self.due = due;
+        self.count_recorded_tick();
+    }
+
+    #[inline(always)]
+    pub(super) fn count_recorded_tick(&mut self) {
+        self.now = self.now.wrapping_add(1);
+        self.busy = (self.due == self.now && self.is_recorded()).into();
     }
 }

@@ -145,6 +145,9 @@ impl<const BLOCK: usize> Output for RingBuffer<BLOCK> {
         self.frames.into()
     }
 
+    /// `Paired` weighs lanes together, so its cuts are smoothed by fade lanes and this is not called.
+    fn add(&mut self, _: usize, _: core::ops::Range<usize>, _: impl Iterator<Item = i32>) {}
+
     #[inline]
     fn frame(&self, index: usize) -> Option<[i16; 2]> {
         let index = u16::try_from(index).ok().filter(|&index| index < self.frames)?;

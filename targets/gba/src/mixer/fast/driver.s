@@ -1,7 +1,7 @@
 @ name(r0 kernel, r1 lanes, r2 frames << 8 | count, r3 out) -> r0, not 0 if a lane has ended
 @
 @ Mixes `frames` frames, a multiple of 16, of `count` lanes to `out`, which is word aligned, and
-@ advances the lanes. It keeps r4-r11, uses the FIQ mode's r8-r14, and is not re-entrant.
+@ advances the lanes. It keeps r4-r11, and uses the FIQ mode's r8-r14 as driver.s does.
 @ Beside the routines, it takes about 110 cycles a call, 50 a lane and 45 to store each block.
 @
 @ Each side is threaded code, as in loops.s, with 16 frames of sums in r0-r7. An entry is five words
@@ -17,6 +17,44 @@
 
 .macro tinpan_fast_next
     ldm     lr, {{r8-r11, pc}}              @ 9
+.endm
+
+@ With r4 at or past the lane's end, takes the loop. Sets Z if there is none.
+.macro tinpan_rewind
+    ldr     r12, [r0, #TINPAN_LANE_REWIND - TINPAN_LANE_BYTES]
+    sub     r4, r4, r12
+    cmp     r12, #0
+.endm
+
+@ Moves the 16-bit lane at r0, which is in r8-r12, on by r2 frames. lr is its travel in frames.
+.macro tinpan_advance_sixteen_bit ended
+    bic     r8, r8, #TINPAN_SIXTEEN_BIT << 16
+    mla     lr, r9, r2, r8
+    strh    lr, [r0], #TINPAN_LANE_BYTES
+    mov     lr, lr, lsr #16
+    add     r4, r11, lr, lsl #1
+    cmp     r4, r12
+    blo     1f
+    tinpan_rewind
+    ldreq   r12, =\ended
+    streq   r0, [r12]
+1:  str     r4, [r0, #TINPAN_LANE_CURSOR - TINPAN_LANE_BYTES]
+.endm
+
+@ r6: the shift that brings r4, the gains' sum, down to 256, under r12, the lane count less one.
+.macro tinpan_fast_gain_shift stereo
+    .if \stereo
+    cmp     r4, r4, lsl #16
+    movlo   r4, r4, lsl #16
+    mov     r4, r4, lsr #16
+    .endif
+    mov     r6, #TINPAN_GAIN_SHIFT
+    mov     r9, #256 << TINPAN_GAIN_SHIFT
+2:  cmp     r4, r9
+    movhi   r9, r9, lsl #1
+    addhi   r6, r6, #1
+    bhi     2b
+    orr     r6, r6, r12, lsl #8
 .endm
 
 .macro tinpan_fetch_8_bits to
@@ -60,12 +98,7 @@
 .endm
 
 .macro tinpan_fast_mixer name, stereo
-.section .iwram.\name, "ax", %progbits
-.arm
-.balign 4
-.global \name
-.type \name, %function
-\name:
+    tinpan_routine \name, .Ltable\name, .Lstate_end\name
     push    {{r4-r7}}
     mrs     r5, cpsr
     bic     r4, r5, #TINPAN_MODE_BITS
@@ -92,7 +125,7 @@
     subs    r6, r6, #1
     bne     1b
     mov     r0, r1
-    tinpan_gain_shift \stereo
+    tinpan_fast_gain_shift \stereo
     mov     r2, r2, lsr #8
     mov     r1, #0x10000
     sub     r1, r1, #1
@@ -242,7 +275,10 @@
     .word   0
 .Lshared\name:
     .space  32                              @ the centre's sums
+    .endif
+.Lstate_end\name:
 
+    .if \stereo
 .Lcentred\name:
     movs    r10, lr, lsr #16
     ldrne   r4, .Lcentre\name
@@ -280,8 +316,11 @@
     add     r0, r0, #TINPAN_LANE_BYTES
     b       .Lnext\name
 
+    @ Entry (0x00010001, limit, headroom).
 .Lsaturate\name:
-    tinpan_saturate sp
+    .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
+    tinpan_saturate \sum, r8, sp
+    .endr
     add     lr, lr, #TINPAN_FAST_ENTRY_BYTES
     tinpan_fast_next
 .Lstepped\name:

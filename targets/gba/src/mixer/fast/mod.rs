@@ -6,7 +6,7 @@ mod routines;
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
-use tinpan::mixer::{FADE_LANES, Kernel, Lane, Nearest};
+use tinpan::mixer::{Kernel, Lane, Nearest};
 use tinpan_gba_reference::Patterned;
 
 use super::{AsmKernel, Planes, Routine, Speakers, call};
@@ -16,16 +16,15 @@ use routines::{ROUTINES, Routines};
 #[repr(C)]
 struct Table<const VOICES: usize> {
     voices: [[u32; 5]; VOICES],
-    /// The fades, saturation, the store, and the entry for the centre's sums.
-    others: [[u32; 5]; FADE_LANES + 3],
+    /// Saturation, the store, and the entry for the centre's sums.
+    others: [[u32; 5]; 3],
 }
 
 /// The kernel of `mixer: Fast`. It takes fewer cycles than [`Arm7`](super::Arm7) and more IWRAM,
 /// and adds the noise of [`Patterned`]. A voice that is neither centred nor on one side only is
 /// mixed once for each speaker, and so costs twice as much.
 ///
-/// It uses the registers of FIQ mode, and is not re-entrant: while one mixes, no interrupt handler
-/// may mix.
+/// It has up to 63 voices, and may mix wherever that kernel may.
 ///
 /// ```no_run
 /// # use tinpan_gba::prelude::*;
@@ -84,7 +83,8 @@ impl<S: Speakers, const VOICES: usize> Kernel for Arm7Fast<S, VOICES> {
     type Interpolation = Nearest;
     type Output = Planes<S>;
 
-    const VOICES: usize = VOICES;
+    /// The asm adds up the gains in 16 bits.
+    const VOICES: usize = if VOICES < 63 { VOICES } else { 63 };
 
     #[inline(always)]
     unsafe fn mix(
