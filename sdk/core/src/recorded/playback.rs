@@ -5,6 +5,7 @@ use core::mem::MaybeUninit;
 
 use super::Slot;
 use super::adpcm::{BLOCK_FRAMES, Decoded, State};
+use super::buffer::{BUFFER_FRAMES, with_buffer};
 use super::format::{Info, MAX_CHANNELS, track_parts};
 use super::track::{Cursor, SLACK, Track};
 use crate::mixer::{Lane, REACH, UNIT_STEP};
@@ -12,9 +13,6 @@ use crate::sample::{Depth, GUARD, MAX_FRAMES, SILENCE_8};
 use crate::tracker::Position;
 use crate::tracker::format::Header;
 use crate::{Hertz, Song, Volume};
-
-/// The frames of stack that all channels share. Stereo at the output's rate fits a kernel's run.
-const BUFFER_FRAMES: usize = 832;
 
 /// How far past its travel a kernel may read.
 const LOOKAHEAD: usize = (GUARD - REACH) as usize;
@@ -267,16 +265,17 @@ fn mix<T: Decoded, const WORDS: usize>(
     frames: usize,
     grid: usize,
 ) -> usize {
-    let buffer = &mut [MaybeUninit::uninit(); WORDS];
-    // This is the driver of the first deck that plays, so `T` is that recording's.
-    if let [Some(only), None] = &mut decks
-        && feed_steadily::<T, WORDS>(only, mixing.lanes(), frames, buffer)
-    {
-        mixing.mix(frames);
-        park(only, mixing.lanes());
-        return frames;
-    }
-    mix_in_runs(decks, mixing, frames, grid, buffer)
+    with_buffer::<WORDS>(move |buffer| {
+        // This is the driver of the first deck that plays, so `T` is that recording's.
+        if let [Some(only), None] = &mut decks
+            && feed_steadily::<T, WORDS>(only, mixing.lanes(), frames, buffer)
+        {
+            mixing.mix(frames);
+            park(only, mixing.lanes());
+            return frames;
+        }
+        mix_in_runs(decks, mixing, frames, grid, buffer)
+    })
 }
 
 /// Decodes `frames` frames and points the voices at them, if the recording is at the output's rate
@@ -420,7 +419,7 @@ fn play<T: Decoded>(
         }
         playback.frame = frame;
         mixing.mix(run);
-        // No lane is left pointing at the stack.
+        // No lane is left pointing at the buffer.
         park(playback, mixing.lanes());
         frames -= run;
     }
