@@ -61,6 +61,12 @@ impl Declick {
         }
     }
 
+    /// Makes up for `lane` being about to go, or with a `sign` of -1 for its having come.
+    #[inline(never)]
+    pub(super) fn absorb_whole(&mut self, lane: &Lane, sign: i32) {
+        self.absorb(lane, sign * i32::from(lane.gains[0]), sign * i32::from(lane.gains[1]));
+    }
+
     /// Adds the next of the slide to `frames` of `out`.
     #[inline(never)]
     pub(super) fn apply<O: Output + ?Sized>(&mut self, out: &mut O, frames: Range<usize>) {

@@ -307,10 +307,8 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     /// Keeps a lane that was `before` and is now `after` from making the output jump.
     fn smooth(&mut self, before: &Lane, after: &Lane) {
         if !K::Arithmetic::WEIGHS_LANES_TOGETHER {
-            for (lane, sign) in [(before, 1), (after, -1)] {
-                let [left, right] = lane.gains.map(i32::from);
-                self.declick.absorb(lane, sign * left, sign * right);
-            }
+            self.declick.absorb_whole(before, 1);
+            self.declick.absorb_whole(after, -1);
             return;
         }
         let [before, after] = [before, after].map(|lane| {

@@ -233,11 +233,11 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         }
     }
 
-    /// Makes up for `lane` being about to go, or with a `sign` of -1 for its having come.
+    /// [`Declick::absorb_whole`], for the arithmetics that use it.
     #[inline(always)]
     fn declick_lane(lane: &Lane, sign: i32, declick: &mut Declick) {
-        if !K::Arithmetic::WEIGHS_LANES_TOGETHER && lane.is_moving() {
-            declick.absorb(lane, sign * i32::from(lane.gains[0]), sign * i32::from(lane.gains[1]));
+        if !K::Arithmetic::WEIGHS_LANES_TOGETHER {
+            declick.absorb_whole(lane, sign);
         }
     }
 

@@ -196,7 +196,11 @@ fn a_jingle_ducks_the_song_until_it_is_over() {
 #[test]
 fn a_song_that_does_not_fit_is_refused_and_changes_nothing() {
     let mut audio = steady(1);
-    let [six, ten] = [6, 10].map(|channels| song(&steady_module(channels, 1).to_bytes()));
+    let [six, ten] = [6, 10].map(|channels| {
+        let mut module = steady_module(channels, 1);
+        *module.cell(0, channels - 1) = *module.cell(0, 0);
+        song(&module.to_bytes())
+    });
     assert_eq!(audio.try_play_song(&ten), Err(TooManyChannels { needed: 10, available: 8 }));
     assert_eq!(audio.play_jingle(&six), Err(SecondSongError::NoDeck));
     audio.add_deck(Box::leak(Box::new(Deck::new())));
