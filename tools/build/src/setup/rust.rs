@@ -86,7 +86,7 @@ pub(crate) fn point_at_rust_source(cargo: &mut Command) -> Result<()> {
 
 /// Provides `cargo make`.
 pub fn cargo_make() -> Result<()> {
-    let _lock = files::lock("set-up")?;
+    let _lock = files::lock("cargo-make set-up")?;
     let probe = process::rust_tool("cargo").args(["make", "--version"]).output();
     if probe.is_ok_and(|probe| probe.status.success()) {
         return Ok(());
