@@ -62,7 +62,11 @@ impl Volume {
 
     /// From 0 to 256; more is taken as 256.
     pub const fn new(level: u16) -> Self {
-        Self(if level > 256 { 256 } else { level })
+        if level > 256 {
+            core::hint::cold_path();
+            return Self::FULL;
+        }
+        Self(level)
     }
 
     /// From 0 to 100; more is taken as 100.

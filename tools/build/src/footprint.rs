@@ -8,7 +8,7 @@ struct Ram(usize, usize);
 /// An `Audio` on any 32-bit machine.
 const STATE: Ram = Ram(216, 88);
 /// With its kernel's code, its staging areas and both output buffers.
-const GBA_IWRAM: Ram = Ram(4116, 248);
+const GBA_IWRAM: Ram = Ram(4616, 248);
 /// With the volume tables and the ring.
 const ATARI_ST: Ram = Ram(39_384, STATE.1);
 const ATARI_STE: Ram = Ram(43_480, STATE.1);

@@ -91,7 +91,8 @@ fn info_says_what_each_target_needs() {
     assert_eq!((&info["voices"], &info["left_out"]), (&8.into(), &serde_json::json!([])));
     let need = |target: &str, key: &str| info["targets"][target][key].as_u64().unwrap();
     assert_eq!((need("gba", "voices"), need("cortex-m4", "voices")), (8, 8));
-    assert!(need("gba", "rom_bytes") < need("cortex-m4", "rom_bytes"));
+    assert!(need("atari-ste", "rom_bytes") < need("cortex-m4", "rom_bytes"));
+    assert!(need("atari-ste", "rom_bytes") < need("gba", "rom_bytes"), "resampled notes count");
     assert!(need("gba", "ram_bytes") > need("cortex-m4", "ram_bytes"));
     assert!(need("atari-st", "ram_bytes") > 32 * 1024, "its volume tables count");
 }

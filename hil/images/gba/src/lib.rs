@@ -12,7 +12,7 @@ use tinpan_gba::mixer::{Planes, Speakers};
 use tinpan_gba::{Audio, AudioMemory, DirectSound, Gba, Rate, Stopwatch, VBlank};
 
 /// The IWRAM that eight voices may take at up to 18157 Hz, code and data together.
-const IWRAM_BUDGET: usize = 6 * 1024;
+const IWRAM_BUDGET: usize = 6 * 1024 + 512;
 
 /// The same with the fast mixer.
 const FAST_IWRAM_BUDGET: usize = 12 * 1024;

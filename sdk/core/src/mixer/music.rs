@@ -281,8 +281,8 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
             Pan::LEFT if cfg!(tinpan_slow = "multiplies") => (gain, 0),
             Pan::RIGHT if cfg!(tinpan_slow = "multiplies") => (0, gain),
             pan => {
-                let right = gain * (i32::from(pan.place()) + 128) as u32;
-                (((gain << 8) - right) >> 8, right >> 8)
+                let place = i32::from(pan.place());
+                ((gain * (128 - place) as u32) >> 8, (gain * (128 + place) as u32) >> 8)
             }
         };
         if (left | right) >> UNITY_GAIN.ilog2() != 0 {

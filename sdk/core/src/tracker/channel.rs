@@ -184,11 +184,11 @@ impl Channel {
 #[inline]
 pub fn clamp_volume(volume: i32) -> u8 {
     const FULL: i32 = FULL_VOLUME as i32;
-    match volume {
-        0..=FULL => volume as u8,
-        ..0 => 0,
-        _ => FULL_VOLUME,
+    if (0..=FULL).contains(&volume) {
+        return volume as u8;
     }
+    core::hint::cold_path();
+    if volume < 0 { 0 } else { FULL_VOLUME }
 }
 
 /// From 0 (left) to 255 (right).

@@ -77,7 +77,7 @@
     bic     r4, r5, #TINPAN_MODE_BITS
     orr     r4, r4, #TINPAN_MODE_FIQ
     msr     cpsr_c, r4
-    ldm     r0!, {{r6, r7, r9}}             @ the lists' bytes, the stage's capacity, right - left
+    ldm     r0!, {{r6, r7, r9, r10}}        @ the lists' bytes, the stage's capacity, right - left
     mov     r4, #0
     add     sp, r0, r6
     mov     r8, r0
@@ -192,6 +192,7 @@
     bhs     .Llane\name
 
     @ r2: the most frames whose samples fit the stage.
+.Lsorted\name:
     mov     r9, r2
     ldr     r8, .Lcapacity\name
     mul     r12, r4, r2
@@ -249,7 +250,9 @@
     stmeq   r3!, {{r8-r12}}
     movne   r10, lr
     stmdbne sp!, {{r8-r12}}
-    b       .Lnext\name
+    subs    r6, r6, #1 << 24
+    bhs     .Llane\name
+    b       .Lsorted\name
     .endif
 .pool
 
@@ -325,11 +328,15 @@
     mov     r0, r1
     .endif
     b       .Lstaged\name
-.Lstage\name:
-    ldm     lr!, {{r4-r7, r12}}             @ position, step, ..., address
-    cmp     r12, #0
+.Lnot_copied\name:
+    add     lr, lr, #TINPAN_ENTRY_BYTES
     ldrmi   pc, =.Lslow_stage\name
-    beq     .Lstaged\name
+    b       .Lstaged\name
+.Lstage\name:
+    ldr     r12, [lr, #16]
+    cmp     r12, #0
+    ble     .Lnot_copied\name
+    ldm     lr, {{r4, r5}}                  @ position, step
     add     r12, r12, r4, lsr #16
     and     r6, r12, #3                     @ whole words are copied
     sub     r12, r12, r6
@@ -337,9 +344,8 @@
     mov     r4, r4, ror #16
     mla     r3, r5, r2, r4
     sub     r7, sp, lr
-    add     r7, r7, #TINPAN_ENTRY_BYTES
     add     r4, r4, r7, lsl #16
-    str     r4, [lr, #-TINPAN_ENTRY_BYTES]
+    str     r4, [lr], #TINPAN_ENTRY_BYTES
     sub     r7, r12, r7
     str     r7, [lr, #-4]
     subs    r3, r3, #(15 << 18) - (\linear << 16) @ bits 18 up: the words to copy, less 16
@@ -422,25 +428,7 @@
     rsbslo  r6, r6, #0
     ldrlo   r6, [lr, #16 + TINPAN_ENTRY_BYTES]
     rsbslo  r6, r6, #0
-    bhs     2f
-    str     lr, .Lblock\name
-    rsb     sp, r4, #0
-    ldm     lr!, {{r0-r4}}
-    ldm     lr, {{r4-r6}}
-    add     r0, r0, r7, lsl #16
-    sub     r7, lr, r8
-    add     r4, r4, r7, lsl #16
-    mov     r3, r12
-    mov     lr, r8
-    tinpan_nearest_duet
-    ldr     r11, .Lblock\name
-    sub     lr, lr, r11
-    add     r0, r0, lr, lsl #16
-    str     r0, [r11], #TINPAN_ENTRY_BYTES
-    add     r4, r4, lr, lsl #16
-    sub     r4, r4, #TINPAN_ENTRY_BYTES << 16
-    str     r4, [r11]
-    b       .Lpass_done\name
+    blo     .Lduet\name
     .endif
 
 2:  adr     r6, .Lblock\name
@@ -486,6 +474,31 @@
     tinpan_store_mono 1
     cmp     sp, r8
     bne     .Lstart\name
+    b       .Lpass_done\name
+    .endif
+
+    .if \modes
+    @ r7: from the end of the output to the first entry.
+.Lduet\name:
+    str     lr, .Lblock\name
+    ldm     lr!, {{r0-r4}}
+    ldm     lr, {{r4-r6}}
+    add     r0, r0, r7, lsl #16
+    sub     r7, lr, r8
+    add     r4, r4, r7, lsl #16
+    mov     r3, r12
+    mov     lr, r8
+    tinpan_nearest_duet
+    ldr     r11, .Lleft\name                @ only another chunk needs the positions
+    cmp     r11, #0
+    beq     .Lpass_done\name
+    ldr     r11, .Lblock\name
+    sub     lr, lr, r11
+    add     r0, r0, lr, lsl #16
+    str     r0, [r11], #TINPAN_ENTRY_BYTES
+    add     r4, r4, lr, lsl #16
+    sub     r4, r4, #TINPAN_ENTRY_BYTES << 16
+    str     r4, [r11]
     b       .Lpass_done\name
     .endif
 

@@ -41,15 +41,17 @@
 .endm
 
 @ A side with just two voices, as a four-channel song has, fits the registers and needs no table:
-@ 14.5 cycles a frame against 16. r0-r2 and r4-r6 are the voices, r3 the bias. lr is the end of the
-@ output, which the positions count from, and sp the distance to it, below zero.
+@ 13.75 cycles a frame against 16. r0-r2 and r4-r6 are the voices, r3 the bias. lr is the end of the
+@ output, which the positions count from, and sp its next word.
 .macro tinpan_nearest_duet
-1:  tinpan_nearest_two r7, r3, sub, r0, r1, r2
+1:  .rept 4
+    tinpan_nearest_two r7, r3, sub, r0, r1, r2
     tinpan_nearest_two r8, r3, add, r0, r1, r2
     tinpan_nearest_quad r7, r8, r4, r5, r6
     tinpan_weave r7, r7, r8
-    str     r7, [lr, sp]
-    adds    sp, sp, #4
+    str     r7, [sp], #4
+    .endr
+    cmp     sp, lr
     bne     1b
 .endm
 

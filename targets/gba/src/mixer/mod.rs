@@ -87,6 +87,12 @@ pub unsafe trait AsmKernel<S: Speakers>:
     /// Its routine.
     const ROUTINE: Routine;
 
+    /// The same. From a field it is called directly, and from a constant by way of a veneer.
+    #[inline(always)]
+    fn routine(&self) -> Routine {
+        Self::ROUTINE
+    }
+
     /// Tells the routine how far the right plane is from the left.
     fn set_right_offset(&mut self, bytes: usize);
 
@@ -103,11 +109,12 @@ pub unsafe trait AsmKernel<S: Speakers>:
         call: unsafe fn(Routine, Arguments) -> usize,
     ) -> bool {
         self.set_right_offset(out.plane_bytes());
+        let routine = self.routine();
         let job = (frames.end - frames.start) << 8 | lanes.len();
         let out = out.as_mut_ptr().wrapping_add(frames.start);
         let arguments = (core::ptr::from_mut(self).cast(), lanes.as_mut_ptr(), job, out);
         // SAFETY: the caller's promises are the routine's needs, since planes are whole blocks.
-        unsafe { call(Self::ROUTINE, arguments) != 0 }
+        unsafe { call(routine, arguments) != 0 }
     }
 }
 
@@ -200,6 +207,7 @@ pub struct Arm7<S: Speakers, I, const VOICES: usize> {
     /// The most that all lanes together may travel in a chunk, in 16.16 bytes.
     capacity: usize,
     right_offset: usize,
+    routine: Routine,
     scratch: MaybeUninit<Scratch<S, VOICES>>,
     interpolation: PhantomData<I>,
 }
@@ -217,7 +225,14 @@ impl<S: Speakers, I: Interpolation, const VOICES: usize> Arm7<S, I, VOICES> {
             capacity
         };
         let scratch = MaybeUninit::uninit();
-        Self { list_bytes, capacity, right_offset: 0, scratch, interpolation: PhantomData }
+        Self {
+            list_bytes,
+            capacity,
+            right_offset: 0,
+            routine: Self::ROUTINE,
+            scratch,
+            interpolation: PhantomData,
+        }
     }
 }
 
@@ -226,6 +241,11 @@ unsafe impl<S: Speakers, I: Interpolation, const VOICES: usize> AsmKernel<S>
     for Arm7<S, I, VOICES>
 {
     const ROUTINE: Routine = S::ROUTINES[I::LINEAR as usize];
+
+    #[inline(always)]
+    fn routine(&self) -> Routine {
+        self.routine
+    }
 
     #[inline(always)]
     fn set_right_offset(&mut self, bytes: usize) {
