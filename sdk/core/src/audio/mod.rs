@@ -266,7 +266,8 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
         let mut song_frames = if self.is_song_playing() { total } else { 0 };
         while done < least {
             let wait = self.next_tick.wrapping_sub(self.mixer.clock());
-            if K::Arithmetic::SKIPS_IDLE_TICKS && wait < least - done && self.skip_idle_tick() {
+            let is_idle = K::Arithmetic::SKIPS_IDLE_TICKS && self.first.player.is_next_tick_idle();
+            if is_idle && wait < least - done && self.skip_idle_tick() {
                 continue;
             }
             if wait != 0 {
@@ -286,11 +287,10 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
         (done, song_frames)
     }
 
-    /// Runs the next tick ahead of its time if it changes nothing, which saves a kernel call.
-    #[inline(always)]
+    /// Runs the next tick, which is idle for the player, ahead of its time. That saves a kernel call.
+    #[inline(never)]
     fn skip_idle_tick(&mut self) -> bool {
-        let is_skipped = self.first.player.is_next_tick_idle()
-            && self.first.due == self.next_tick
+        let is_skipped = self.first.due == self.next_tick
             && !self.is_second_song_playing()
             && self.first.skip_idle_tick(K::Arithmetic::GRID);
         if is_skipped {
