@@ -6,6 +6,9 @@ pub trait Clock {
     /// Cycles in a second, for this and for the [`Stopwatch`]. At least 1000.
     const HZ: u32;
 
+    /// True if a frame may end at any moment, and [`Clock::end_frame`] never waits.
+    const RUNS_FREELY: bool = false;
+
     /// The first frame is about to start. A machine starts its frame interrupt here.
     fn start(&mut self);
 

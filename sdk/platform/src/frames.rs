@@ -115,10 +115,10 @@ impl<P: Platform> Frames<P> {
         audio: &mut impl SoundDriver,
         on_event: &mut dyn FnMut(Event),
     ) {
-        let cycles = self.clock.end_frame();
-        if IS_MEASURED {
-            self.meter.end_frame(cycles, audio);
-        }
+        let cycles = match IS_MEASURED {
+            true => self.meter.end_frame(&mut self.clock, audio),
+            false => self.clock.end_frame(),
+        };
         input::publish(self.input.read());
         let mut _rows = 0_u16;
         while let Some(event) = audio.next_event() {

@@ -119,14 +119,21 @@ impl<W: Stopwatch> Meter<W> {
         self.current.c2p = c2p.map_or(0, |lap| lap.stop(audio));
     }
 
-    /// Ends a frame that lasted `cycles`.
-    pub fn end_frame(&mut self, cycles: u32, audio: &mut impl SoundDriver) {
+    /// Ends a frame, and gives its cycles.
+    pub fn end_frame<C: Clock>(&mut self, clock: &mut C, audio: &mut impl SoundDriver) -> u32 {
+        let before = C::RUNS_FREELY.then(|| audio.mixing_cycles());
+        let (mut cycles, mixed) = (clock.end_frame(), audio.mixing_cycles());
+        if before.is_some_and(|before| before != mixed) {
+            // Sound was mixed just as the frame ended, and the frame has to include that time.
+            cycles += clock.end_frame();
+        }
         let since = |before: &mut u32, now: u32| now.wrapping_sub(core::mem::replace(before, now));
-        let mixing = since(&mut self.mixing_cycles, audio.mixing_cycles());
+        let mixing = since(&mut self.mixing_cycles, mixed);
         let sound = mixing.max(cycles - without_sound(cycles, mixing, audio.background_share()));
         let sequencer = since(&mut self.sequencer_cycles, SEQUENCER_CYCLES.get() as u32).min(sound);
         let Split { vertices, raster, c2p, .. } = core::mem::take(&mut self.current);
         let idle = [sound, vertices, raster, c2p].into_iter().fold(cycles, u32::saturating_sub);
         self.last = Split { mixer: sound - sequencer, sequencer, vertices, raster, c2p, idle };
+        cycles
     }
 }

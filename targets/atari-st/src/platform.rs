@@ -141,6 +141,7 @@ pub struct Clock {
 
 impl api::Clock for Clock {
     const HZ: u32 = CLOCK_HZ;
+    const RUNS_FREELY: bool = true;
 
     fn start(&mut self) {
         self.vblanks = Some(VBlank::count());
