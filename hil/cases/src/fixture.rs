@@ -7,7 +7,7 @@ use crate::workload::Performance;
 use crate::{Hash, Machine, Workload};
 
 /// A machine's audio, a period at a time: a video frame, or a buffer where there is no video.
-pub trait Rig<const VOICES: usize> {
+pub trait Fixture<const VOICES: usize> {
     /// The kernel under test.
     type Kernel: Kernel;
 
@@ -21,8 +21,8 @@ pub trait Rig<const VOICES: usize> {
     fn period(&mut self) -> (u32, &<Self::Kernel as Kernel>::Output);
 }
 
-/// A rig that mixes to memory, with no sound hardware.
-pub struct MemoryRig<'b, K: Kernel, T, const VOICES: usize> {
+/// A fixture that mixes to memory, with no sound hardware.
+pub struct MemoryFixture<'b, K: Kernel, T, const VOICES: usize> {
     /// What mixes.
     pub audio: Audio<'static, K, VOICES>,
     /// One period long.
@@ -31,7 +31,7 @@ pub struct MemoryRig<'b, K: Kernel, T, const VOICES: usize> {
     pub time: T,
 }
 
-impl<K: Kernel, T, const VOICES: usize> Rig<VOICES> for MemoryRig<'_, K, T, VOICES>
+impl<K: Kernel, T, const VOICES: usize> Fixture<VOICES> for MemoryFixture<'_, K, T, VOICES>
 where
     T: FnMut(&mut dyn FnMut()) -> u32,
 {
@@ -68,17 +68,17 @@ pub struct Measurement {
 // Inlined for a constant `machine`, only the noise of one depth is linked.
 #[inline(always)]
 pub fn measure<const VOICES: usize>(
-    rig: &mut impl Rig<VOICES>,
+    fixture: &mut impl Fixture<VOICES>,
     machine: &Machine,
     workload: Workload,
 ) -> Measurement {
     let periods = machine.periods(workload);
     let mut measurement = Measurement { periods, ..Measurement::default() };
-    let mut performance = Performance::start(workload, machine.depth, rig.audio());
+    let mut performance = Performance::start(workload, machine.depth, fixture.audio());
     for _ in 0..periods {
         let plan = performance.plan(machine.rate);
-        let calls = plan.map_or(0, |plan| rig.time(|audio| performance.act(&plan, audio)));
-        let (mixing, out) = rig.period();
+        let calls = plan.map_or(0, |plan| fixture.time(|audio| performance.act(&plan, audio)));
+        let (mixing, out) = fixture.period();
         let cycles = calls + mixing;
         measurement.cycles += cycles;
         measurement.peak = measurement.peak.max(cycles);

@@ -15,22 +15,22 @@ pub mod screen;
 pub mod watch;
 
 mod commands;
+mod fixture;
 mod guarded;
 mod hash;
 mod kernel_check;
 mod random;
-mod rig;
 mod sounds;
 mod table;
 mod workload;
 
 pub use commands::command_hash;
+pub use fixture::{Fixture, Measurement, MemoryFixture, measure};
 pub use guarded::Guarded;
 pub use hash::Hash;
 pub use kernel_check::{CHECK_FRAMES, check_kernel};
 pub use machine::Machine;
 pub use random::Random;
-pub use rig::{Measurement, MemoryRig, Rig, measure};
 pub use sounds::NOISE_16;
 pub use table::{BROKEN, CASES};
 pub use workload::{Tune, Workload};

@@ -10,7 +10,7 @@ use tinpan::{Audio, Hertz};
 use tinpan_gba_reference::Patterned;
 
 use crate::graphics::{self, Drawing};
-use crate::{Case, Hash, Layout, MemoryRig, Workload, measure};
+use crate::{Case, Hash, Layout, MemoryFixture, Workload, measure};
 
 /// The settings under which a target is measured.
 #[derive(Clone, Copy, Debug)]
@@ -158,7 +158,7 @@ fn for_voices<A: Arithmetic, F: Frame, I: Interpolation, const VOICES: usize>(
     workload: Workload,
 ) -> Hash {
     const LONGEST_PERIOD: usize = 2048;
-    let mut rig = MemoryRig {
+    let mut fixture = MemoryFixture {
         audio: Audio::<_, VOICES>::new(Portable::<A, F, I>::new(), machine.rate),
         buffer: &mut [F::default(); LONGEST_PERIOD][..machine.period_frames],
         time: |work: &mut dyn FnMut()| {
@@ -166,5 +166,5 @@ fn for_voices<A: Arithmetic, F: Frame, I: Interpolation, const VOICES: usize>(
             0
         },
     };
-    measure(&mut rig, machine, workload).hash
+    measure(&mut fixture, machine, workload).hash
 }

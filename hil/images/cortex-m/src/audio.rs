@@ -1,7 +1,7 @@
 //! The benchmarks, paced by the timer.
 
 use tinpan::mixer::{Interpolation, Reference};
-use tinpan_cases::{Measurement, MemoryRig, Rig, Workload, image, measure};
+use tinpan_cases::{Fixture, Measurement, MemoryFixture, Workload, image, measure};
 use tinpan_cortex_m::mixer::{CortexM, Speakers};
 use tinpan_cortex_m::prelude::*;
 use tinpan_cortex_m::rt::{INTERRUPT_CYCLES, Stream, Timer};
@@ -17,7 +17,7 @@ struct Paced<'t, S, I> {
     timer: &'t Timer,
 }
 
-impl<S: Speakers, I: Interpolation> Rig<VOICES> for Paced<'_, S, I> {
+impl<S: Speakers, I: Interpolation> Fixture<VOICES> for Paced<'_, S, I> {
     type Kernel = CortexM<S, I, VOICES>;
 
     fn audio(&mut self) -> &mut Audio<VOICES, S, I> {
@@ -48,11 +48,12 @@ pub fn benchmark<S: Speakers, I: Interpolation, const IS_MIX: bool>(
     workload: Workload,
 ) {
     let portable = measure_portable::<S, I, IS_MIX>(timer, workload);
-    let mut rig = Paced::<S, I> { audio: audio(MACHINE.rate), stream: Stream::new(timer), timer };
-    let measurement = measure_kind::<IS_MIX>(&mut rig, workload);
+    let mut fixture =
+        Paced::<S, I> { audio: audio(MACHINE.rate), stream: Stream::new(timer), timer };
+    let measurement = measure_kind::<IS_MIX>(&mut fixture, workload);
     image::report(&board::machine(), workload, &measurement, INTERRUPT_CYCLES);
     image::report_portable(&portable, &measurement);
-    image::report_underruns(rig.stream.underruns());
+    image::report_underruns(fixture.stream.underruns());
 }
 
 #[inline(never)]
@@ -61,21 +62,24 @@ fn measure_portable<S: Speakers, I: Interpolation, const IS_MIX: bool>(
     workload: Workload,
 ) -> Measurement {
     let kernel = Reference::<CortexM<S, I, VOICES>>::new();
-    let mut rig = MemoryRig {
+    let mut fixture = MemoryFixture {
         audio: tinpan::Audio::<_, VOICES>::new(kernel, MACHINE.rate),
         buffer: &mut [S::default(); FRAMES][..],
         time: |work: &mut dyn FnMut()| timer.time(work),
     };
-    measure_kind::<IS_MIX>(&mut rig, workload)
+    measure_kind::<IS_MIX>(&mut fixture, workload)
 }
 
 #[inline(always)]
-fn measure_kind<const IS_MIX: bool>(rig: &mut impl Rig<VOICES>, workload: Workload) -> Measurement {
+fn measure_kind<const IS_MIX: bool>(
+    fixture: &mut impl Fixture<VOICES>,
+    workload: Workload,
+) -> Measurement {
     let is_linked = match workload {
         Workload::Mix { .. } => IS_MIX,
         Workload::Song(_) | Workload::Recorded(_) | Workload::Effects => !IS_MIX,
         _ => false,
     };
     assert!(is_linked, "the case is not in this image");
-    measure(rig, &MACHINE, workload)
+    measure(fixture, &MACHINE, workload)
 }

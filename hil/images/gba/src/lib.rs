@@ -7,7 +7,9 @@ mod nested;
 
 use tinpan::mixer::{Kernel, Reference};
 use tinpan_cases::machine::{GBA, gba_at};
-use tinpan_cases::{Case, Job, Machine, Measurement, MemoryRig, Rig, Workload, image, measure};
+use tinpan_cases::{
+    Case, Fixture, Job, Machine, Measurement, MemoryFixture, Workload, image, measure,
+};
 use tinpan_gba::mixer::{Planes, Speakers};
 use tinpan_gba::{Audio, AudioMemory, DirectSound, Gba, Rate, Stopwatch, VBlank};
 
@@ -24,7 +26,8 @@ struct Console<'m, K: Kernel + 'static, const VOICES: usize, const FRAMES: usize
     stopwatch: &'m mut Stopwatch,
 }
 
-impl<S, K, const VOICES: usize, const FRAMES: usize> Rig<VOICES> for Console<'_, K, VOICES, FRAMES>
+impl<S, K, const VOICES: usize, const FRAMES: usize> Fixture<VOICES>
+    for Console<'_, K, VOICES, FRAMES>
 where
     S: Speakers,
     K: Kernel<Frame = S, Output = Planes<S>>,
@@ -51,12 +54,12 @@ pub fn measure_portable<K: Kernel, const VOICES: usize>(
     machine: &Machine,
     workload: Workload,
 ) -> Measurement {
-    let mut rig = MemoryRig {
+    let mut fixture = MemoryFixture {
         audio: tinpan::Audio::<_, VOICES>::new(Reference::<K>::new(), machine.rate),
         buffer: &mut [K::Frame::default(); Rate::Hz31536.frames()][..machine.period_frames],
         time: |work: &mut dyn FnMut()| stopwatch.time(work),
     };
-    measure(&mut rig, machine, workload)
+    measure(&mut fixture, machine, workload)
 }
 
 /// Runs an audio case on what `start` gives, and on the portable kernel.

@@ -5,7 +5,7 @@
 use tinpan::mixer::{Interpolation, Kernel, Linear, Nearest, Reference};
 use tinpan_cases::machine::DREAMCAST;
 use tinpan_cases::{
-    Job, Layout, MemoryRig, NOISE_16, Rig, Tune, Workload, image, measure, recorded,
+    Fixture, Job, Layout, MemoryFixture, NOISE_16, Tune, Workload, image, measure, recorded,
 };
 use tinpan_dreamcast::cache::CacheAligned;
 use tinpan_dreamcast::mixer::Sh4;
@@ -64,7 +64,9 @@ struct Console<'m, K: 'static, const VOICES: usize> {
     stopwatch: &'m mut Stopwatch,
 }
 
-impl<K: Kernel<Output = [[i16; 2]]>, const VOICES: usize> Rig<VOICES> for Console<'_, K, VOICES> {
+impl<K: Kernel<Output = [[i16; 2]]>, const VOICES: usize> Fixture<VOICES>
+    for Console<'_, K, VOICES>
+{
     type Kernel = K;
 
     fn audio(&mut self) -> &mut tinpan::Audio<'static, K, VOICES> {
@@ -93,12 +95,12 @@ fn benchmark<K: Kernel<Frame = [i16; 2], Output = [[i16; 2]]>, const VOICES: usi
     (vblank, stopwatch): (&mut VBlank, &mut Stopwatch),
     workload: Workload,
 ) {
-    let mut rig = MemoryRig {
+    let mut fixture = MemoryFixture {
         audio: tinpan::Audio::<_, VOICES>::new(Reference::<K>::new(), DREAMCAST.rate),
         buffer: &mut [[0; 2]; BLOCK_FRAMES][..],
         time: |work: &mut dyn FnMut()| stopwatch.time(work),
     };
-    let portable = measure(&mut rig, &DREAMCAST, workload);
+    let portable = measure(&mut fixture, &DREAMCAST, workload);
 
     let mut console = Console { audio, vblank, stopwatch };
     // In its first few frames the driver may mix a block more, as it finds where the AICA is.

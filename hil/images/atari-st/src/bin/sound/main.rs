@@ -13,7 +13,7 @@ use tinpan_atari_st::mixer::{Frames, M68000, Mono, Speakers, Stereo};
 use tinpan_atari_st::prelude::*;
 use tinpan_atari_st::sound::{Hz8084, Hz12517, Hz25033};
 use tinpan_cases::machine::{ATARI_ST, ATARI_STE};
-use tinpan_cases::{Job, Layout, Machine, MemoryRig, Workload, image, measure, recorded};
+use tinpan_cases::{Job, Layout, Machine, MemoryFixture, Workload, image, measure, recorded};
 use tinpan_hil_atari_st::song::{Even, VOICES};
 use tinpan_hil_atari_st::{Arena, chosen_case, finish};
 
@@ -61,13 +61,14 @@ fn to_memory<S: Speakers>(stopwatch: &mut Stopwatch, machine: &Machine, workload
     let buffer = &mut memory.0[..machine.period_frames];
     let mut time = |work: &mut dyn FnMut()| stopwatch.time(work);
     let audio = tinpan::Audio::<_, VOICES>::new(M68000::<S>::new(allocate()), machine.rate);
-    let mut rig = MemoryRig { audio, buffer: Frames::new(buffer).unwrap(), time: &mut time };
-    let own = measure(&mut rig, machine, workload);
+    let mut fixture =
+        MemoryFixture { audio, buffer: Frames::new(buffer).unwrap(), time: &mut time };
+    let own = measure(&mut fixture, machine, workload);
     image::report(machine, workload, &own, 0);
     if workload.steady_voices().is_some() {
         let audio = tinpan::Audio::<_, VOICES>::new(Reference::<M68000<S>>::new(), machine.rate);
         image::report_portable(
-            &measure(&mut MemoryRig { audio, buffer, time }, machine, workload),
+            &measure(&mut MemoryFixture { audio, buffer, time }, machine, workload),
             &own,
         );
     }

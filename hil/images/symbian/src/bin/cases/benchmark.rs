@@ -4,7 +4,7 @@ use tinpan::Audio;
 use tinpan::mixer::{Interpolation, Reference};
 use tinpan::sample::Aligned;
 use tinpan_cases::machine::SYMBIAN;
-use tinpan_cases::{MemoryRig, Rig, Workload, image, measure};
+use tinpan_cases::{Fixture, MemoryFixture, Workload, image, measure};
 use tinpan_symbian::Phone;
 use tinpan_symbian::mixer::{Arm9, Speakers};
 use tinpan_symbian::phone::{Speaker, Stopwatch, micros, sleep};
@@ -21,7 +21,7 @@ struct Streamed<'b, S, I> {
     last: [i16; 2 * BUFFER_FRAMES],
 }
 
-impl<S: Speakers, I: Interpolation> Rig<VOICES> for Streamed<'_, S, I> {
+impl<S: Speakers, I: Interpolation> Fixture<VOICES> for Streamed<'_, S, I> {
     type Kernel = Arm9<S, I>;
 
     fn audio(&mut self) -> &mut Audio<'static, Self::Kernel, VOICES> {
@@ -50,7 +50,7 @@ impl<S: Speakers, I: Interpolation> Rig<VOICES> for Streamed<'_, S, I> {
 #[inline(never)]
 pub fn run<S: Speakers, I: Interpolation>(phone: Phone, workload: Workload) {
     let Phone { sound, mut stopwatch, .. } = phone;
-    let mut portable = MemoryRig {
+    let mut portable = MemoryFixture {
         audio: Audio::<_, VOICES>::new(Reference::<Arm9<S, I>>::new(), SYMBIAN.rate),
         buffer: &mut [S::default(); BUFFER_FRAMES][..],
         time: |work: &mut dyn FnMut()| stopwatch.time_alone(work),
@@ -61,10 +61,10 @@ pub fn run<S: Speakers, I: Interpolation>(phone: Phone, workload: Workload) {
     let audio = Audio::new(Arm9::<S, I>::new(), SYMBIAN.rate);
     let player = Player::new(audio, &mut memory.0, BUFFER_FRAMES);
     stopwatch.background_cycles();
-    let mut rig = Streamed { player, stream: Stream::new(sound), stopwatch, last: [0; _] };
-    let measurement = measure(&mut rig, &SYMBIAN, workload);
-    let background = rig.stopwatch.background_cycles() / measurement.periods;
+    let mut fixture = Streamed { player, stream: Stream::new(sound), stopwatch, last: [0; _] };
+    let measurement = measure(&mut fixture, &SYMBIAN, workload);
+    let background = fixture.stopwatch.background_cycles() / measurement.periods;
     image::report(&SYMBIAN, workload, &measurement, background);
     image::report_portable(&portable, &measurement);
-    image::report_underruns(rig.player.underruns());
+    image::report_underruns(fixture.player.underruns());
 }
