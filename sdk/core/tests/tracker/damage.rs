@@ -8,7 +8,7 @@ use tinpan::sample::Aligned;
 use tinpan::tracker::{Command, Player, Repeat};
 use tinpan_songs::module::PERIODS;
 
-use crate::bench::*;
+use crate::fixture::*;
 
 const BUFFER: usize = 1 << 18;
 

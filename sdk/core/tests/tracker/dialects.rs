@@ -5,8 +5,8 @@ use tinpan::sample::Aligned;
 use tinpan::tracker::{Player, Repeat, Timing};
 use tinpan_songs::module::{Cell, Module};
 
-use crate::bench::*;
 use crate::files::{first_sample, patched};
+use crate::fixture::*;
 
 /// Without the tag and the last 16 sample headers.
 pub fn untagged(module: &Module) -> Vec<u8> {

@@ -5,7 +5,7 @@ use tinpan::tracker::{Command, Player, Repeat, SongError};
 use tinpan::{ModError, Song};
 use tinpan_songs::module::Module;
 
-use crate::bench::*;
+use crate::fixture::*;
 
 pub fn patched(mut file: Vec<u8>, at: usize, bytes: &[u8]) -> Vec<u8> {
     file[at..][..bytes.len()].copy_from_slice(bytes);

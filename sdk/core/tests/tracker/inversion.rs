@@ -3,7 +3,7 @@
 use tinpan::tracker::{Command, Player};
 use tinpan_songs::module::Module;
 
-use crate::bench::*;
+use crate::fixture::*;
 
 /// The first channel's loop on each row, as signed frames.
 fn loops(module: &Module, rows: usize) -> Vec<Vec<i8>> {

@@ -1,9 +1,9 @@
 //! The song player, tick by tick, on small MODs made here.
 
-mod bench;
 mod damage;
 mod dialects;
 mod files;
+mod fixture;
 mod inversion;
 mod notes;
 mod pitch_effects;

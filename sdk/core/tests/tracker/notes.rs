@@ -1,7 +1,7 @@
 use tinpan::tracker::{Command, Repeat};
 
-use crate::bench::Event::{Start, Stop, Swap};
-use crate::bench::*;
+use crate::fixture::Event::{Start, Stop, Swap};
+use crate::fixture::*;
 
 #[test]
 fn only_changes_are_sent() {

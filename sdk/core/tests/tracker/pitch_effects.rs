@@ -1,4 +1,4 @@
-use crate::bench::*;
+use crate::fixture::*;
 
 #[test]
 fn arpeggio_cycles_and_then_lets_go() {

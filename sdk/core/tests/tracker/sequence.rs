@@ -2,7 +2,7 @@ use tinpan::Volume;
 use tinpan::tracker::{Player, Position, Repeat, TooManyChannels};
 use tinpan_songs::module::Module;
 
-use crate::bench::*;
+use crate::fixture::*;
 
 /// Effects by order, row and channel.
 fn song(patterns: u8, effects: &[(usize, usize, usize, u16)]) -> Module {

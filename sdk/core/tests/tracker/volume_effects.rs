@@ -1,7 +1,7 @@
 use tinpan::Pan;
 use tinpan::tracker::{Command, Repeat};
 
-use crate::bench::*;
+use crate::fixture::*;
 
 #[test]
 fn an_instrument_number_resets_the_volume_and_a_bare_note_does_not() {

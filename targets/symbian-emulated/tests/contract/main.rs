@@ -10,7 +10,7 @@ const MONO: Properties = Properties { rate_hz: 16_000, channels: 1 };
 const FRAMES_PER_MS: usize = 16;
 
 /// A stream, its client, and hardware that plays 16 kHz.
-struct Bench<C> {
+struct Fixture<C> {
     stream: Stream<'static, DevSound>,
     client: C,
     now: u32,
@@ -18,7 +18,7 @@ struct Bench<C> {
     heard: Vec<i16>,
 }
 
-impl<C: Callbacks<'static>> Bench<C> {
+impl<C: Callbacks<'static>> Fixture<C> {
     fn new(underflow: Underflow, client: C) -> Self {
         let device = DevSound::new(Capabilities { underflow, max_rate_hz: 96_000, fifo_frames: 0 });
         // The clock wraps early in each test.

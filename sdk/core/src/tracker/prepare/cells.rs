@@ -75,7 +75,7 @@ fn continues(code: u8, first_tick_repeats: bool) -> bool {
     }
 }
 
-/// The code and parameter of a cell's effect. Jumps, breaks and loops are the timeline's.
+/// The code and parameter of a cell's effect. Jumps, breaks and loops are the traversal's.
 pub fn decode(cell: RawCell, dialect: &Dialect) -> (u8, u8) {
     let parameter = cell.parameter;
     let (high, low) = (parameter >> 4, parameter & 15);

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::timeline::MAX_RUNS;
+use super::traversal::MAX_RUNS;
 use crate::tracker::format::MOD_CHANNELS;
 
 /// Why a MOD cannot be prepared.

@@ -8,7 +8,7 @@ use super::dialect::Dialect;
 use super::error::ModError;
 use super::module::{Module, SAMPLES};
 use super::samples::Recording;
-use super::timeline;
+use super::traversal;
 use crate::tracker::effect;
 use crate::tracker::format::{MOD_CHANNELS, Run};
 
@@ -56,7 +56,7 @@ impl States {
         loop {
             let (mut states, mut bytes, mut fits) = (Self::NONE, 0, true);
             let mut inverter = Inverter::new(module, dialect)?;
-            timeline::walk(module, dialect, &mut |_, run| {
+            traversal::walk(module, dialect, &mut |_, run| {
                 for row in inverter.enter(&run) {
                     inverter.play_row(row, &mut |sample, mask, stored_frames| {
                         if fits && states.nearest(sample, mask).1 > tolerance {

@@ -8,7 +8,7 @@ mod module;
 mod samples;
 mod scale;
 mod soundtracker;
-mod timeline;
+mod traversal;
 mod writer;
 
 pub use dialect::Timing;

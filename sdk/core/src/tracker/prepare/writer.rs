@@ -7,7 +7,7 @@ use super::error::ModError;
 use super::inversion::{Inverter, Mask, States};
 use super::module::{Module, ROWS};
 use super::samples::Recording;
-use super::timeline::{self, Timeline};
+use super::traversal::{self, Traversal};
 use super::{cells, scale};
 use crate::tracker::format::{Cell, Header, Instrument, Le16, Le32, Run, Tuning, split_records};
 
@@ -20,7 +20,7 @@ const RUNS_AT: usize = size_of::<Header>();
 pub struct Plan<'m> {
     module: Module<'m>,
     dialect: Dialect,
-    timeline: Timeline,
+    traversal: Traversal,
     states: States,
     instruments_at: usize,
     tunings_at: usize,
@@ -37,10 +37,10 @@ impl<'m> Plan<'m> {
         if dialect.has_synthesised_instruments(&module) {
             return Err(ModError::Unsupported("StarTrekker's synthesised instruments"));
         }
-        let timeline = choose_timing(&module, &mut dialect)?;
+        let traversal = choose_timing(&module, &mut dialect)?;
         let states = States::of(&module, &dialect)?;
 
-        let instruments_at = RUNS_AT + usize::from(timeline.runs) * size_of::<Run>();
+        let instruments_at = RUNS_AT + usize::from(traversal.runs) * size_of::<Run>();
         let tunings_at =
             instruments_at + instruments(&dialect, &states).count() * size_of::<Instrument>();
         let orders_at = tunings_at + dialect.finetunes.count() * size_of::<Tuning>();
@@ -61,7 +61,7 @@ impl<'m> Plan<'m> {
         Ok(Self {
             module,
             dialect,
-            timeline,
+            traversal,
             states,
             instruments_at,
             tunings_at,
@@ -95,8 +95,8 @@ impl<'m> Plan<'m> {
     fn header(&self) -> Header {
         Header {
             size: Le32::new(self.size as u32),
-            duration_ms: Le32::new(self.timeline.duration_ms),
-            runs: Le16::new(self.timeline.runs),
+            duration_ms: Le32::new(self.traversal.duration_ms),
+            runs: Le16::new(self.traversal.runs),
             instruments: Le16::new(instruments(&self.dialect, &self.states).count() as u16),
             tunings: Le16::new(self.dialect.finetunes.count() as u16),
             orders: Le16::new(self.module.orders.len() as u16),
@@ -112,7 +112,7 @@ impl<'m> Plan<'m> {
     }
 
     fn write_runs(&self, song: &mut [u8]) -> Result<(), ModError> {
-        timeline::walk(&self.module, &self.dialect, &mut |index, mut run| {
+        traversal::walk(&self.module, &self.dialect, &mut |index, mut run| {
             let earlier = split_records::<Run>(&song[RUNS_AT..], Le16::new(index)).0;
             let mut in_order = earlier.iter().filter(|other| other.order == run.order).peekable();
             let enters_order = in_order.peek().is_none();
@@ -142,7 +142,7 @@ impl<'m> Plan<'m> {
                     at += 1;
                 });
             }
-            let runs = Le16::new(self.timeline.runs);
+            let runs = Le16::new(self.traversal.runs);
             for index in 0..runs.get().into() {
                 let run = split_records::<Run>(&song[RUNS_AT..], runs).0[index];
                 if self.module.orders[usize::from(run.order)] == pattern {
@@ -204,7 +204,7 @@ fn pack_runs(
     put: &mut dyn FnMut(u16, u8),
 ) -> Result<(), ModError> {
     let mut inverter = Inverter::new(module, dialect)?;
-    timeline::walk(module, dialect, &mut |index, run| {
+    traversal::walk(module, dialect, &mut |index, run| {
         for row in inverter.enter(&run) {
             let stand_ins = inverter.play_row(row, &mut |it, mask, _| states.nearest(it, mask).0);
             let place = (inverter.pattern, row);
@@ -214,17 +214,17 @@ fn pack_runs(
     Ok(())
 }
 
-fn choose_timing(module: &Module, dialect: &mut Dialect) -> Result<Timeline, ModError> {
-    let timeline = timeline::walk(module, dialect, &mut |_, _| {})?;
-    if dialect.may_be_vblank && timeline.duration_ms >= SUSPICIOUS_DURATION_MS {
+fn choose_timing(module: &Module, dialect: &mut Dialect) -> Result<Traversal, ModError> {
+    let traversal = traversal::walk(module, dialect, &mut |_, _| {})?;
+    if dialect.may_be_vblank && traversal.duration_ms >= SUSPICIOUS_DURATION_MS {
         dialect.vblank = true;
-        let by_vblank = timeline::walk(module, dialect, &mut |_, _| {})?;
-        if by_vblank.duration_ms < timeline.duration_ms {
+        let by_vblank = traversal::walk(module, dialect, &mut |_, _| {})?;
+        if by_vblank.duration_ms < traversal.duration_ms {
             return Ok(by_vblank);
         }
         dialect.vblank = false;
     }
-    Ok(timeline)
+    Ok(traversal)
 }
 
 fn packed_size(module: &Module, dialect: &Dialect, pattern: u8) -> usize {

@@ -17,7 +17,7 @@ const START_SPEED: u8 = 6;
 const LOOP_PATIENCE: u8 = 4;
 
 /// What a whole walk found.
-pub struct Timeline {
+pub struct Traversal {
     pub runs: u16,
     /// Of the tune that starts at order 0.
     pub duration_ms: u32,
@@ -32,31 +32,31 @@ pub fn walk(
     module: &Module,
     dialect: &Dialect,
     found: &mut dyn FnMut(u16, Run),
-) -> Result<Timeline, ModError> {
+) -> Result<Traversal, ModError> {
     let mut played = [0u64; MAX_ORDERS];
-    let mut timeline = Timeline { runs: 0, duration_ms: 0 };
+    let mut traversal = Traversal { runs: 0, duration_ms: 0 };
     for start in 0..module.orders.len() {
         if played[start] != 0 {
             continue;
         }
         let mut tune = Tune::starting_at(module, dialect, start as u8);
         loop {
-            if timeline.runs == MAX_RUNS {
+            if traversal.runs == MAX_RUNS {
                 return Err(ModError::TooManyJumps);
             }
-            let run = Run { next: Le16::new(timeline.runs + 1), ..tune.next_run(&mut played) };
-            found(timeline.runs, run);
-            timeline.runs += 1;
+            let run = Run { next: Le16::new(traversal.runs + 1), ..tune.next_run(&mut played) };
+            found(traversal.runs, run);
+            traversal.runs += 1;
             if run.flags & Run::REPEATS != 0 {
                 break;
             }
         }
         if start == 0 {
-            timeline.duration_ms =
+            traversal.duration_ms =
                 ((tune.microseconds + 500) / 1000).try_into().unwrap_or(u32::MAX);
         }
     }
-    Ok(timeline)
+    Ok(traversal)
 }
 
 #[derive(Clone, Copy, Default)]
