@@ -143,6 +143,9 @@ fn an_effect_obeys_its_handle_and_its_priority() {
     calls::set_pan(Some(audio), handle, RIGHT);
     calls::set_volume(Some(audio), handle, FULL / 2);
     calls::set_effects_volume(Some(audio), FULL / 4);
+    // The change is ramped.
+    assert!(render(audio, None)[0] > 0x3000);
+    (0..32).for_each(|_| _ = render(audio, None));
     assert_eq!(render(audio, None), [0, 0x0800]);
 
     for _ in 1..crate::settings::VOICES {
