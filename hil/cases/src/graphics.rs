@@ -325,12 +325,12 @@ pub fn check_fill<'c, F: Format, D: Surface<Canvas = Chunky<'c, F>>>(
                     place.clamp(-16384, 16383) as i16 & !grid
                 });
                 places.sort_unstable();
-                let (turn, flat) = (random.below(2) as usize, random.below(8) == 0);
+                let (turn, flat) = (random.below(2), random.below(8) == 0);
                 [places[0], places[3], places[if flat { 0 } else { 1 + turn }], places[2 - turn]]
             });
             let mut corners =
                 [(a, top), (left, c), (b, bottom), (right, d)].map(|(x, y)| Corner { x, y });
-            corners.rotate_left(random.below(4) as usize);
+            corners.rotate_left(random.below(4));
             corners[3] = random.pick(&corners[2..]);
             let (quad, indices) = (Quad(corners), random.bits().to_le_bytes());
             if random.below(2) == 0 {

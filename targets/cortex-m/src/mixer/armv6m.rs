@@ -19,7 +19,7 @@ const TWIN_BYTES: usize = 2;
 
 /// A routine and its arguments, of which it writes back the last two.
 #[repr(C)]
-pub(super) struct Stage {
+pub(super) struct Staging {
     routine: usize,
     arguments: [usize; 5],
 }
@@ -51,7 +51,7 @@ unsafe extern "C" {
 /// `chain` has room for every lane and `OWN_STAGES`, and `out` takes no lane past its guard.
 #[inline(always)]
 pub(super) unsafe fn mix<S: Speakers, I: Interpolation>(
-    chain: *mut Stage,
+    chain: *mut Staging,
     lanes: &[Lane],
     out: &mut [S],
     mut call: impl FnMut(Entry, *mut ()),
@@ -83,7 +83,7 @@ fn is_one_pass_cheaper<I: Interpolation>(lanes: &[Lane]) -> bool {
 /// As for [`mix`].
 #[inline(always)]
 unsafe fn pass<S: Speakers, I: Interpolation, const WIDTH: usize>(
-    chain: *mut Stage,
+    chain: *mut Staging,
     lanes: &[Lane],
     side: usize,
     out: &mut [S],
@@ -104,7 +104,7 @@ unsafe fn pass<S: Speakers, I: Interpolation, const WIDTH: usize>(
     let mut run = |from, to, routine| {
         let arguments = [biases[0], chain.expose_provenance(), to, from, biases[1]];
         // SAFETY: as above.
-        unsafe { store.write(Stage { routine, arguments }) };
+        unsafe { store.write(Staging { routine, arguments }) };
         call(tinpan_run_chain, store.cast());
     };
     if start != middle {
@@ -130,10 +130,10 @@ unsafe fn pass<S: Speakers, I: Interpolation, const WIDTH: usize>(
 /// `next` has room for every lane.
 #[inline(always)]
 unsafe fn write_voices<I: Interpolation, const WIDTH: usize>(
-    mut next: *mut Stage,
+    mut next: *mut Staging,
     lanes: &[Lane],
     side: usize,
-) -> (*mut Stage, [usize; 2]) {
+) -> (*mut Staging, [usize; 2]) {
     let (narrow, wide): (unsafe extern "C" fn(), unsafe extern "C" fn()) = match (I::LINEAR, WIDTH)
     {
         (false, 1) => (tinpan_nearest_8, tinpan_nearest_16),
@@ -162,7 +162,7 @@ unsafe fn write_voices<I: Interpolation, const WIDTH: usize>(
         let step = lane.step as usize;
         // SAFETY: the caller's promise.
         unsafe {
-            next.write(Stage { routine, arguments: [odd, step << 16, step >> 16, place, frame] });
+            next.write(Staging { routine, arguments: [odd, step << 16, step >> 16, place, frame] });
             next = next.add(1);
         }
     }

@@ -6,14 +6,14 @@ use super::{Entry, Speakers};
 
 pub(super) const OWN_STAGES: usize = 0;
 
-pub(super) type Stage = Lane;
+pub(super) type Staging = Lane;
 
 /// Fills `out`, and leaves the lanes where they are.
 ///
 /// # Safety
 /// `scratch` has room for every lane, and `out` takes no lane past its guard.
 pub(super) unsafe fn mix<S: Speakers, I: Interpolation>(
-    scratch: *mut Stage,
+    scratch: *mut Staging,
     lanes: &[Lane],
     out: &mut [S],
     _: impl FnMut(Entry, *mut ()),

@@ -18,7 +18,7 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
-use cpu::Stage;
+use cpu::Staging;
 pub use tinpan::mixer::pcm16::{Mono, Speakers, Stereo};
 use tinpan::mixer::{FADE_LANES, Interpolation, Kernel, Lane, Wide, advance_all};
 
@@ -34,8 +34,8 @@ pub type Entry = unsafe extern "C" fn(*mut ());
 /// on every other Cortex-M, and the portable one on a host. All three put out the same bits.
 #[repr(C)]
 pub struct CortexM<S, I, const VOICES: usize> {
-    stages: [MaybeUninit<Stage>; VOICES],
-    more_stages: [MaybeUninit<Stage>; FADE_LANES + cpu::OWN_STAGES],
+    stages: [MaybeUninit<Staging>; VOICES],
+    more_stages: [MaybeUninit<Staging>; FADE_LANES + cpu::OWN_STAGES],
     layout: PhantomData<(S, I)>,
 }
 

@@ -188,11 +188,11 @@ impl PowerVr {
             self.room.lose_mesh(mesh.strips.triangle_count());
             return None;
         }
-        let mist = view.mist.as_ref().filter(|mist| farthest > mist.start);
-        self.material.change(color, is_textured, mist);
+        let fog = view.fog.as_ref().filter(|fog| farthest > fog.start);
+        self.material.change(color, is_textured, fog);
         let mut form = self.shading() | if is_textured { 0 } else { FLOAT_COLORS };
-        if let Some(mist) = mist {
-            let is_deep = farthest - nearest > SHALLOW * (mist.end - mist.start);
+        if let Some(fog) = fog {
+            let is_deep = farthest - nearest > SHALLOW * (fog.end - fog.start);
             form |= if is_deep { DEEP | GOURAUD } else { 0 };
             form |= if is_textured { OFFSET_COLORS } else { 0 };
         }

@@ -3,7 +3,7 @@
 use tinpan::Scene;
 use tinpan::fixed::{Matrix, Real, Vector};
 
-use crate::vertex::{Lens, Mist};
+use crate::vertex::{FogRange, Lens};
 use crate::{HEIGHT, WIDTH};
 
 /// The least near plane, which keeps 1 / w in range.
@@ -53,7 +53,7 @@ impl Layers {
 pub(super) struct View {
     pub lens: Lens,
     pub near: f32,
-    pub mist: Option<Mist>,
+    pub fog: Option<FogRange>,
     /// Undoes the layer's scale.
     pub to_world_units: f32,
     /// Whether the camera sees the world in a mirror.
@@ -73,9 +73,9 @@ impl View {
         Self {
             lens: Lens::new(&(Matrix { rows } * *camera.to_clip()), light, planes),
             near: planes[0],
-            mist: scene
+            fog: scene
                 .fog
-                .map(|fog| Mist::new(scale * fog.start, scale * fog.end, scene.background)),
+                .map(|fog| FogRange::new(scale * fog.start, scale * fog.end, scene.background)),
             to_world_units: 1.0 / scale,
             // Clip space looks down its own +z, so a plain camera turns the hand.
             is_mirrored: !is_left_handed(camera.to_clip()),

@@ -24,9 +24,9 @@ pub fn send_through_fog(
     (is_flat, room): (bool, usize),
 ) -> usize {
     let (job, first) = (&Job { projection, mesh, material }, queues.place());
-    let Some(mist) = material.mist() else { return 0 };
+    let Some(fog) = material.fog() else { return 0 };
     let near = projection.near;
-    let planes = [near, if mist.start > near { mist.start } else { near }, mist.end];
+    let planes = [near, if fog.start > near { fog.start } else { near }, fog.end];
     // Too near, clear, foggy or too far.
     let zone = |it: &Vertex| planes.iter().filter(|&&plane| it.position.z >= plane).count();
     let (mut start, mut lost) = (0, 0);

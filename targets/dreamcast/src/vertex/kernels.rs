@@ -32,7 +32,7 @@ pub(super) struct Lamp {
 /// One light's highlight.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(8))]
-pub(super) struct Gleam {
+pub(super) struct Specular {
     pub halfway: [f32; 4],
     pub squarings: u32,
     /// Below this cosine the highlight is too faint to see.
@@ -77,7 +77,7 @@ unsafe extern "C" {
         normals: *const FloatNormal,
         out: &mut Paints,
         count: usize,
-        gleam: &Gleam,
+        specular: &Specular,
     );
 }
 
@@ -161,9 +161,11 @@ pub(super) fn light_more(lamp: &Lamp, normals: &[FloatNormal], out: &mut Paints)
 
 /// Adds a highlight to a block.
 #[inline(always)]
-pub(super) fn highlight(gleam: &Gleam, normals: &[FloatNormal], out: &mut Paints) {
+pub(super) fn highlight(specular: &Specular, normals: &[FloatNormal], out: &mut Paints) {
     if !normals.is_empty() {
         // SAFETY: `out` has room.
-        unsafe { tinpan_sh4_highlight(normals.as_ptr(), out, normals.len().min(MAX_BLOCK), gleam) }
+        unsafe {
+            tinpan_sh4_highlight(normals.as_ptr(), out, normals.len().min(MAX_BLOCK), specular)
+        }
     }
 }

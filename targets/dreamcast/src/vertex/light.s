@@ -108,7 +108,7 @@ tinpan_sh4_light_more:
 	rts
 	 fmov.s	@r15+, fr12
 
-! tinpan_sh4_highlight(r4: normals, r5: shades, r6: count above 0, r7: gleam)
+! tinpan_sh4_highlight(r4: normals, r5: shades, r6: count above 0, r7: specular)
 ! Adds one light's highlight to the shades that it would visibly change.
 ! All are 8-byte aligned. Normals are read up to two past their end. Clobbers r0-r7, T and
 ! fr0-fr11. 9 cycles per vertex, and 33 plus 3 for each squaring more where there is a highlight.

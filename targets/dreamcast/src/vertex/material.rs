@@ -5,7 +5,7 @@ use tinpan::vertex::{
     Color, FloatLights, FloatNormal, FloatProjection, Lighting, Lights, MAX_LIGHTS, Stored,
 };
 
-use super::kernels::{self, Gleam, Lamp, Paints, Prefetch};
+use super::kernels::{self, Lamp, Paints, Prefetch, Specular};
 use crate::Mesh;
 
 /// For each number of squarings, the cosine that comes out below 1/1024.
@@ -33,7 +33,7 @@ fn add(shade: Shade, light: Shade, share: f32) -> Shade {
 
 /// Fog, in the units of a projection's w.
 #[derive(Clone, Copy)]
-pub(crate) struct Mist {
+pub(crate) struct FogRange {
     pub start: f32,
     pub end: f32,
     /// Its growth with each unit.
@@ -41,7 +41,7 @@ pub(crate) struct Mist {
     color: Shade,
 }
 
-impl Mist {
+impl FogRange {
     pub fn new(start: f32, end: f32, color: Color) -> Self {
         let start = if start < end { start } else { end };
         let density = if start < end { 1.0 / (end - start) } else { 0.0 };
@@ -79,10 +79,10 @@ pub struct Material {
     color: Color,
     has_highlights: bool,
     is_textured: bool,
-    mist: Option<Mist>,
+    fog: Option<FogRange>,
     ambient: Shade,
     sources: [Source; MAX_LIGHTS],
-    gleams: [Gleam; MAX_LIGHTS],
+    speculars: [Specular; MAX_LIGHTS],
 }
 
 impl Material {
@@ -99,10 +99,10 @@ impl Material {
             color,
             has_highlights: lighting.highlight.is_some(),
             is_textured: false,
-            mist: None,
+            fog: None,
             ambient: shares(Color(lighting.ambient.0 | Color::BLACK.0)),
             sources: [Source::default(); _],
-            gleams: [Gleam::default(); _],
+            speculars: [Specular::default(); _],
         };
         for (index, light) in lighting.lights.iter().flatten().enumerate() {
             let (towards, color) = (light.towards.normalized(), Color(light.color.0 & 0xFF_FFFF));
@@ -112,11 +112,11 @@ impl Material {
                 let squarings = highlight.tightness.min(6);
                 let strength = u16::from(highlight.strength) + u16::from(highlight.strength >> 7);
                 source.halfway = (towards + viewer.normalized()).normalized();
-                material.gleams[index] = Gleam {
+                material.speculars[index] = Specular {
                     squarings: squarings.into(),
                     least_cosine: LEAST_COSINES[usize::from(squarings)],
                     color: shares(Color(0).towards(color, strength)),
-                    ..Gleam::default()
+                    ..Specular::default()
                 };
             }
             material.count += 1;
@@ -129,14 +129,14 @@ impl Material {
     /// Makes it that of another mesh under the same lights. A textured vertex's paint is u, v and
     /// packed colours, in place of four floats.
     #[inline(always)]
-    pub(crate) fn change(&mut self, color: Color, is_textured: bool, mist: Option<&Mist>) {
+    pub(crate) fn change(&mut self, color: Color, is_textured: bool, fog: Option<&FogRange>) {
         if color != self.color {
             self.set_color(color);
         }
         self.is_textured = is_textured;
-        match mist {
-            Some(mist) => self.mist = Some(*mist),
-            None => self.mist = None,
+        match fog {
+            Some(fog) => self.fog = Some(*fog),
+            None => self.fog = None,
         }
     }
 
@@ -176,14 +176,14 @@ impl Material {
             self.lamps[index].towards = [x, y, z];
             if self.has_highlights {
                 let [a, b, c] = turned(source.halfway);
-                self.gleams[index].halfway = [a, b, c, 0.0];
-                self.gleams[index].towards = [x, y, z, 0.0];
+                self.speculars[index].halfway = [a, b, c, 0.0];
+                self.speculars[index].towards = [x, y, z, 0.0];
             }
         }
     }
 
-    pub(super) fn mist(&self) -> Option<&Mist> {
-        self.mist.as_ref()
+    pub(super) fn fog(&self) -> Option<&FogRange> {
+        self.fog.as_ref()
     }
 
     /// The colour of every vertex, if neither light, fog nor texture tells them apart.
@@ -207,7 +207,7 @@ impl Material {
         self.count > 1
             || self.has_highlights && self.count > 0
             || self.is_textured
-            || self.mist.is_some()
+            || self.fog.is_some()
     }
 
     /// The other passes, over the vertices of a mesh that is one `block`.
@@ -229,10 +229,11 @@ impl Material {
             }
             *shade = tint(*shade, own);
         }
-        for gleam in self.gleams.iter().take(if self.has_highlights { self.count } else { 0 }) {
-            kernels::highlight(gleam, block.normals, out);
+        for specular in self.speculars.iter().take(if self.has_highlights { self.count } else { 0 })
+        {
+            kernels::highlight(specular, block.normals, out);
         }
-        if self.is_textured || self.mist.is_some() {
+        if self.is_textured || self.fog.is_some() {
             let [a, b, c, offset] = projection.columns.map(|column| column[2]);
             for (index, (shade, position)) in out.0.iter_mut().zip(block.positions).enumerate() {
                 let uv = block.uvs.get(index).copied().unwrap_or_default();
@@ -255,11 +256,12 @@ impl Material {
             shade = add(shade, half_color, 2.0 * facing(x, y, z));
         }
         shade = color.map_or(shade, |color| tint(shade, shares(color)));
-        for gleam in self.gleams.iter().take(if self.has_highlights { self.count } else { 0 }) {
-            let ([x, y, z, _], [a, b, c, _]) = (gleam.towards, gleam.halfway);
+        for specular in self.speculars.iter().take(if self.has_highlights { self.count } else { 0 })
+        {
+            let ([x, y, z, _], [a, b, c, _]) = (specular.towards, specular.halfway);
             if facing(x, y, z) > 0.0 {
-                let power = (0..gleam.squarings).fold(facing(a, b, c), |power, _| power * power);
-                shade = add(shade, gleam.color, power);
+                let power = (0..specular.squarings).fold(facing(a, b, c), |power, _| power * power);
+                shade = add(shade, specular.color, power);
             }
         }
         shade
@@ -270,15 +272,15 @@ impl Material {
     pub(super) fn words(&self, mut shade: Shade, [u, v]: [f32; 2], w: f32) -> [u32; 4] {
         let pack = |shade: Shade| FloatLights::pack(tint(shade, [255.0; 4])).0;
         let mut veil = [0.0; 4];
-        if let Some(mist) = &self.mist {
-            let (thickness, clear) = (mist.thickness(w), 1.0 - mist.thickness(w));
+        if let Some(fog) = &self.fog {
+            let (thickness, clear) = (fog.thickness(w), 1.0 - fog.thickness(w));
             let dimmed = |share: f32| if share < 1.0 { share * clear } else { clear };
             shade = [shade[0], dimmed(shade[1]), dimmed(shade[2]), dimmed(shade[3])];
-            veil = tint(mist.color, [0.0, thickness, thickness, thickness]);
+            veil = tint(fog.color, [0.0, thickness, thickness, thickness]);
         }
         if self.is_textured {
             // The last is the offset colour, which is added once the texture has been lit.
-            let offset = if self.mist.is_some() { pack(veil) } else { 0 };
+            let offset = if self.fog.is_some() { pack(veil) } else { 0 };
             [u.to_bits(), v.to_bits(), pack(shade), offset]
         } else {
             let [a, r, g, b] = add(shade, veil, 1.0);

@@ -15,8 +15,8 @@ mod scratch;
 
 pub(crate) use fog::send_through_fog;
 pub use kernels::sin_cos;
+pub(crate) use material::FogRange;
 pub use material::Material;
-pub(crate) use material::Mist;
 pub(crate) use mesh::{Lens, Placed};
 pub use pipeline::{Blocks, Pipeline};
 

@@ -32,15 +32,15 @@ core::arch::global_asm!(
     const GAIN_BITS,
     const SILENCE_8,
     const LONGEST_RUN,
-    const size_of::<Stage>(),
-    const offset_of!(Stage, arguments.place),
-    const offset_of!(Stage, arguments.cursor),
-    const offset_of!(Stage, arguments.pitch),
+    const size_of::<Staging>(),
+    const offset_of!(Staging, arguments.place),
+    const offset_of!(Staging, arguments.cursor),
+    const offset_of!(Staging, arguments.pitch),
 );
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-struct Stage {
+struct Staging {
     routine: usize,
     arguments: Arguments,
 }
@@ -129,8 +129,8 @@ unsafe fn run<S: Speakers, I: Interpolation>(
         (_, false) => &tinpan_mix_stereo,
         (_, true) => &tinpan_mix_stereo_linear,
     };
-    let mut stages = [MaybeUninit::<Stage>::uninit(); MAX_VOICES + FADE_LANES + OWN_STAGES];
-    let head = stages.as_mut_ptr().cast::<Stage>();
+    let mut stages = [MaybeUninit::<Staging>::uninit(); MAX_VOICES + FADE_LANES + OWN_STAGES];
+    let head = stages.as_mut_ptr().cast::<Staging>();
     let mut chain = Chain { next: head.wrapping_add(1), run: head, run_routine: 0, run_room: 0 };
     // SAFETY: there is room for each lane and for the kernel's own stages.
     let mut push = |(stage, copy_bytes)| unsafe { chain.push(stage, copy_bytes) };
@@ -142,7 +142,7 @@ unsafe fn run<S: Speakers, I: Interpolation>(
         for lane in lanes.iter().filter(|lane| lane.is_audible()) {
             if is_narrow(lane) {
                 narrow_gains = [0, 1].map(|side| narrow_gains[side] + u32::from(lane.gains[side]));
-                push(Stage::voice::<I>(routines, lane, done, unused));
+                push(Staging::voice::<I>(routines, lane, done, unused));
             } else {
                 has_wide = true;
             }
@@ -156,25 +156,25 @@ unsafe fn run<S: Speakers, I: Interpolation>(
     let out = out.as_mut_ptr_range();
     if has_wide {
         if starts_narrow {
-            push((Stage::own(routines.widen, starts, out.start), None));
+            push((Staging::own(routines.widen, starts, out.start), None));
         }
         for lane in lanes.iter().filter(|lane| lane.is_audible() && !is_narrow(lane)) {
-            push(Stage::voice::<I>(routines, lane, done, unused));
+            push(Staging::voice::<I>(routines, lane, done, unused));
         }
     }
     let store = if has_wide { routines.store } else { routines.store_narrow };
-    push((Stage::own(store, starts, out.start), None));
+    push((Staging::own(store, starts, out.start), None));
     // SAFETY: it is the first of `stages`.
-    unsafe { head.write(Stage::own(0, starts, out.end)) };
+    unsafe { head.write(Staging::own(0, starts, out.end)) };
     call(routines.enter, head.cast());
 }
 
 /// A chain that is being written.
 struct Chain {
-    next: *mut Stage,
+    next: *mut Staging,
     /// The first stage of the last run, the routine that each of its voices wants, and how many
     /// more can join.
-    run: *mut Stage,
+    run: *mut Staging,
     run_routine: usize,
     run_room: usize,
 }
@@ -185,7 +185,7 @@ impl Chain {
     /// # Safety
     /// `next` has room for a stage.
     #[inline(always)]
-    unsafe fn push(&mut self, stage: Stage, copy_bytes: Option<usize>) {
+    unsafe fn push(&mut self, stage: Staging, copy_bytes: Option<usize>) {
         // SAFETY: the caller's promise; `run` was written by an earlier call if it has room.
         unsafe {
             match copy_bytes {
@@ -206,7 +206,7 @@ impl Chain {
     }
 }
 
-impl Stage {
+impl Staging {
     /// Also gives the length of its routine's copies, if it can be part of a run.
     #[inline(always)]
     fn voice<I: Interpolation>(

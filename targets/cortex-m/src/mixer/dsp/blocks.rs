@@ -3,7 +3,7 @@
 use tinpan::mixer::{Lane, UNIT_STEP, UNITY_GAIN};
 use tinpan::sample::{Depth, SILENCE_8};
 
-use super::{Entry, Stage};
+use super::{Entry, Staging};
 
 /// Sums that fit in registers.
 const BLOCK: usize = 8;
@@ -13,7 +13,7 @@ const TWIN_BYTES: usize = 4;
 
 core::arch::global_asm!(
     include_str!("blocks.s"),
-    STAGE_BYTES = const size_of::<Stage>(),
+    STAGE_BYTES = const size_of::<Staging>(),
     GAIN_BITS = const UNITY_GAIN.ilog2(),
     BLOCK = const BLOCK,
 );
@@ -30,7 +30,7 @@ unsafe extern "C" {
 /// As for [`super::mix`], and `S` is mono.
 #[inline(always)]
 pub(super) unsafe fn mix<S>(
-    chain: *mut Stage,
+    chain: *mut Staging,
     lanes: &[Lane],
     out: &mut [S],
     mut call: impl FnMut(Entry, *mut ()),
@@ -44,7 +44,7 @@ pub(super) unsafe fn mix<S>(
             [span.start, span.end, chain.cast()].map(<*mut S>::expose_provenance);
         let routine = tinpan_blocks_store as *const () as usize - back;
         // SAFETY: as above.
-        unsafe { store.write(Stage { arguments: [start, end, first, 0], routine }) };
+        unsafe { store.write(Staging { arguments: [start, end, first, 0], routine }) };
         call(tinpan_blocks_run, chain.cast());
     };
     if !blocks.is_empty() {
@@ -67,7 +67,7 @@ pub(super) unsafe fn mix<S>(
 /// # Safety
 /// `next` has room for every lane and one stage more.
 #[inline(always)]
-unsafe fn write_voices(mut next: *mut Stage, lanes: &[Lane]) -> *mut Stage {
+unsafe fn write_voices(mut next: *mut Staging, lanes: &[Lane]) -> *mut Staging {
     // SAFETY: the caller's promise; each lane is pushed at most once.
     let mut push = |stage| unsafe {
         next.write(stage);
@@ -75,7 +75,7 @@ unsafe fn write_voices(mut next: *mut Stage, lanes: &[Lane]) -> *mut Stage {
     };
     let of = |depth| lanes.iter().filter(move |lane| lane.is_audible() && lane.depth() == depth);
     let voice = |lane: &Lane, routine: unsafe extern "C" fn()| {
-        Stage::voice(lane, lane.gains[0], UNIT_STEP, routine as usize)
+        Staging::voice(lane, lane.gains[0], UNIT_STEP, routine as usize)
     };
     let mut narrow_gains = 0;
     for lane in of(Depth::Eight) {
@@ -84,7 +84,7 @@ unsafe fn write_voices(mut next: *mut Stage, lanes: &[Lane]) -> *mut Stage {
     }
     if narrow_gains != 0 {
         let arguments = [narrow_gains * (usize::from(SILENCE_8) << 8), 0, 0, 0];
-        push(Stage { arguments, routine: tinpan_blocks_widen as *const () as usize });
+        push(Staging { arguments, routine: tinpan_blocks_widen as *const () as usize });
     }
     of(Depth::Sixteen).for_each(|lane| push(voice(lane, tinpan_blocks_16)));
     next

@@ -15,12 +15,12 @@ pub(super) const OWN_STAGES: usize = 2;
 
 /// Four arguments and the routine that takes them, in the order of one `ldm`.
 #[repr(C)]
-pub(super) struct Stage {
+pub(super) struct Staging {
     arguments: [usize; 4],
     routine: usize,
 }
 
-impl Stage {
+impl Staging {
     /// The position is 64 bits that one UMLAL moves, with room for `low_half` under its fraction.
     #[inline(always)]
     fn voice(lane: &Lane, low_half: u16, last: u32, routine: usize) -> Self {
@@ -40,7 +40,7 @@ impl Stage {
 /// `chain` has room for every lane and `OWN_STAGES`, and `out` takes no lane past its guard.
 #[inline(always)]
 pub(super) unsafe fn mix<S: Speakers, I: Interpolation>(
-    chain: *mut Stage,
+    chain: *mut Staging,
     lanes: &[Lane],
     out: &mut [S],
     call: impl FnMut(Entry, *mut ()),

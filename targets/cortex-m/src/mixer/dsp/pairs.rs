@@ -3,7 +3,7 @@
 use tinpan::mixer::{Interpolation, Lane, UNITY_GAIN};
 use tinpan::sample::SILENCE_8;
 
-use super::{Entry, Speakers, Stage};
+use super::{Entry, Speakers, Staging};
 
 // The asm has this built in.
 const _: () = assert!(SILENCE_8 == 128);
@@ -26,7 +26,7 @@ struct WidthRoutines {
 
 core::arch::global_asm!(
     include_str!("pairs.s"),
-    STAGE_BYTES = const size_of::<Stage>(),
+    STAGE_BYTES = const size_of::<Staging>(),
     GAIN_BITS = const UNITY_GAIN.ilog2(),
 );
 
@@ -46,7 +46,7 @@ const BOTH: Sides = LEFT | RIGHT;
 /// As for [`super::mix`], and the layout is not mono without interpolation.
 #[inline(always)]
 pub(super) unsafe fn mix<S: Speakers, I: Interpolation>(
-    chain: *mut Stage,
+    chain: *mut Staging,
     lanes: &[Lane],
     out: &mut [S],
     mut call: impl FnMut(Entry, *mut ()),
@@ -86,7 +86,7 @@ pub(super) unsafe fn mix<S: Speakers, I: Interpolation>(
         }
         writer.clear();
         let arguments = [out.as_mut_ptr().expose_provenance(), out.len(), 0, 0];
-        writer.push(Stage { arguments, routine: routines.store });
+        writer.push(Staging { arguments, routine: routines.store });
     }
     if !out.is_empty() {
         let mut head = [chain.expose_provenance(), out.len()];
@@ -96,7 +96,7 @@ pub(super) unsafe fn mix<S: Speakers, I: Interpolation>(
 
 /// Its calls need room at `next` for the stages that they write.
 struct Writer {
-    next: *mut Stage,
+    next: *mut Staging,
     routines: &'static Routines,
     /// The sides whose sums no stage has started yet.
     unwritten: Sides,
@@ -104,7 +104,7 @@ struct Writer {
 
 impl Writer {
     #[inline(always)]
-    unsafe fn push(&mut self, stage: Stage) {
+    unsafe fn push(&mut self, stage: Staging) {
         // SAFETY: the caller's promise.
         unsafe {
             self.next.write(stage);
@@ -119,8 +119,8 @@ impl Writer {
         // SAFETY: the caller's promise.
         unsafe {
             let routine = self.routine(sides, first, true);
-            self.push(Stage::voice(first, offset(sides), gains, routine));
-            self.push(Stage::voice(second, 0, right, 0));
+            self.push(Staging::voice(first, offset(sides), gains, routine));
+            self.push(Staging::voice(second, 0, right, 0));
         }
     }
 
@@ -131,7 +131,7 @@ impl Writer {
         // SAFETY: the caller's promise.
         unsafe {
             let routine = self.routine(sides, lane, false);
-            self.push(Stage::voice(lane, offset(sides), gains, routine));
+            self.push(Staging::voice(lane, offset(sides), gains, routine));
         }
     }
 
@@ -157,7 +157,7 @@ impl Writer {
         if sides != 0 {
             let routine = self.routines.by_width[usize::from(sides == BOTH)].clear;
             // SAFETY: the caller's promise.
-            unsafe { self.push(Stage { arguments: [offset(sides).into(), 0, 0, 0], routine }) };
+            unsafe { self.push(Staging { arguments: [offset(sides).into(), 0, 0, 0], routine }) };
         }
     }
 }

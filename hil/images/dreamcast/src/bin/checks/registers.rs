@@ -29,7 +29,7 @@ pub fn check() {
     let (mut ones, mut out) = (CacheAligned([1.0_f32; 64]), CacheAligned([0_u32; 64]));
     let mut matrix =
         CacheAligned([[1.0_f32, 1.0, 1.0, 0.0], [1.0; 4], [1.0; 4], [1.0; 4], [0.0; 4]]);
-    let mut gleam = CacheAligned([1.0_f32, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0]);
+    let mut specular = CacheAligned([1.0_f32, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0]);
     let (ones, out) = (at(&mut ones), at(&mut out));
     // Four frames for the mixer: its `Run`, a `Stream` of each depth, and their end.
     let run = [out + 128, 4, 4, out, ones, ones, 0];
@@ -51,7 +51,7 @@ pub fn check() {
         [ones, 4, at(&mut cursor), ones],
         [ones, out, 2, ones],
         [ones, out, 2, ones],
-        [ones, out, 4, at(&mut gleam)],
+        [ones, out, 4, at(&mut specular)],
         [ones, ones, ones, out],
         [at(&mut sending), ones, ones, queue],
     ];
