@@ -6,23 +6,28 @@ use tinpan::mesh::Polygon;
 use tinpan::raster::{Assembly, Face, GROUND_DEPTH, Placement, Point, Progress};
 use tinpan::vertex::Normal;
 
+const fn from_points(offset: usize) -> isize {
+    offset as isize - offset_of!(Assembly, points) as isize
+}
+
 core::arch::global_asm!(
     include_str!("assemble.s"),
     DSP = const cfg!(dsp) as u8,
     IWRAM = const cfg!(iwram) as u8,
     THUMB = const cfg!(thumb) as u8,
-    LAMPS = const offset_of!(Placement, lamps),
-    AMBIENT = const offset_of!(Placement, lamps.ambient),
-    LAMP_COUNT = const offset_of!(Placement, lamps.count),
-    IS_MIRRORED = const offset_of!(Placement, is_mirrored),
-    STYLE = const offset_of!(Placement, style),
-    FOG_DEPTH = const offset_of!(Assembly, fog_depth),
-    FOG_SPAN = const offset_of!(Assembly, fog_span),
-    SMOOTH = const offset_of!(Assembly, smooth),
-    LAYER = const offset_of!(Assembly, layer),
-    SLOTS = const offset_of!(Assembly, slots),
+    LAMPS = const from_points(offset_of!(Placement, lamps)),
+    AMBIENT = const from_points(offset_of!(Placement, lamps.ambient)),
+    LAMP_COUNT = const from_points(offset_of!(Placement, lamps.count)),
+    IS_MIRRORED = const from_points(offset_of!(Placement, is_mirrored)),
+    STYLE = const from_points(offset_of!(Placement, style)),
+    FOG_DEPTH = const from_points(offset_of!(Assembly, fog_depth)),
+    FOG_SPAN = const from_points(offset_of!(Assembly, fog_span)),
+    SMOOTH = const from_points(offset_of!(Assembly, smooth)),
+    LAYER = const from_points(offset_of!(Assembly, layer)),
+    SLOTS = const from_points(offset_of!(Assembly, slots)),
     POINTS = const offset_of!(Assembly, points),
     FACE_BYTES = const size_of::<Face>(),
+    LEFT = const Point::LEFT,
     CLIP = const Point::CLIP,
     COLOR = const Polygon::COLOR,
     WALL = const Polygon::WALL,
@@ -33,6 +38,7 @@ core::arch::global_asm!(
 // The asm moves these as whole words.
 const _: () = {
     assert!(offset_of!(Assembly, placement) == 0);
+    assert!(offset_of!(Placement, lamps.ambient) == 42 && offset_of!(Placement, lamps.count) == 43);
     assert!(offset_of!(Point, light) == 4 && offset_of!(Point, depth) == 6);
     assert!(offset_of!(Face, slot) == 20 && offset_of!(Face, layer) == 22);
     assert!(offset_of!(Face, depth) == 24 && size_of::<Face>() == 28);
@@ -44,8 +50,9 @@ unsafe extern "C" {
         assembly: &Assembly,
         polygons: *const Polygon,
         end: *const Polygon,
-        room: &mut [*mut Face; 2],
-    ) -> *const Polygon;
+        faces: *mut Face,
+        room_end: *mut Face,
+    ) -> u64;
 }
 
 /// [`Placement::light`].
@@ -61,16 +68,14 @@ pub fn light(assembly: &mut Assembly, normals: &[Normal]) {
 /// [`Assembly::assemble`].
 #[inline(always)]
 pub fn assemble(assembly: &Assembly, polygons: &[Polygon], faces: &mut [Face]) -> Progress {
-    let (first, face) = (polygons.as_ptr(), faces.as_mut_ptr());
-    // An empty slice may have an address too low to count two faces back from.
-    let start = if faces.is_empty() { (&raw const *assembly).cast_mut().cast() } else { face };
-    // SAFETY: it keeps to the polygons and the room, and masks each index.
+    let (polygons, room) = (polygons.as_ptr_range(), faces.as_mut_ptr_range());
+    // SAFETY: it masks each index, and keeps to the polygons and the room, as its results do.
     unsafe {
-        let mut room = [start, start.add(faces.len())];
-        let last = tinpan_assemble(assembly, first, first.add(polygons.len()), &mut room);
+        let next = tinpan_assemble(assembly, polygons.start, polygons.end, room.start, room.end);
+        let polygon = polygons.start.with_addr((next >> 32) as usize);
         Progress {
-            polygons: last.offset_from_unsigned(first),
-            faces: room[0].offset_from_unsigned(start),
+            polygons: polygon.offset_from_unsigned(polygons.start),
+            faces: room.start.with_addr(next as usize).offset_from_unsigned(room.start),
         }
     }
 }

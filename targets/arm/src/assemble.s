@@ -1,6 +1,6 @@
 @ The light on a part's vertices, and its polygons made into faces. One source serves the ARM7 and
 @ the ARM9 in ARM state, and the Cortex-M4 in Thumb-2. Cycles are those of the GBA, where it runs
-@ from IWRAM.
+@ from IWRAM. The offsets of the assembly's fields count from its points.
 .syntax unified
 .if {IWRAM}
 .section .iwram.tinpan_assemble, "ax", %progbits
@@ -19,23 +19,12 @@
     .endif
 .endm
 
-@ The light on the normal in r2's low three bytes, as r2, from the ambient in r12 and the first
-@ light in \x, \y and \z. It calls \further if \count is above 1. Changes r3 and \spare.
-.macro tinpan_brightness x, y, z, spare, count, further
-    tinpan_byte \spare, 0
-    mul     r3, \x, \spare
-    tinpan_byte \spare, 1
-    mla     r3, \y, \spare, r3
-    tinpan_byte \spare, 2
-    mla     r3, \z, \spare, r3
-    bic     r3, r3, r3, asr #31
-    cmp     \count, #1
+@ \out = the level of the light in r11, over the \ambient.
+.macro tinpan_level out, ambient
+    add     \out, \ambient, r11, lsr #13
+    cmp     \out, #255
     it      hi
-    blhi    \further
-    add     r2, r12, r3, lsr #13
-    cmp     r2, #255
-    it      hi
-    movhi   r2, #255
+    movhi   \out, #255
 .endm
 
 @ tinpan_light_part(r0 assembly, r1 normals, r2 count from 1 to 64): Placement::light.
@@ -44,25 +33,36 @@
 .global tinpan_light_part
 .type tinpan_light_part, %function
 tinpan_light_part:
-    push    {{r4-r10, lr}}
+    push    {{r4-r11, lr}}
     add     r9, r1, r2, lsl #2
-    add     r10, r0, #{POINTS} + 4
+    add     r0, r0, #{POINTS}
+    add     r10, r0, #4
     ldrsh   r4, [r0, #{LAMPS}]
     ldrsh   r5, [r0, #{LAMPS} + 2]
     ldrsh   r6, [r0, #{LAMPS} + 4]
     ldrb    r12, [r0, #{AMBIENT}]
     ldrb    r8, [r0, #{LAMP_COUNT}]
 1:  ldr     r2, [r1], #4
-    tinpan_brightness r4, r5, r6, r7, r8, .Lfurther_lamps
+    tinpan_byte r7, 0
+    mul     r11, r4, r7
+    tinpan_byte r7, 1
+    mla     r11, r5, r7, r11
+    tinpan_byte r7, 2
+    mla     r11, r6, r7, r11
+    bic     r11, r11, r11, asr #31
+    cmp     r8, #1
+    it      hi
+    blhi    .Lfurther_lamps
+    tinpan_level r2, r12
     strb    r2, [r10], #8
     cmp     r1, r9
     bne     1b
-    pop     {{r4-r10, lr}}
+    pop     {{r4-r11, lr}}
     bx      lr
 
-@ Adds to r3 the further lights of the assembly at r0, on the normal in r2. About 70 cycles for two.
+@ Adds to r11 the further lights, on the normal in r2, for the points at r0. Two take 70 cycles.
 .Lfurther_lamps:
-    push    {{r0, r4-r8}}
+    push    {{r0, r3-r8}}
     tinpan_byte r4, 0
     tinpan_byte r5, 1
     tinpan_byte r6, 2
@@ -71,78 +71,90 @@ tinpan_light_part:
     ite     hi
     movhi   r7, #2
     movls   r7, #1
-1:  ldrsh   r2, [r0, #{LAMPS} + 6]
-    mul     r8, r2, r4
-    ldrsh   r2, [r0, #{LAMPS} + 8]
-    mla     r8, r2, r5, r8
-    ldrsh   r2, [r0, #{LAMPS} + 10]
-    mla     r8, r2, r6, r8
+1:  ldrsh   r3, [r0, #{LAMPS} + 6]
+    mul     r8, r3, r4
+    ldrsh   r3, [r0, #{LAMPS} + 8]
+    mla     r8, r3, r5, r8
+    ldrsh   r3, [r0, #{LAMPS} + 10]
+    mla     r8, r3, r6, r8
     bic     r8, r8, r8, asr #31
-    add     r3, r3, r8
+    add     r11, r11, r8
     add     r0, r0, #6
     subs    r7, r7, #1
     bne     1b
-    pop     {{r0, r4-r8}}
+    pop     {{r0, r3-r8}}
     bx      lr
 .size tinpan_light_part, . - tinpan_light_part
 
-@ tinpan_assemble(r0 assembly, r1 polygons, r2 their end, r3 [next face, end of the room])
-@ -> the first polygon that it left. Assembly::assemble; it moves the next face on.
+@ tinpan_assemble(r0 assembly, r1 polygons, r2 their end, r3 faces, the end of their room)
+@ -> r0 the next face, r1 the first polygon that it left. Assembly::assemble.
 @ Follows the C convention. With polygons in ROM and faces in EWRAM, a polygon that faces away takes
-@ about 75 cycles, a smooth face 200, and a flat one 230.
+@ about 66 cycles, a smooth face 195, and a flat one 230.
 @
-@ r4-r11 are the four corners' points, of two words each.
+@ r1 is the next polygon, and r4-r11 are the four corners' points, of two words each.
 
-@ The stack frame.
-.equ TINPAN_POLYGON, 4                      @ before it, the points; the lowest bit is set if mirrored
-.equ TINPAN_POLYGONS_END, 8
-.equ TINPAN_FACE, 12
-.equ TINPAN_LAST_ROOM, 16                   @ the last address at which two faces fit
-.equ TINPAN_CURSOR, 20
+@ The stack frame, which starts with the points.
+.equ TINPAN_PLAIN_END, 4                    @ the polygons' end, or zero if they are mirrored
+.equ TINPAN_FACE, 8                         @ after it, the last address at which two faces fit
+.equ TINPAN_POLYGONS_END, 16
+.equ TINPAN_SAVED, 20
 
-@ \out = \a * \b, for the parts of sides.
-.macro tinpan_product out, a, b
+@ \out = \x * \y, plus any \sum, for the parts of two sides. \x is a difference of whole corners.
+@ DSP multiplies its low half. Elsewhere the high halves cancel in an area, if no x is negative.
+.macro tinpan_product out, x, y, sum
+    .ifb \sum
     .if {DSP}
-    smulbb  \out, \a, \b
+    smulbb  \out, \x, \y
     .else
-    mul     \out, \a, \b
+    mul     \out, \x, \y
+    .endif
+    .elseif {DSP}
+    smlabb  \out, \x, \y, \sum
+    .else
+    mla     \out, \x, \y, \sum
     .endif
 .endm
 
-@ From the first corner, whose y is in lr, to \corner. With DSP, only the low half of \x is right.
-.macro tinpan_side x, y, corner
-    sub     \x, \corner, r4
-    .if !{DSP}
-    mov     \x, \x, lsl #16
-    mov     \x, \x, asr #16
-    .endif
-    rsb     \y, lr, \corner, asr #16
+@ Reads a polygon, and finds its corners among the points. \b and \d take the second and the fourth.
+.macro tinpan_polygon b, d
+    ldr     r2, [r1], #8
+    mov     lr, #63 << 3
+    and     r4, lr, r2, lsl #3
+    and     \b, lr, r2, lsr #5
+    and     r8, lr, r2, lsr #13
+    and     \d, lr, r2, lsr #21
+.endm
+
+@ Makes a triangle: a corner takes the third's place and light, and keeps its own depth.
+.macro tinpan_drop_corner at, word
+    mov     \at, r8
+    and     r2, r9, #255
+    bic     \word, \word, #255
+    orr     \word, \word, r2
+    mov     r3, #0
+    b       .Lassemble_shaped
 .endm
 
 .balign 4
 .global tinpan_assemble
 .type tinpan_assemble, %function
 tinpan_assemble:
-    push    {{r3-r11, lr}}
-    ldmia   r3, {{r3, r4}}
-    sub     r4, r4, #2 * {FACE_BYTES}
-    ldrb    r5, [r0, #{IS_MIRRORED}]
+    push    {{r2, r4-r11, lr}}
+    ldr     r4, [sp, #40]
+    subs    r4, r4, #2 * {FACE_BYTES}
+    it      cc
+    movcc   r4, #0                          @ an empty slice may have so low an address
     add     r0, r0, #{POINTS}
-    orr     r0, r0, r5
-    push    {{r0-r4}}
+    ldrb    r5, [r0, #{IS_MIRRORED}]
+    sub     r5, r5, #1
+    and     r2, r2, r5
+    push    {{r0, r2-r4}}
 .Lassemble_next:
-    ldmia   sp, {{r0-r2}}
+    ldmia   sp, {{r0, r2}}
     cmp     r1, r2
-    beq     .Lassemble_done
-    ldr     r2, [r1], #8
-    str     r1, [sp, #TINPAN_POLYGON]
-    mov     lr, #63 << 3
-    and     r4, lr, r2, lsl #3
-    and     r6, lr, r2, lsr #5
-    and     r8, lr, r2, lsr #13
-    and     r10, lr, r2, lsr #21
-    tst     r0, #1
-    bne     .Lassemble_mirrored
+    bhs     .Lassemble_mirrored_or_done
+.Lassemble_polygon:
+    tinpan_polygon r6, r10
 .Lassemble_corners:
     add     r4, r4, r0
     add     r6, r6, r0
@@ -159,147 +171,142 @@ tinpan_assemble:
     bne     .Lassemble_flagged
 .Lassemble_area:
     mov     lr, r4, asr #16
-    tinpan_side r2, r3, r8
-    tinpan_side r0, r1, r6
-    tinpan_product r12, r1, r2
-    tinpan_product r0, r3, r0
-    sub     r12, r12, r0                    @ the first triangle's area
-    tinpan_side r0, r1, r10
+    sub     r2, r8, r4
+    rsb     r3, lr, r8, asr #16
+    rsb     r12, lr, r6, asr #16
+    sub     r0, r4, r6
+    sub     lr, lr, r10, asr #16
+    tinpan_product r12, r2, r12
+    tinpan_product r12, r0, r3, r12         @ the first triangle's area
+    sub     r0, r10, r4
     tinpan_product r3, r0, r3
-    tinpan_product r2, r1, r2
-    subs    r3, r3, r2                      @ the second's
-    it      le
-    cmple   r12, #0
-    ble     .Lassemble_next
-
-    @ r3 becomes 0 to keep the quad, 1 for its first triangle, 2 for its second, or 3 for both.
-    cmp     r3, #0
-    it      le
-    movle   r3, #1
-    ble     1f
+    tinpan_product r3, r2, lr, r3           @ the second's
     cmp     r12, #0
     it      le
-    movle   r3, #2
-    ble     1f
+    cmple   r3, #0
+    ble     .Lassemble_next
+    cmp     r3, #0
+    ble     .Lassemble_first_triangle
+    cmp     r12, #0
+    ble     .Lassemble_second_triangle
     add     r12, r12, r3
-    tinpan_side r2, r3, r6
-    tinpan_product r0, r3, r0
-    tinpan_product r1, r2, r1
-    sub     r0, r0, r1
-    cmp     r0, r12
-    ite     ls
-    movls   r3, #0
-    movhi   r3, #3
-1:  cmp     r5, r7                          @ depths are the high halves
-    ittee   lo
-    movlo   r1, r5
-    movlo   r2, r7
-    movhs   r1, r7
-    movhs   r2, r5
-    .irp word, r9, r11
-    cmp     \word, r1
+    sub     r2, r6, r4
+    mov     r3, r4, asr #16
+    rsb     r3, r3, r6, asr #16
+    tinpan_product lr, r2, lr
+    tinpan_product r3, r0, r3, lr
+    cmp     r12, r3
+    sbc     r3, r3, r3                      @ not zero if the quad has to be split
+.Lassemble_shaped:
+    .if !{DSP}
+    tst     r5, #0x8000
+    blne    .Lassemble_shift
+    .endif
+    and     r0, r5, #255
+    and     r2, r7, #255
+    orr     r0, r0, r2, lsl #8
+    and     r2, r9, #255
+    orr     r0, r0, r2, lsl #16
+    subs    r2, r5, r7                      @ depths are the high halves
+    itt     hi
+    subhi   r5, r5, r2
+    addhi   r7, r7, r2
+    cmp     r9, r11
+    itte    hi
+    movhi   r2, r9
+    movhi   r9, r11
+    movls   r2, r11
+    orr     r11, r0, r11, lsl #24           @ the corners' lights
+    cmp     r9, r5
     it      lo
-    movlo   r1, \word
-    cmp     \word, r2
+    movlo   r5, r9
+    cmp     r2, r7
     it      hi
-    movhi   r2, \word
-    .endr
-    mov     r1, r1, lsr #16                 @ the nearest
-    mov     r2, r2, lsr #16                 @ the farthest
-    ldr     r0, [sp]
-    bic     r0, r0, #1
-    sub     r0, r0, #{POINTS}
+    movhi   r7, r2
+    mov     r5, r5, lsr #16                 @ the nearest
+    mov     r7, r7, lsr #16                 @ the farthest
+    ldmia   sp, {{r0, r2, r9, r12}}
+    cmp     r9, r12
+    bhi     .Lassemble_stop
     ldr     r12, [r0, #{FOG_DEPTH}]
-    cmp     r2, r12
+    ldr     r2, [r1, #-4]                   @ the normal and the style
+    cmp     r7, r12
     bgt     .Lassemble_foggy
 .Lassemble_clear:
-    and     r5, r5, #255
-    and     r7, r7, #255
-    and     r9, r9, #255
-    orr     r5, r5, r7, lsl #8
-    orr     r5, r5, r9, lsl #16
-    orr     r11, r5, r11, lsl #24           @ the corners' lights
-    mov     r7, r3
-    ldr     r5, [sp, #TINPAN_POLYGON]
-    ldr     r5, [r5, #-4]                   @ the normal and the style
-    ldrb    r3, [r0, #{STYLE}]
-    orr     r5, r5, r3, lsl #24
-    add     r9, r1, r2
-    mov     r9, r9, lsr #1
-    sub     r3, r2, r1
-    tst     r5, #{WALL} << 24
-    it      ne
-    movne   r1, r2
-    tst     r5, #{GROUND} << 24
-    bne     .Lassemble_ground
+    ldrb    lr, [r0, #{STYLE}]
+    add     r12, r5, r7
+    orr     r2, r2, lr, lsl #24
+    tst     r2, #({WALL} | {GROUND}) << 24
+    bne     .Lassemble_farther
 .Lassemble_keyed:
-    orr     r9, r1, r9, lsl #16             @ both depths
-    ldrb    r3, [r0, #{SMOOTH}]
-    tst     r3, r5, lsr #24
+    ldrb    lr, [r0, #{SMOOTH}]
+    mov     r7, r12, lsr #1
+    tst     lr, r2, lsr #24
     bne     .Lassemble_lit
-    push    {{r4, r6, r8}}
-    ldrsh   r4, [r0, #{LAMPS}]
-    ldrsh   r6, [r0, #{LAMPS} + 2]
-    ldrsh   r8, [r0, #{LAMPS} + 4]
-    ldrb    r12, [r0, #{AMBIENT}]
-    ldrb    r11, [r0, #{LAMP_COUNT}]
-    mov     r2, r5
-    tinpan_brightness r4, r6, r8, r1, r11, .Lfurther_lamps
-    pop     {{r4, r6, r8}}
-    orr     r2, r2, r2, lsl #8
-    orr     r11, r2, r2, lsl #16
+    ldrsh   lr, [r0, #{LAMPS}]
+    tinpan_byte r12, 0
+    mul     r11, lr, r12
+    ldrsh   lr, [r0, #{LAMPS} + 2]
+    tinpan_byte r12, 1
+    mla     r11, lr, r12, r11
+    ldrsh   lr, [r0, #{LAMPS} + 4]
+    tinpan_byte r12, 2
+    mla     r11, lr, r12, r11
+    ldrh    r12, [r0, #{AMBIENT}]           @ with the count of lights above it
+    bic     r11, r11, r11, asr #31
+    cmp     r12, #2 << 8
+    it      hs
+    blhs    .Lfurther_lamps
+    and     r12, r12, #255
+    tinpan_level r11, r12
+    orr     r11, r11, r11, lsl #8
+    orr     r11, r11, r11, lsl #16
 .Lassemble_lit:
-    and     r5, r5, #{COLOR} << 24
-    add     r5, r0, r5, lsr #24
-    ldrb    r12, [r5, #{SLOTS}]
-    ldrb    r5, [r0, #{LAYER}]
-    orr     r12, r12, r5, lsl #16
-    mov     lr, r9
-    ldr     r0, [sp, #TINPAN_FACE]
-    ldr     r1, [sp, #TINPAN_LAST_ROOM]
-    cmp     r0, r1
-    bhi     .Lassemble_stop
-    cmp     r7, #0
-    bne     .Lassemble_triangles
+    and     r2, r2, #{COLOR} << 24
+    add     r2, r0, r2, lsr #24
+    ldrb    r12, [r2, #{SLOTS}]
+    ldrb    r2, [r0, #{LAYER}]
+    orr     lr, r5, r7, lsl #16             @ both depths
+    cmp     r3, #0
+    orr     r12, r12, r2, lsl #16
+    bne     .Lassemble_split
 .Lassemble_write:
-    stmia   r0!, {{r4, r6, r8, r10-r12, lr}}
-    str     r0, [sp, #TINPAN_FACE]
-    b       .Lassemble_next
+    stmia   r9!, {{r4, r6, r8, r10-r12, lr}}
+    str     r9, [sp, #TINPAN_FACE]
+    ldr     r2, [sp, #TINPAN_PLAIN_END]
+    cmp     r1, r2
+    blo     .Lassemble_polygon
+    b       .Lassemble_mirrored_or_done
 
-.Lassemble_triangles:                       @ each repeats the third corner
+.Lassemble_first_triangle:
+    tinpan_drop_corner r10, r11
+.Lassemble_second_triangle:
+    tinpan_drop_corner r6, r7
+
+.Lassemble_split:                           @ each triangle repeats the third corner
     and     r2, r11, #255 << 16
-    movs    r7, r7, lsr #1
-    itt     ne
-    bicne   r3, r11, #255 << 8
-    orrne   r3, r3, r2, lsr #8
-    it      cc
-    movcc   r11, r3
-    bcc     1f
-    mov     r9, r8
+    bic     r3, r11, #255 << 8
     bic     r11, r11, #255 << 24
     orr     r11, r11, r2, lsl #8
-    it      eq
-    moveq   r10, r8
-    beq     .Lassemble_write
-    stmia   r0!, {{r4, r6, r8, r9, r11, r12, lr}}
-    mov     r11, r3
-1:  mov     r6, r8
+    mov     r7, r8
+    stmia   r9!, {{r4, r6-r8, r11, r12, lr}}
+    orr     r11, r3, r2, lsr #8
+    mov     r6, r8
     b       .Lassemble_write
 
-.Lassemble_ground:
-    cmp     r3, #{GROUND_DEPTH}
+.Lassemble_farther:
+    sub     lr, r7, r5
+    tst     r2, #{WALL} << 24
+    it      ne
+    movne   r5, r7
+    tst     r2, #{GROUND} << 24
+    beq     .Lassemble_keyed
+    cmp     lr, #{GROUND_DEPTH}
     it      gt
-    movgt   r3, #{GROUND_DEPTH}
-    add     r1, r1, r3
-    bic     r1, r1, #0x10000
+    movgt   lr, #{GROUND_DEPTH}
+    add     r5, r5, lr
+    bic     r5, r5, #0x10000
     b       .Lassemble_keyed
-
-.Lassemble_mirrored:
-    sub     r0, r0, #1
-    mov     r2, r6
-    mov     r6, r10
-    mov     r10, r2
-    b       .Lassemble_corners
 
 .Lassemble_flagged:
     and     r3, r5, r7
@@ -307,23 +314,45 @@ tinpan_assemble:
     and     r3, r3, r11
     tst     r3, #(255 - {CLIP}) << 8
     bne     .Lassemble_next
+    .if {DSP}
     tst     r2, #{CLIP} << 8
     beq     .Lassemble_area
     b       .Lassemble_stop
+    .else
+    tst     r2, #({CLIP} | {LEFT}) << 8
+    beq     .Lassemble_area
+    tst     r2, #{CLIP} << 8
+    bne     .Lassemble_stop
+    orr     r5, r5, #0x8000                 @ a spare flag says that the corners are shifted
+    adr     lr, .Lassemble_area
+.Lassemble_shift:                           @ by 32768 to the right, or back
+    .irp corner, r4, r6, r8, r10
+    eor     \corner, \corner, #0x8000
+    .endr
+    bx      lr
+    .endif
 
 .Lassemble_foggy:
     ldr     r12, [r0, #{FOG_SPAN}]
-    sub     lr, r2, r1
+    sub     lr, r7, r5
     cmp     lr, r12
     ble     .Lassemble_clear
 .Lassemble_stop:
-    ldr     r1, [sp, #TINPAN_POLYGON]
     sub     r1, r1, #8
+    b       .Lassemble_done
+
+.Lassemble_mirrored_or_done:
+    itt     ne
+    ldrne   r2, [sp, #TINPAN_POLYGONS_END]
+    cmpne   r1, r2
+    bne     .Lassemble_mirrored
 .Lassemble_done:
-    ldr     r2, [sp, #TINPAN_FACE]
-    add     sp, sp, #TINPAN_CURSOR
-    pop     {{r3-r11, lr}}
-    str     r2, [r3]
-    mov     r0, r1
+    ldr     r0, [sp, #TINPAN_FACE]
+    add     sp, sp, #TINPAN_SAVED
+    pop     {{r4-r11, lr}}
     bx      lr
+
+.Lassemble_mirrored:
+    tinpan_polygon r10, r6
+    b       .Lassemble_corners
 .size tinpan_assemble, . - tinpan_assemble

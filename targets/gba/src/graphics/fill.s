@@ -2,37 +2,36 @@
 @ stay within the page, whatever the corners.
 @
 @ r4 and r5 are the left side's x and step, and r6 and r7 the right's. r8 is the row's address.
-@ r9 is its number while the sides are set, and then the address at which the band of rows ends.
+@ r9 is its number while the sides are set. In a band of rows, r9 is the number of the row after
+@ the band, and its top byte counts up to zero.
 .equ TINPAN_WIDTH, 240
 .equ TINPAN_HEIGHT, 160
-.equ TINPAN_INVERSES, 240                   @ from the code that reads a table to the table
+.equ TINPAN_INVERSES, 398                   @ from the code that reads a table to the table
 
-@ The stack frame. Each side has the address of its next corner, and then its last row.
+@ The stack frame. Each side has the address of its next corner, and the row at which it turns.
 .equ TINPAN_LEFT, 0
-.equ TINPAN_RIGHT, 8
-.equ TINPAN_ROW, 16                         @ the row after this band
-.equ TINPAN_BOTTOM, 20
-.equ TINPAN_LOWEST, 24
-.equ TINPAN_CORNERS, 28                     @ twice over, so that neither side wraps round
-.equ TINPAN_VALUES, 32                      @ from a corner to its index, in the top 12 bits
+.equ TINPAN_LEFT_END, 4
+.equ TINPAN_RIGHT_END, 12                   @ after the quad's own end
+.equ TINPAN_RIGHT, 16
+.equ TINPAN_LOWEST, 20
+.equ TINPAN_CORNERS, 24                     @ twice over, so that neither side wraps round
 
-@ From the corners in r4-r7, which are on the stack twice, and the page in r1.
-.macro tinpan_start done
+@ From the page in r1 and the corners in r4 and \others, which are on the stack \stride bytes apart.
+.macro tinpan_start done, stride, others:vararg
     mov     r0, sp
-    mov     r2, r4
     mov     r12, r4
     .set tinpan_corner, 0
-    .irp corner, r5, r6, r7
-    .set tinpan_corner, tinpan_corner + 4
-    cmp     \corner, r2
-    movlt   r2, \corner
+    .irp corner, \others
+    .set tinpan_corner, tinpan_corner + \stride
+    cmp     \corner, r4
+    movlt   r4, \corner
     addlt   r0, sp, #tinpan_corner
     cmp     \corner, r12
     movgt   r12, \corner
     .endr
-    mov     r2, r2, asr #16
+    mov     r4, r4, asr #16
     mov     r12, r12, asr #16
-    adds    r9, r2, #7 - {MARGIN}
+    adds    r9, r4, #7 - {MARGIN}
     movmi   r9, #0
     mov     r9, r9, lsr #4
     add     r7, r12, #7 + {MARGIN}
@@ -41,113 +40,155 @@
     movgt   r7, #TINPAN_HEIGHT
     rsb     r8, r9, r9, lsl #4
     add     r8, r1, r8, lsl #4
-    add     r2, r0, #16
-    mov     r1, r9
-    mov     r3, r9
-    push    {{r0-r3, r6, r7, r12}}
     cmp     r9, r7
+    add     r1, r0, #5 * \stride - 4
+    push    {{r1, r12}}
+    push    {{r0, r1, r7, r9}}
     bge     \done
 .endm
 
-@ Sets a side to the edge at row r9, from the corner at r0. Leaves its last row in r3.
-@ \turn is 4 for the left side and -4 for the right. Changes r0-r2 and \spare.
-.macro tinpan_follow name, turn, state, x, step, spare, value, value_step
+@ Sets a side to the edge at row r9, from the corner at r0, and leaves its end in r3. Changes r0-r2.
+@ \turn is the bytes to the next corner: positive for the left side, and negative for the right.
+@ With a \value, each corner is followed by its index, in the top 12 bits, which it
+@ loads as \first and \last.
+.macro tinpan_follow name, turn, x, step, from, to, height, value, value_step, first, last, spare
 .L\name\()_edge:
-    .if \turn > 0
-    ldmia   r0, {{r1, r2}}
-    tinpan_follow_from \name, \turn, r1, r2, gt, \x, \step, \spare, \value, \value_step
+    .if \turn == 4
+    ldmia   r0, {{\from, \to}}
+    .elseif \turn == -4
+    ldmda   r0, {{\to, \from}}
+    .elseif \turn > 0
+    ldmia   r0, {{\from, \first, \to, \last}}
     .else
-    ldmda   r0, {{r1, r2}}
-    tinpan_follow_from \name, \turn, r2, r1, lt, \x, \step, \spare, \value, \value_step
+    ldmda   r0, {{\to, \last, \from, \first}}
     .endif
-.L\name\()_set:
-    str     r0, [sp, #\state]
-    str     r3, [sp, #\state + 4]
-.endm
-
-.macro tinpan_follow_from name, turn, from, to, leans_in, x, step, spare, value, value_step
     mov     \x, \from, lsl #16
     rsbs    \step, \x, \to, lsl #16
-    mov     \to, \to, asr #16
-    add     r3, \to, #7 - {MARGIN}
-    sub     \to, \to, \from, asr #16        @ the edge's height
-    mov     \from, \from, asr #16
-    add\leans_in r3, r3, #2 * {MARGIN}
-    rsb     \spare, \from, r9, lsl #4
-    sub\leans_in \spare, \spare, #2 * {MARGIN}
-    mov     r3, r3, asr #4
-    mov     \x, \x, asr #4
-    add     \x, \x, #0x8000 - (\turn / 4) * ({MARGIN} << 12)
-    cmp     r3, r9
-    ble     .L\name\()_past
-    adds    \spare, \spare, #8 + {MARGIN}   @ from the edge's top down to the row's centres
-    bmi     .L\name\()_upright
-    cmp     \to, #2048
-    bhs     .L\name\()_tall
-    ldr     \from, .L\name\()_table
-    ldr     \to, [\from, \to, lsl #2]
+    mov     r3, \from, asr #16
+    rsb     \height, r3, \to, asr #16
+    rsb     r1, r3, r9, lsl #4
+    add     r1, r1, #8 + {MARGIN}           @ from the edge's top down to the row's centres
+    .if \turn > 0
+    subgt   r1, r1, #2 * {MARGIN}
+    .else
+    sublt   r1, r1, #2 * {MARGIN}
+    .endif
+    cmp     \height, #2048
+    bhs     .L\name\()_rarely
+    sbcs    r3, \height, r1
+    bcc     .L\name\()_rarely
+    adc     r3, r9, r3, lsr #4
+    add     r0, r0, #\turn
+    tinpan_keep_side \turn
+    ldr     r0, .L\name\()_table
+    ldr     r0, [r0, \height, lsl #2]
 .L\name\()_inverse:
-    smull   \from, \step, \to, \step
-    mul     \from, \step, \spare
-    add     \x, \x, \from, asr #4
+    smull   \height, \step, r0, \step
+    mla     \x, \step, r1, \x
     .ifnb \value
-    ldr     \value, [r0, #TINPAN_VALUES]
-    ldr     \value_step, [r0, #TINPAN_VALUES + \turn]
-    sub     \value_step, \value_step, \value
-    smull   \from, \value_step, \to, \value_step
-    mul     \from, \value_step, \spare
-    mov     \value, \value, lsr #4
-    add     \value, \value, \from, asr #4
+    sub     \last, \last, \first
+    smull   \spare, \value_step, r0, \last
+    mla     r0, \value_step, r1, \first
+    .endif
+.L\name\()_set:
+    .ifnb \value
+    mov     \value, r0, asr #4
     add     \value, \value, #0x8000
     .endif
-    add     r0, r0, #\turn
+    mov     \x, \x, asr #4
+    .if \turn > 0
+    add     \x, \x, #0x8000 - ({MARGIN} << 12)
+    .else
+    add     \x, \x, #0x8000 + ({MARGIN} << 12)
+    .endif
 .endm
 
-@ The rare ways of tinpan_follow.
-.macro tinpan_follow_rarely name, turn, from, to, step, value
-.L\name\()_past:
-    ldr     r3, [sp, #TINPAN_LOWEST]
-    cmp     \from, r3
+.macro tinpan_keep_side turn
+    .if \turn > 0
+    stmia   sp, {{r0, r3}}
+    .else
+    str     r0, [sp, #TINPAN_RIGHT]
+    str     r3, [sp, #TINPAN_RIGHT_END]
+    .endif
+.endm
+
+@ The rare ways of tinpan_follow: an edge that ends above the row, starts below it, or is tall.
+.macro tinpan_follow_rarely name, turn, step, height, first
+.L\name\()_rarely:
+    cmp     \height, r1
+    bgt     1f
+    .if \turn == -8
+    ldrsh   r3, [r0, #-2]
+    .else
+    ldrsh   r3, [r0, #2]
+    .endif
+    ldr     r1, [sp, #TINPAN_LOWEST]
+    cmp     r1, r3
     addne   r0, r0, #\turn
     bne     .L\name\()_edge
-.L\name\()_upright:
-    mov     \step, #0
+    mvn     r1, #0
+1:  cmp     r1, #0
+    bge     2f
+    mov     \step, #0                       @ the side is upright for a row
     add     r3, r9, #1
-    .ifnb \value
-    ldr     \value, [r0, #TINPAN_VALUES]
-    mov     \value, \value, lsr #4
-    add     \value, \value, #0x8000
+    tinpan_keep_side \turn
+    .ifnb \first
+    mov     r0, \first
     .endif
     b       .L\name\()_set
-.L\name\()_tall:
-    push    {{r0, r3}}
-    ldr     \from, .L\name\()_table
-    mov     r0, \to, lsl #17
+2:  sub     r3, \height, r1
+    add     r3, r3, #15
+    add     r3, r9, r3, lsr #4
+    add     r0, r0, #\turn
+    tinpan_keep_side \turn
+    push    {{r1, r3}}
+    ldr     r1, .L\name\()_table
+    mov     r0, \height, lsl #17
     mov     r0, r0, lsr #21
-    add     \from, \from, r0, lsl #2
-    ldmia   \from, {{r0, r3}}
-    and     \to, \to, #15
+    add     r1, r1, r0, lsl #2
+    ldmia   r1, {{r0, r3}}
+    and     \height, \height, #15
     sub     r3, r0, r3
-    mul     \from, r3, \to
-    sub     \to, r0, \from, asr #4
-    mov     \to, \to, asr #4
-    pop     {{r0, r3}}
+    mul     r1, r3, \height
+    sub     r0, r0, r1, asr #4
+    mov     r0, r0, asr #4
+    pop     {{r1, r3}}
     b       .L\name\()_inverse
 .L\name\()_table:
     .word   {RECIPROCALS}
 .endm
 
-@ From the sides' last rows in r1 and r3, to the address of the band's end in r9.
+@ Starts a band, from the sides' ends in r1 and r3.
 .macro tinpan_band
-    ldr     r0, [sp, #TINPAN_BOTTOM]
     cmp     r1, r3
     movgt   r1, r3
-    cmp     r1, r0
-    movgt   r1, r0
-    str     r1, [sp, #TINPAN_ROW]
-    sub     r1, r1, r9
-    rsb     r1, r1, r1, lsl #4
-    add     r9, r8, r1, lsl #4
+    cmp     r1, #TINPAN_HEIGHT
+    movgt   r1, #TINPAN_HEIGHT
+    sub     r9, r9, r1
+    add     r9, r1, r9, lsl #24
+.endm
+
+@ Goes down a row, and to \row unless that ends the band.
+.macro tinpan_next_row row, is_shaded=0
+    add     r4, r4, r5
+    add     r6, r6, r7
+    .if \is_shaded
+    add     r10, r10, r11
+    add     lr, lr, r12
+    .endif
+    add     r8, r8, #TINPAN_WIDTH
+    adds    r9, r9, #1 << 24
+    bcc     \row
+.endm
+
+@ After a band, goes to a side that turns, unless the quad is done.
+.macro tinpan_turn left, right
+    ldmia   sp, {{r0-r2}}
+    cmp     r9, r2
+    cmpne   r9, r1
+    bne     \right
+    cmp     r9, r2
+    bne     \left
 .endm
 
 @ The span's ends in r0 and r1. It branches unless the span is on the page and not empty.
@@ -160,7 +201,7 @@
 .endm
 
 @ tinpan_gba_fill(r0 quad, r1 page, r2 index)
-@ About 330 cycles a quad, 33 a row and 1 a pixel. A row past 16 pixels takes 50, and 0.56 a pixel.
+@ About 300 cycles a quad, 33 a row and 1 a pixel. A row past 16 pixels takes 50, and 0.56 a pixel.
 .section .iwram.tinpan_gba_fill, "ax", %progbits
 .arm
 .balign 4
@@ -175,18 +216,18 @@ tinpan_gba_fill:
     orr     r10, r10, r10, lsl #16
     mov     r11, r10
     mov     lr, r10
-    tinpan_start .Lflat_done
+    tinpan_start .Lflat_done, 4, r5, r6, r7
+    mov     r12, r10
 .Lflat_left:
-    tinpan_follow flat_left, 4, TINPAN_LEFT, r4, r5, r12
-    ldr     r3, [sp, #TINPAN_RIGHT + 4]
-    cmp     r3, r9
+    tinpan_follow flat_left, 4, r4, r5, r1, r2, r2
+    ldr     r1, [sp, #TINPAN_RIGHT_END]
+    cmp     r1, r9
     bne     1f
 .Lflat_right:
     ldr     r0, [sp, #TINPAN_RIGHT]
-    tinpan_follow flat_right, -4, TINPAN_RIGHT, r6, r7, r12
-1:  ldr     r1, [sp, #TINPAN_LEFT + 4]
-    tinpan_band
-    mov     r12, r10
+    tinpan_follow flat_right, -4, r6, r7, r2, r1, r2
+    ldr     r1, [sp, #TINPAN_LEFT_END]
+1:  tinpan_band
     mov     r3, r10, lsr #24
 .Lflat_row:
     tinpan_span .Lflat_outside
@@ -209,18 +250,9 @@ tinpan_gba_fill:
     strh    r10, [r0], #2
     .endr
 .Lflat_next:
-    add     r4, r4, r5
-    add     r6, r6, r7
-    add     r8, r8, #TINPAN_WIDTH
-    cmp     r8, r9
-    bne     .Lflat_row
+    tinpan_next_row .Lflat_row
 .Lflat_band_done:
-    ldmia   sp, {{r0-r3, r9, r12}}
-    cmp     r9, r12
-    beq     .Lflat_done
-    cmp     r9, r1
-    beq     .Lflat_left
-    b       .Lflat_right
+    tinpan_turn .Lflat_left, .Lflat_right
 .Lflat_done:
     add     sp, sp, #TINPAN_CORNERS + 32
     pop     {{r4-r11, lr}}
@@ -238,14 +270,13 @@ tinpan_gba_fill:
     cmp     r0, #TINPAN_WIDTH
     cmpge   r5, #0
     blt     .Lflat_next
-1:  sub     r0, r9, r8
-    add     r0, r0, #TINPAN_WIDTH / 2
-    add     r1, r0, r0, lsl #4
-    add     r0, r0, r1, lsl #4
-    mov     r0, r0, lsr #16                 @ the rows that are left, as 273 / 65536 is 1 / 240
+1:  mov     r0, r9, lsr #24
+    rsb     r0, r0, #256                    @ the rows that are left
     mla     r4, r5, r0, r4
     mla     r6, r7, r0, r6
-    mov     r8, r9
+    rsb     r0, r0, r0, lsl #4
+    add     r8, r8, r0, lsl #4
+    and     r9, r9, #255
     b       .Lflat_band_done
 
 .Lflat_wide:
@@ -263,20 +294,36 @@ tinpan_gba_fill:
     .rept TINPAN_WIDTH / 16
     stmia   r0!, {{r10-r12, lr}}
     .endr
-    add     r4, r4, r5
-    add     r6, r6, r7
-    add     r8, r8, #TINPAN_WIDTH
-    cmp     r8, r9
-    bne     .Lflat_row
+    tinpan_next_row .Lflat_row
     b       .Lflat_band_done
 
-    tinpan_follow_rarely flat_left, 4, r1, r2, r5
-    tinpan_follow_rarely flat_right, -4, r2, r1, r7
+    tinpan_follow_rarely flat_left, 4, r5, r2
+    tinpan_follow_rarely flat_right, -4, r7, r2
 .size tinpan_gba_fill, . - tinpan_gba_fill
 
+@ Starts the code for a span of so many pairs, with the change of its index in r3.
+.macro tinpan_span_of pairs
+    .org .Lshade_choose + 8 + 32 * \pairs
+    sub     r3, lr, r10
+    mov     r3, r3, asr #9
+.endm
+
+@ Ends it, once r3 has been multiplied by the reciprocal's high half.
+.macro tinpan_rest_of pairs
+    add     r2, r10, r3, asr #7
+    b       .Lshade_next - 12 * (\pairs - 1) + 4
+.endm
+
+.macro tinpan_next_pair spare
+    add     r2, r2, r3, asr #7
+    mov     \spare, r2, lsr #16
+    strb    \spare, [r0, #2]!
+.endm
+
 @ tinpan_gba_shade(r0 quad, r1 page, r2 the corners' indices, from the low byte up)
-@ About 440 cycles a quad, 45 a row and 2 a pixel: a byte that is stored to video memory sets both
+@ About 430 cycles a quad, 37 a row and 2 a pixel: a byte that is stored to video memory sets both
 @ pixels of its pair. r10 and r11 are the left side's index and step, and lr and r12 the right's.
+@ A span of up to 8 pairs has code of its own, and a wider one takes 17 cycles more.
 .section .iwram.tinpan_gba_shade, "ax", %progbits
 .balign 4
 .global tinpan_gba_shade
@@ -284,106 +331,120 @@ tinpan_gba_fill:
 tinpan_gba_shade:
     push    {{r4-r11, lr}}
     mov     r3, #0xFF << 20
-    and     r8, r3, r2, lsl #20
-    and     r9, r3, r2, lsl #12
-    and     r10, r3, r2, lsl #4
+    and     r5, r3, r2, lsl #20
+    and     r7, r3, r2, lsl #12
+    and     r9, r3, r2, lsl #4
     and     r11, r3, r2, lsr #4
-    ldmia   r0, {{r4-r7}}
-    push    {{r8-r11}}
+    ldmia   r0, {{r4, r6, r8, r10}}
     push    {{r4-r11}}
-    push    {{r4-r7}}
-    tinpan_start .Lshade_done
+    push    {{r4-r11}}
+    tinpan_start .Lshade_done, 8, r6, r8, r10
 .Lshade_left:
-    str     r8, [sp, #TINPAN_ROW]           @ which leaves r8 spare
-    tinpan_follow shade_left, 4, TINPAN_LEFT, r4, r5, r8, r10, r11
-    ldr     r3, [sp, #TINPAN_RIGHT + 4]
-    cmp     r3, r9
+    tinpan_follow shade_left, 8, r4, r5, r1, r10, r10, r10, r11, r2, r11, r10
+    ldr     r1, [sp, #TINPAN_RIGHT_END]
+    cmp     r1, r9
     bne     1f
 .Lshade_right:
     ldr     r0, [sp, #TINPAN_RIGHT]
-    tinpan_follow shade_right, -4, TINPAN_RIGHT, r6, r7, r8, lr, r12
-1:  ldr     r1, [sp, #TINPAN_LEFT + 4]
-    ldr     r8, [sp, #TINPAN_ROW]
-    tinpan_band
+    tinpan_follow shade_right, -8, r6, r7, r12, r1, r12, lr, r12, lr, r2, r2
+    ldr     r1, [sp, #TINPAN_LEFT_END]
+1:  tinpan_band
 .Lshade_row:
     tinpan_span .Lshade_outside
-    add     r0, r8, r0
-    add     r1, r8, r1
     movs    r3, r1, lsr #1
-    ldrbcs  r2, [r1], #-1
+    ldrbcs  r2, [r1, r8]!                   @ a lone last pixel
     movcs   r2, r2, lsl #8
     orrcs   r2, r2, lr, lsr #16
-    strhcs  r2, [r1]
-    sub     r1, r3, r0, lsr #1              @ pairs
+    strhcs  r2, [r1, #-1]
+    subs    r1, r3, r0, lsr #1              @ pairs
+    beq     .Lshade_next
+    mov     r2, r10, lsr #16
+    tst     r0, #1
+    strbeq  r2, [r0, r8]!                   @ the first pair, or its second pixel
+    addne   r0, r0, r8
+    ldrbne  r3, [r0, #-1]!
+    orrne   r3, r3, r2, lsl #8
+    strhne  r3, [r0]
+    cmp     r1, #8
+.Lshade_choose:
+    addls   pc, pc, r1, lsl #5              @ eight instructions for each count
     add     r2, pc, r1, lsl #1
 .Lshade_look_up:
-    ldrh    r2, [r2, #TINPAN_INVERSES]
+    add     r2, r2, #TINPAN_INVERSES & ~255
+    ldrh    r2, [r2, #TINPAN_INVERSES & 255]
     sub     r3, lr, r10
     mov     r3, r3, asr #9
     mul     r3, r2, r3
-.Lshade_first:
-    tst     r0, #1
-    moveq   r2, r10
-    beq     .Lshade_pairs
-    ldrb    r2, [r0, #-1]!
-    eor     r2, r2, r10, lsr #8
-    and     r2, r2, #255
-    eor     r2, r2, r10, lsr #8
-    strh    r2, [r0], #2
-    add     r2, r10, r3, asr #7
-    sub     r1, r1, #1
-.Lshade_pairs:                              @ r1 of them at r0, from r2 in steps of r3 >> 7
-    rsbs    r1, r1, #8
-    add     r1, r1, r1, lsl #1
-.Lshade_last:
-    addpl   pc, pc, r1, lsl #2
+    mov     r2, r10
+    rsb     r1, r1, #8
     b       .Lshade_wide
-    .rept 8
-    mov     r1, r2, lsr #16
-    strb    r1, [r0], #2
-    add     r2, r2, r3, asr #7
+
+    .org .Lshade_choose + 8 + 32            @ one pair
+    tinpan_next_row .Lshade_row, 1
+    b       .Lshade_band_done
+    tinpan_span_of 2
+    rsb     r3, r3, r3, lsl #15             @ 0x7FFF
+    tinpan_rest_of 2
+    tinpan_span_of 3
+    add     r3, r3, r3, lsl #2              @ 0x5555
+    add     r3, r3, r3, lsl #4
+    add     r3, r3, r3, lsl #8
+    tinpan_rest_of 3
+    tinpan_span_of 4
+    mov     r3, r3, lsl #14
+    tinpan_rest_of 4
+    tinpan_span_of 5
+    add     r3, r3, r3, lsl #1              @ 0x3333
+    add     r3, r3, r3, lsl #4
+    add     r3, r3, r3, lsl #8
+    tinpan_rest_of 5
+    tinpan_span_of 6
+    mov     r2, #0x2A00
+    orr     r2, r2, #0xAA
+    mul     r3, r2, r3
+    tinpan_rest_of 6
+    tinpan_span_of 7
+    add     r2, r3, r3, lsl #3              @ 0x2492
+    add     r2, r2, r2, lsl #6
+    add     r3, r3, r2, lsl #3
+    mov     r3, r3, lsl #1
+    tinpan_rest_of 7
+    tinpan_span_of 8
+    mov     r3, r3, lsl #13
+    mov     r2, r10
+.Lshade_pairs:                              @ those after r0, from r2 in steps of r3 >> 7
+    .rept 7
+    tinpan_next_pair r1
     .endr
 .Lshade_next:
-    add     r4, r4, r5
-    add     r6, r6, r7
-    add     r10, r10, r11
-    add     lr, lr, r12
-    add     r8, r8, #TINPAN_WIDTH
-    cmp     r8, r9
-    bne     .Lshade_row
-    ldr     r9, [sp, #TINPAN_ROW]
-    ldr     r2, [sp, #TINPAN_BOTTOM]
-    cmp     r9, r2
-    beq     .Lshade_done
-    ldmia   sp, {{r0, r1}}
-    cmp     r9, r1
-    beq     .Lshade_left
-    str     r8, [sp, #TINPAN_ROW]
-    b       .Lshade_right
+    tinpan_next_row .Lshade_row, 1
+.Lshade_band_done:
+    tinpan_turn .Lshade_left, .Lshade_right
 .Lshade_done:
     add     sp, sp, #TINPAN_CORNERS + 64
     pop     {{r4-r11, lr}}
     bx      lr
 
-    .org .Lshade_look_up + 4 + TINPAN_INVERSES  @ the high halves of the reciprocals
-    .hword  0x7FFF, 0x7FFF, 0x7FFF
-    .set tinpan_pairs, 3
-    .rept TINPAN_WIDTH / 2 - 1
+    .org .Lshade_look_up + 4 + TINPAN_INVERSES + 2 * 9  @ the high halves of the reciprocals
+    .set tinpan_pairs, 9
+    .rept TINPAN_WIDTH / 2 - 8
     .hword  0x10000 / tinpan_pairs
     .set tinpan_pairs, tinpan_pairs + 1
     .endr
+    .balign 4
 
-.Lshade_wide:                               @ r1 is three times 8 less the pairs
+.Lshade_wide:                               @ r1 is 7 less the pairs that are left, and negative
     push    {{r4}}
 1:  .rept 8
-    mov     r4, r2, lsr #16
-    strb    r4, [r0], #2
-    add     r2, r2, r3, asr #7
+    tinpan_next_pair r4
     .endr
-    adds    r1, r1, #3 * 8
+    adds    r1, r1, #8
     bmi     1b
     pop     {{r4}}
-    b       .Lshade_last
+.Lshade_last:
+    add     r1, r1, r1, lsl #1
+    sub     r1, r1, #(1f + 8 - .Lshade_pairs) / 4
+1:  add     pc, pc, r1, lsl #2
 
 .Lshade_outside:
     cmp     r0, r1
@@ -411,17 +472,32 @@ tinpan_gba_shade:
     cmp     r1, #TINPAN_WIDTH / 2
     movgt   r1, #TINPAN_WIDTH / 2
     movs    r2, r0, asr #1
-    subpl   r1, r1, r2
-    addpl   r0, r8, r0
-    bpl     .Lshade_first
-    mov     r0, r3, asr #7                  @ the index moves on over the hidden pairs
-    mul     r2, r0, r2
+    bmi     2f
+    sub     r1, r1, r2
+    add     r0, r8, r0
+    tst     r0, #1
+    subeq   r0, r0, #2
+    subeq   r2, r10, r3, asr #7
+    beq     3f
+    ldrb    r2, [r0, #-1]!
+    eor     r2, r2, r10, lsr #8
+    and     r2, r2, #255
+    eor     r2, r2, r10, lsr #8
+    strh    r2, [r0]
+    mov     r2, r10
+    rsbs    r1, r1, #8
+    bmi     .Lshade_wide
+    b       .Lshade_last
+2:  mov     r0, r3, asr #7                  @ the index moves on over the hidden pairs
+    mla     r2, r0, r2, r0
     sub     r2, r10, r2
-    mov     r0, r8
-    b       .Lshade_pairs
+    sub     r0, r8, #2
+3:  rsbs    r1, r1, #7
+    bmi     .Lshade_wide
+    b       .Lshade_last
 
-    tinpan_follow_rarely shade_left, 4, r1, r2, r5, r10
-    tinpan_follow_rarely shade_right, -4, r2, r1, r7, lr
+    tinpan_follow_rarely shade_left, 8, r5, r10, r2
+    tinpan_follow_rarely shade_right, -8, r7, r12, lr
 .size tinpan_gba_shade, . - tinpan_gba_shade
 
 @ tinpan_gba_clear(r0 page): 0.53 cycles a pixel.

@@ -22,21 +22,14 @@ core::arch::global_asm!(
     FILL_FACE = sym super::pages::fill_face,
     VIEW_RESIDUE = const offset_of!(View, residue),
     VIEW_RESIDUE_BITS = const offset_of!(View, residue_bits),
-    VIEW_NEAR = const offset_of!(View, near),
-    VIEW_FAR = const offset_of!(View, far),
-    VIEW_EXPONENT = const offset_of!(View, exponent),
     VIEW_LAMPS = const offset_of!(View, lamps),
     VIEW_ROWS = const offset_of!(View, rows),
     VIEW_HALF = const offset_of!(View, half),
-    VIEW_IS_MIRRORED = const offset_of!(View, is_mirrored),
-    NEAR = const offset_of!(Placement, near),
-    SHIFT = const offset_of!(Placement, shift),
     DEPTH_BIAS = const offset_of!(Placement, depth_bias),
     LAMPS = const offset_of!(Placement, lamps),
     ROWS = const offset_of!(Placement, rows),
     HALF = const offset_of!(Placement, half),
     IS_MIRRORED = const offset_of!(Placement, is_mirrored),
-    STYLE = const offset_of!(Placement, style),
     POINTS = const offset_of!(Assembly, points),
     FACE_BYTES = const size_of::<Face>(),
     LEFT = const Point::LEFT,
@@ -55,6 +48,12 @@ core::arch::global_asm!(
 // The asm moves these as whole words.
 const _: () = {
     assert!(offset_of!(View, anchor) == 0 && offset_of!(Assembly, placement.origin) == 0);
+    assert!(offset_of!(View, residue) == 12 && offset_of!(View, near) == 28);
+    assert!(offset_of!(View, far) == 32 && offset_of!(View, exponent) == 36);
+    assert!(offset_of!(View, half) == 78 && offset_of!(View, is_mirrored) == 82);
+    assert!(offset_of!(Placement, near) == 12 && offset_of!(Placement, shift) == 16);
+    assert!(offset_of!(Placement, depth_bias) == 20 && offset_of!(Placement, half) == 62);
+    assert!(offset_of!(Placement, is_mirrored) == 66 && offset_of!(Placement, style) == 67);
     assert!(size_of::<Lamps>() == 20 && offset_of!(Lamps, count) == 19);
     assert!(offset_of!(Point, light) == 4 && offset_of!(Point, depth) == 6);
     assert!(offset_of!(Face, slot) == 20 && offset_of!(Face, layer) == 22);
@@ -96,6 +95,12 @@ macro_rules! in_iwram {
         #[inline(never)]
         $function
     )*};
+}
+
+in_iwram! {
+    "draw" fn draw(frame: &mut Frame, shape: &Shape, model: &Matrix<Fixed>, color: Color) {
+        frame.draw::<Arm7Passes>(shape, model, color);
+    }
 }
 
 impl Pipeline for Arm7Passes {
@@ -173,11 +178,16 @@ impl Pipeline for Arm7Passes {
         surface.fill_batch(batch);
     }
 
-    in_iwram! {
-        "draw" fn draw(frame: &mut Frame, shape: &Shape, model: &Matrix<Fixed>, color: Color) {
-            frame.draw::<Self>(shape, model, color);
-        }
+    #[inline(always)]
+    fn draw(frame: &mut Frame, shape: &Shape, model: &Matrix<Fixed>, color: Color) {
+        let mut far: fn(&mut Frame, &Shape, &Matrix<Fixed>, Color) = draw;
+        // A call through a register reaches IWRAM without the linker's slow veneer in ROM.
+        // SAFETY: it is only a comment, which hides the address from the optimiser.
+        unsafe { core::arch::asm!("/* {} */", inout(reg) far, options(pure, readonly, nostack)) }
+        far(frame, shape, model, color);
+    }
 
+    in_iwram! {
         "part" fn draw_part(frame: &mut Frame, part: &Shape, color: Color) {
             frame.draw_part::<Self>(part, color);
         }

@@ -1,35 +1,40 @@
 @ tinpan_gba_place(r0 placement, r1 view, r2 model, r3 reach << 16 | the exponent's byte) -> bool
-@ Placement::place. Follows the C convention. About 480 cycles for a model that only moves, and 900
-@ for one that turns, under one light.
+@ Placement::place. Follows the C convention. About 380 cycles for a model that only moves, and 710
+@ for one that turns, under one light. It takes about 120 more if the origin is out of view.
 
-@ The stack frame: nine words of the rows, nine of the model's columns, then what was pushed.
-.equ TINPAN_COLUMNS, 36
-.equ TINPAN_IS_TURNED, 72
-.equ TINPAN_PLACEMENT, 76
-.equ TINPAN_VIEW, 80
-.equ TINPAN_SHAPE, 88
-.equ TINPAN_SAVED, 92
+@ The stack frame: nine words of the model's columns, then what was pushed. Until they are rounded,
+@ nine words of the rows lie below it.
+.equ TINPAN_MATRIX_BYTES, 36
+.equ TINPAN_PLACEMENT, 36
+.equ TINPAN_SHAPE, 48
+.equ TINPAN_IS_TURNED, 49
+.equ TINPAN_SAVED, 52
 
-@ \value = \value times 2 to the power \by, saturated. Changes r12 and lr.
-.macro tinpan_shifted value, by
-    rsbs    r12, \by, #0
-    movpl   \value, \value, asr r12
-    bpl     1f
-    mov     lr, \value, lsl \by
-    cmp     \value, lr, asr \by
-    mvnne   lr, #0x80000000
-    eorne   lr, lr, \value, asr #31
-    mov     \value, lr
-1:
+@ \out = \value << r2, saturated.
+.macro tinpan_shifted out, value
+    mov     \out, \value, lsl r2
+    cmp     \value, \out, asr r2
+    mvnne   \out, #0x80000000
+    eorne   \out, \out, \value, asr #31
 .endm
 
-.macro tinpan_push_product x, y, z
-    mov     r12, #0x2000
-    mla     r12, r3, \x, r12
-    mla     r12, r7, \y, r12
-    mla     r12, r11, \z, r12
-    mov     r12, r12, asr #14
-    str     r12, [sp, #-4]!
+@ \out = a column times the view's row in r3, r7 and r11. Those are the multipliers, since each
+@ that is zero then takes a cycle less.
+.macro tinpan_row_product out, x, y, z
+    mul     \out, \x, r3
+    mla     \out, \y, r7, \out
+    mla     \out, \z, r11, \out
+.endm
+
+@ Takes the next cells of the rows off the stack, and stores them rounded by r9 / 2 and r7 bits.
+.macro tinpan_round cells:vararg
+    pop     {{\cells}}
+    .irp cell, \cells
+    add     \cell, \cell, r9, lsr #1
+    mov     \cell, \cell, asr r7
+    strh    \cell, [r0, #{ROWS} + 2 * tinpan_cell]
+    .set tinpan_cell, tinpan_cell + 1
+    .endr
 .endm
 
 @ \out = (\a * \b - \c * \d) >> 15
@@ -49,17 +54,14 @@ tinpan_gba_place:
     push    {{r0-r11, lr}}
     add     lr, r1, #{VIEW_ROWS} + 18
     ldmia   r2, {{r0-r10}}
-    eor     r12, r0, #0x10000
-    eor     r3, r5, #0x10000
-    eor     r7, r10, #0x10000
-    .irp cell, r3, r7, r1, r2, r4, r6, r8
-    orr     r12, r12, \cell
-    .endr
-    orrs    r12, r12, r9
-    str     r12, [sp, #-4]!
-    beq     .Lplace_unturned
-    mov     r12, #1
-    .irp cell, r0, r1, r2, r4, r5, r6, r8, r9, r10
+    cmp     r0, #0x10000
+    cmpeq   r5, #0x10000
+    cmpeq   r10, #0x10000
+    beq     .Lplace_diagonal
+.Lplace_turned:
+    eor     r12, r0, r0, asr #31
+    sub     r12, r12, r12, lsr #10
+    .irp cell, r1, r2, r4, r5, r6, r8, r9, r10
     eor     r3, \cell, \cell, asr #31
     sub     r3, r3, r3, lsr #10
     orr     r12, r12, r3
@@ -78,149 +80,139 @@ tinpan_gba_place:
     ldrsh   r11, [lr, #-2]!
     ldrsh   r7, [lr, #-2]!
     ldrsh   r3, [lr, #-2]!
-    tinpan_push_product r2, r6, r10
-    tinpan_push_product r1, r5, r9
-    tinpan_push_product r0, r4, r8
+    tinpan_row_product r12, r2, r6, r10
+    str     r12, [sp, #-4]!
+    tinpan_row_product r12, r1, r5, r9
+    tinpan_row_product r3, r0, r4, r8
+    push    {{r3, r12}}
     .endr
+    mov     r10, #14
 
-.Lplace_locate:
-    add     r0, sp, #TINPAN_PLACEMENT
+.Lplace_locate:                             @ r10 is the bits that the rows have too many
+    add     r0, sp, #TINPAN_MATRIX_BYTES + TINPAN_PLACEMENT
     ldmia   r0, {{r0-r3}}
-    ldr     r4, [r2, #12]
-    ldr     r5, [r2, #28]
-    ldr     r6, [r2, #44]
-    ldmia   r1, {{r7-r9}}                   @ the anchor
-    mov     r4, r4, asr #1
-    mov     r5, r5, asr #1
-    mov     r6, r6, asr #1
-    ldr     r12, [r1, #{VIEW_RESIDUE_BITS}]
-    subs    r4, r4, r7, asr #1
-    rsbmi   r7, r4, #0
-    movpl   r7, r4
-    subs    r5, r5, r8, asr #1
-    rsbmi   r8, r5, #0
-    movpl   r8, r5
-    subs    r6, r6, r9, asr #1
-    rsbmi   r9, r6, #0
-    movpl   r9, r6
-    orr     r7, r7, r8
-    orr     r7, r7, r9
-    orr     r7, r7, r12, lsr #1
+    strb    r10, [sp, #TINPAN_MATRIX_BYTES + TINPAN_IS_TURNED]
+    ldr     r11, [r2, #12]
+    ldr     r12, [r2, #28]
+    ldr     lr, [r2, #44]
+    ldmia   r1, {{r4-r6}}                   @ the anchor
+    ldr     r7, [r1, #{VIEW_RESIDUE_BITS}]
+    mov     r11, r11, asr #1
+    mov     r12, r12, asr #1
+    mov     lr, lr, asr #1
+    subs    r11, r11, r4, asr #1
+    rsbmi   r4, r11, #0
+    movpl   r4, r11
+    subs    r12, r12, r5, asr #1
+    rsbmi   r5, r12, #0
+    movpl   r5, r12
+    subs    lr, lr, r6, asr #1
+    rsbmi   r6, lr, #0
+    movpl   r6, lr
+    orr     r7, r4, r7, lsr #1
+    orr     r7, r7, r5
+    orr     r7, r7, r6
     mov     r3, r3, lsl #24
-    mov     r3, r3, asr #24                 @ the exponent
-    subs    r8, r3, #1                      @ the unit, less 1
-    movmi   r8, #0
+    mov     r3, r3, asr #24
+    sub     r3, r3, #1                      @ the exponent, less 1
+    bic     r8, r3, r3, asr #31             @ the unit, less 1
     cmp     r8, #30
     movgt   r8, #30
     mov     r7, r7, lsr r8
-    movs    r7, r7, lsr #14
-    beq     2f
-1:  add     r8, r8, #1
-    movs    r7, r7, lsr #1
-    bne     1b
-2:  add     r7, r8, #1
-    sub     r7, r7, r3                      @ the bits that the rows lose
+1:  cmp     r7, #16 << 14                   @ it grows by the bits past 14
+    movhs   r7, r7, lsr #4
+    addhs   r8, r8, #4
+    bhs     1b
+    cmp     r7, #4 << 14
+    movhs   r7, r7, lsr #2
+    addhs   r8, r8, #2
+    cmp     r7, #2 << 14
+    movhs   r7, #2 << 14
+    add     r8, r8, r7, lsr #14
+    sub     r7, r8, r3                      @ the bits that the rows lose
     cmp     r7, #14
-    bhi     .Lplace_hidden
-    mov     r4, r4, asr r8
-    mov     r5, r5, asr r8
-    mov     r6, r6, asr r8
-    rsb     r8, r8, #13                     @ the shift
-    str     r8, [r0, #{SHIFT}]
+    bhi     .Lplace_speck
+    mov     r11, r11, asr r8
+    mov     r12, r12, asr r8
+    mov     lr, lr, asr r8
+    rsb     r2, r8, #13                     @ the shift
+    ldr     r4, [r1, #{VIEW_HALF} + 2]      @ with the mirroring, and a byte for the style
+    bic     r4, r4, #0xFF << 24
+    cmp     r3, #{SCENERY_EXPONENT} - 1
+    orrge   r4, r4, #{WALL} << 24
+    str     r4, [r0, #{HALF} + 2]
 
-    @ Each turn writes a row and its origin, and leaves its spread in the row's place on the stack.
-    mov     r2, sp
-    add     r3, r0, #{ROWS}
-    add     r9, r1, #{VIEW_ROWS}
-    add     r1, r1, #{VIEW_RESIDUE}
-1:  ldr     r10, [r1], #4
-    rsbs    r12, r8, #0
-    movpl   r10, r10, asr r12
-    movmi   r10, r10, lsl r8
-    .irp part, r4, r5, r6
-    ldrsh   r12, [r9], #2
-    mla     r10, r12, \part, r10
-    .endr
-    str     r10, [r0], #4
-    ldmia   r2, {{r10-r12}}
-    mov     lr, #1
-    mov     lr, lr, lsl r7
-    .irp cell, r10, r11, r12
-    add     \cell, \cell, lr, lsr #1
-    movs    \cell, \cell, asr r7
-    strh    \cell, [r3], #2
-    rsbmi   \cell, \cell, #0
-    .endr
-    add     r10, r10, r11
-    add     r10, r10, r12
-    mov     r10, r10, lsr #2
-    add     r10, r10, #1
-    ldrsh   r12, [sp, #TINPAN_SHAPE + 2]
-    mul     r10, r12, r10
-    str     r10, [r2], #12
-    sub     r12, r2, sp
-    cmp     r12, #36
-    bne     1b
+    movs    r9, r7                          @ one sum and one shift make both roundings
+    movne   r9, #1
+    add     r7, r7, r10
+    mov     r9, r9, lsl r7
+    and     r10, r10, #2
+    add     r9, r9, r10, lsl #13
+    .set tinpan_cell, 0
+    tinpan_round r3, r4, r5, r6, r8
+    tinpan_round r3, r4, r5, r6
 
-    ldmdb   r0!, {{r4-r6}}                  @ the origin
-    ldr     r1, [sp, #TINPAN_VIEW]
-    ldr     r2, [r1, #{VIEW_NEAR}]
-    ldr     r3, [r1, #{VIEW_FAR}]
-    tinpan_shifted r2, r8
-    tinpan_shifted r3, r8
-    cmp     r2, #{LEAST_W}
-    movlt   r2, #{LEAST_W}
-    str     r2, [r0, #{NEAR}]
-    ldr     r7, [sp, #24]
-    mov     r6, r6, asr #1
-    sub     r9, r6, r7, lsl #1
-    add     r6, r6, r7, lsl #1
-    cmp     r9, r3, asr #1
-    bgt     .Lplace_hidden
-    cmp     r6, r2, asr #1
-    blt     .Lplace_hidden
-    mov     r6, r6, asr #16
-    add     r6, r6, #1
-    .set tinpan_axis, 0
-    .irp part, r4, r5
-    ldrsh   r2, [r1, #{VIEW_HALF} + 2 * tinpan_axis]
-    strh    r2, [r0, #{HALF} + 2 * tinpan_axis]
-    mul     r3, r6, r2
-    ldr     r7, [sp, #12 * tinpan_axis]
-    cmp     \part, #0
-    rsbmi   \part, \part, #0
-    mov     \part, \part, asr #1
-    sub     \part, \part, r7, lsl #1
-    cmp     r3, \part, asr #4
-    blt     .Lplace_hidden
-    .set tinpan_axis, 1
+    add     r3, r1, #{VIEW_RESIDUE}
+    ldmia   r3, {{r3-r9}}                   @ up to the near plane, the far plane and the exponent
+    cmp     r2, #0
+    blt     .Lplace_large
+    .irp part, r3, r4, r5
+    mov     \part, \part, lsl r2
     .endr
+    tinpan_shifted r6, r7
+    tinpan_shifted r10, r8
+.Lplace_origin:
+    .set tinpan_cell, 0
+    .irp sum, r3, r4, r5
+    .irp part, r11, r12, lr
+    ldrsh   r8, [r1, #{VIEW_ROWS} + 2 * tinpan_cell]
+    mla     \sum, \part, r8, \sum
+    .set tinpan_cell, tinpan_cell + 1
+    .endr
+    .endr
+    cmp     r6, #{LEAST_W}
+    movlt   r6, #{LEAST_W}
+    mov     r7, r2
+    sub     r9, r9, r2
+    add     r9, r9, #4
+    mov     r9, r9, lsl #11
+    stmia   r0, {{r3-r7, r9}}
+    ldrsh   r8, [r1, #{VIEW_HALF}]
+    ldrsh   r9, [r1, #{VIEW_HALF} + 2]
+    strh    r8, [r0, #{HALF}]
 
-    ldr     r2, [r1, #{VIEW_EXPONENT}]
-    sub     r2, r2, r8
-    add     r2, r2, #4
-    mov     r2, r2, lsl #11
-    str     r2, [r0, #{DEPTH_BIAS}]
-    ldrsb   r3, [sp, #TINPAN_SHAPE]
-    cmp     r3, #{SCENERY_EXPONENT}
-    movge   r3, #{WALL}
-    movlt   r3, #0
-    strb    r3, [r0, #{STYLE}]
-    ldrb    r11, [r1, #{VIEW_IS_MIRRORED}]
+    @ If the origin is in view, the mesh's size does not matter.
+    cmp     r3, #0
+    rsbmi   r3, r3, #0
+    cmp     r4, #0
+    rsbmi   r4, r4, #0
+    mov     r5, r5, asr #1
+    mov     r10, r10, asr #1
+    mov     r2, r5, asr #16
+    add     r2, r2, #1
+    mul     r7, r8, r2
+    mul     r2, r9, r2
+    cmp     r10, r5
+    cmpge   r5, r6, asr #1
+    cmpge   r7, r3, asr #5
+    cmpge   r2, r4, asr #5
+    blt     .Lplace_aside
+.Lplace_lamps:
     add     r1, r1, #{VIEW_LAMPS}
     add     r0, r0, #{LAMPS}
     ldmia   r1, {{r2-r6}}
     stmia   r0, {{r2-r6}}
-    ldr     r2, [sp, #TINPAN_IS_TURNED]
-    cmp     r2, #0
+    ldrb    r4, [sp, #TINPAN_IS_TURNED]
+    cmp     r4, #0
     beq     .Lplace_seen
 
-    mov     r6, r6, lsr #24
-    and     r6, r6, #3
-    add     r6, r6, r6, lsl #1
-    mov     r6, r6, lsl #1                  @ the bytes of the lights that shine
-    add     r10, sp, #TINPAN_COLUMNS
-    ldr     r9, .Lplace_roots
+    mov     r7, r2, lsl #16                 @ the first light, which is zero if none shines
+    mov     r7, r7, asr #16
+    mov     r8, r2, asr #16
+    mov     r9, r3, lsl #16
+    mov     r9, r9, asr #16
+    mov     r10, sp
+    ldr     r11, .Lplace_roots
 .Lplace_column:
     ldmia   r10!, {{r2-r4}}
     mul     r5, r2, r2
@@ -231,27 +223,19 @@ tinpan_gba_place:
 .Lplace_long:
     mov     r5, r5, lsr #20
     add     r5, r5, r5
-    ldrh    r5, [r9, r5]
-    subs    r7, r6, #6
-    bmi     2f
-1:  add     lr, r1, r7
-    ldrsh   r12, [lr]
-    mul     r8, r12, r2
-    ldrsh   r12, [lr, #2]
-    mla     r8, r12, r3, r8
-    ldrsh   r12, [lr, #4]
-    mla     r8, r12, r4, r8
-    mov     r8, r8, asr #14
-    mul     r12, r8, r5
+    ldrh    r5, [r11, r5]
+    mul     r12, r7, r2
+    mla     r12, r8, r3, r12
+    mla     r12, r9, r4, r12
     mov     r12, r12, asr #14
-    strh    r12, [r0, r7]
-    subs    r7, r7, #6
-    bpl     1b
-2:  add     r0, r0, #2
-    sub     r12, r10, sp
-    cmp     r12, #TINPAN_COLUMNS + 36
-    bne     .Lplace_column
-    sub     r0, r0, #6
+    mul     r12, r5, r12
+    mov     r12, r12, asr #14
+    strh    r12, [r0], #2
+    tst     r6, #2 << 24                    @ the count
+    bne     .Lplace_further_lamps
+.Lplace_lit:
+    adds    r6, r6, #0x60000000             @ which carries the third time
+    bcc     .Lplace_column
 
     ldmdb   r10, {{r1-r9}}
     tinpan_minor r10, r5, r9, r6, r8
@@ -261,27 +245,113 @@ tinpan_gba_place:
     tinpan_minor r10, r4, r8, r5, r7
     mla     lr, r3, r10, lr
     cmn     lr, #0x10000
-    eorlt   r11, r11, #1
+    blt     .Lplace_mirrored
 .Lplace_seen:
-    strb    r11, [r0, #{IS_MIRRORED} - {LAMPS}]
     mov     r0, #1
-1:  add     sp, sp, #TINPAN_SAVED
+.Lplace_done:
+    add     sp, sp, #TINPAN_SAVED
     pop     {{r4-r11, lr}}
     bx      lr
+
+.Lplace_mirrored:
+    ldrb    r2, [r0, #{IS_MIRRORED} - {LAMPS} - 6]!
+    eor     r2, r2, #1
+    strb    r2, [r0]
+    b       .Lplace_seen
+
+.Lplace_aside:                              @ Placement::sees
+    add     r2, r0, #{ROWS} + 12
+    bl      .Lplace_spread
+    sub     r2, r5, r7, lsl #1
+    add     r5, r5, r7, lsl #1
+    cmp     r10, r2
+    cmpge   r5, r6, asr #1
+    blt     .Lplace_hidden
+    mov     r5, r5, asr #16
+    add     r5, r5, #1
+    add     r2, r0, #{ROWS}
+    bl      .Lplace_spread
+    mul     r6, r8, r5
+    mov     r7, r7, lsl #1
+    rsb     r3, r7, r3, asr #1
+    cmp     r6, r3, asr #4
+    blt     .Lplace_hidden
+    bl      .Lplace_spread
+    mul     r6, r9, r5
+    mov     r7, r7, lsl #1
+    rsb     r4, r7, r4, asr #1
+    cmp     r6, r4, asr #4
+    bge     .Lplace_lamps
 .Lplace_hidden:
     mov     r0, #0
-    b       1b
+    b       .Lplace_done
+.Lplace_speck:
+    add     sp, sp, #TINPAN_MATRIX_BYTES
+    b       .Lplace_hidden
 
-.Lplace_unturned:
-    sub     sp, sp, #36
+.Lplace_spread:                             @ r7 = half the spread of the row at r2, which moves on
+    ldrsh   r7, [r2], #2
+    cmp     r7, #0
+    rsbmi   r7, r7, #0
+    .rept 2
+    ldrsh   r12, [r2], #2
+    eors    r12, r12, r12, asr #32          @ the carry is the sign
+    adc     r7, r7, r12
+    .endr
+    mov     r7, r7, lsr #2
+    ldrsh   r12, [sp, #TINPAN_SHAPE + 2]
+    mla     r7, r12, r7, r12
+    bx      lr
+
+.Lplace_diagonal:
+    orr     r12, r1, r2
+    .irp cell, r4, r6, r8
+    orr     r12, r12, \cell
+    .endr
+    orrs    r12, r12, r9
+    bne     .Lplace_turned
+    sub     sp, sp, #TINPAN_MATRIX_BYTES
     .irp cell, r8, r7, r6, r5, r4, r3, r2, r1, r0
     ldrsh   \cell, [lr, #-2]!
     .endr
     push    {{r0-r8}}
+    mov     r10, #0
     b       .Lplace_locate
 
+.Lplace_large:                              @ the shift is to the right
+    rsb     r10, r2, #0
+    .irp part, r3, r4, r5
+    mov     \part, \part, asr r10
+    .endr
+    mov     r6, r7, asr r10
+    mov     r10, r8, asr r10
+    b       .Lplace_origin
+
+.Lplace_further_lamps:
+    tst     r6, #1 << 24
+    moveq   lr, #6                          @ from the first light to the last
+    movne   lr, #12
+    str     r6, [sp, #-4]!
+1:  ldrsh   r12, [r1, lr]!
+    mul     r6, r12, r2
+    ldrsh   r12, [r1, #2]
+    mla     r6, r12, r3, r6
+    ldrsh   r12, [r1, #4]
+    mla     r6, r12, r4, r6
+    sub     r1, r1, lr
+    mov     r6, r6, asr #14
+    mul     r12, r6, r5
+    mov     r12, r12, asr #14
+    sub     r6, r0, #2
+    strh    r12, [r6, lr]
+    subs    lr, lr, #6
+    bne     1b
+    ldr     r6, [sp], #4
+    b       .Lplace_lit
+
 .Lplace_scaled:                             @ brings the largest cell to between 1/2 and 1
-    ldrb    r3, [sp, #TINPAN_SHAPE - TINPAN_IS_TURNED]
+    ldrb    r3, [sp, #TINPAN_SHAPE - TINPAN_MATRIX_BYTES]
+    orr     r12, r12, #1
     mov     r7, #0
     mov     r11, #0
 1:  cmp     r12, #0x10000
@@ -294,7 +364,7 @@ tinpan_gba_place:
     blo     2b
     add     r3, r3, r7
     sub     r3, r3, r11
-    strb    r3, [sp, #TINPAN_SHAPE - TINPAN_IS_TURNED]
+    strb    r3, [sp, #TINPAN_SHAPE - TINPAN_MATRIX_BYTES]
     .irp cell, r0, r1, r2, r4, r5, r6, r8, r9, r10
     mov     \cell, \cell, lsl r11
     mov     \cell, \cell, asr r7
