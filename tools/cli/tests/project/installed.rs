@@ -24,7 +24,7 @@ fn cargo_install(home: &Path) -> Command {
     cargo.arg("--target-dir").arg(home.join("target"));
     cargo.env("CARGO_BUILD_BUILD_DIR", files::sdk_root().join("target"));
     cargo.env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only");
-    for package in ["tinpan", "tinpan-build", "tinpan-hil"] {
+    for package in ["tinpan", "tinpan-build", "tinpan-emulators"] {
         cargo.arg(format!("--config=profile.dev.package.{package}.opt-level=0"));
     }
     cargo
@@ -105,7 +105,8 @@ fn it_works_when_installed_from_the_packaged_crates() {
     configure(patches.clone());
     output(cargo_install(home.path()).args(["--path", &format!("tinpan-cli{suffix}")]));
 
-    for tool in ["tinpan-cli", "tinpan-build", "tinpan-hil", "tinpan-boards", "tinpan-bridge"] {
+    for tool in ["tinpan-cli", "tinpan-build", "tinpan-emulators", "tinpan-boards", "tinpan-bridge"]
+    {
         fs::remove_dir_all(home.path().join(format!("{tool}{suffix}"))).unwrap();
         patches = patches.replace(&format!("{tool}.path = '{tool}{suffix}'\n"), "");
     }
