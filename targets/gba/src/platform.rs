@@ -127,6 +127,10 @@ impl api::Clock for Clock {
     }
 
     fn end_frame(&mut self) -> u32 {
+        // A picture that is left for the handler to show has not waited.
+        if VBLANKS.get() == self.vblanks {
+            self.vblank.wait();
+        }
         let before = core::mem::replace(&mut self.vblanks, VBLANKS.get());
         (self.vblanks.wrapping_sub(before) as u32).wrapping_mul(FRAME_CYCLES)
     }
