@@ -24,8 +24,8 @@ pub use error::{Cause, Error};
 pub use file::{MAX_FILE_BYTES, read as read_file};
 pub use foreign::Foreign;
 pub use mesh::{
-    MAX_CORNERS, MAX_TRIANGLES, MeshError, MeshFile, MeshLimit, MeshOptions, MeshWarning, ObjError,
-    ObjFault, PreparedMesh, PreparedShape, StoredMesh,
+    MAX_CORNERS, MAX_TRIANGLES, MeshError, MeshFile, MeshLimit, MeshOptions, MeshScalar,
+    MeshWarning, ObjError, ObjFault, PreparedMesh, PreparedShape, StoredMesh,
 };
 pub use song::{Level, ModuleError, Omission, SongBank, SongFile, SongOptions, UnknownLevel};
 pub use sound::{

@@ -2,7 +2,7 @@
 
 use crate::chunky::{Area, Canvas};
 use crate::fixed::{Angle, Matrix, Real, Vector};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Pose, Weights, animation};
 use crate::vertex::{Color, Lighting, Scalar};
 
 /// The number in which the matrices of `G` are built.
@@ -33,6 +33,34 @@ pub trait Graphics {
     /// Adds `mesh` to the frame, placed by `model` and with its vertex colours multiplied by
     /// `color`. Triangles that face away are left out.
     fn draw(&mut self, mesh: &Mesh<Self::Scalar>, model: &Matrix<RealOf<Self>>, color: Color);
+
+    /// As [`draw`](Self::draw), in a `pose` from one of the mesh's [clips](crate::Clip).
+    fn draw_posed(
+        &mut self,
+        mesh: &Mesh<Self::Scalar>,
+        pose: Pose,
+        model: &Matrix<RealOf<Self>>,
+        color: Color,
+    ) {
+        animation::draw(self, mesh, pose, model, color);
+    }
+
+    /// As [`draw`](Self::draw), once each vertex has been moved by the `bones` that its `weights`
+    /// name. The mesh's bounds must hold the result.
+    ///
+    /// A renderer of `f32` implements this. The others are given skins that were baked at build
+    /// time, and by this call they draw the mesh at rest.
+    fn draw_skinned(
+        &mut self,
+        mesh: &Mesh<Self::Scalar>,
+        weights: &[Weights],
+        bones: &[Matrix<RealOf<Self>>],
+        model: &Matrix<RealOf<Self>>,
+        color: Color,
+    ) {
+        _ = (weights, bones);
+        self.draw(mesh, model, color);
+    }
 
     /// Finishes the frame, shows it, and starts an empty one.
     fn present(&mut self);

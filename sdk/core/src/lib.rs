@@ -27,7 +27,7 @@ pub use audio::{Takeover, TickLength};
 pub use graphics::{
     Camera, Fog, Graphics, MAX_RECTANGLES, RealOf, Scene, Scenery, Shading, Shortage, report_lost,
 };
-pub use mesh::Mesh;
+pub use mesh::{Clip, Mesh, Pose, Socket};
 pub use mixer::{Effect, Handle};
 pub use sound::{LoopDirection, Sound, SoundLayout};
 pub use tracker::{ModError, Song};

@@ -47,6 +47,7 @@ pub mod prelude {
     pub use tinpan::chunky::{Area, Canvas, Indexed};
     pub use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
     pub use tinpan::tracker::Repeat;
+    pub use tinpan::{Clip, Pose, Socket};
     pub use tinpan::{Color, Graphics, Shading};
     pub use tinpan::{Deck, Effect, Event, Handle, LockedAudio, Pan, Ratio, Song, Sound, Volume};
     pub use tinpan_macros::entry;

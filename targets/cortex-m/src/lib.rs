@@ -41,6 +41,7 @@ pub mod prelude {
     pub use tinpan::mixer::{Linear, Nearest};
     pub use tinpan::queue::{Queue, Receiver, Remote};
     pub use tinpan::tracker::Repeat;
+    pub use tinpan::{Clip, Pose, Socket};
     pub use tinpan::{Color, Graphics, Shading};
     pub use tinpan::{Effect, Handle, Hertz, Pan, Ratio, Song, Sound, Volume};
 

@@ -49,6 +49,7 @@ pub type Mesh<'a> = tinpan::Mesh<'a, f32>;
 pub mod prelude {
     pub use tinpan::fixed::{Angle, Matrix, Real, Vector};
     pub use tinpan::tracker::Repeat;
+    pub use tinpan::{Clip, Pose, Socket};
     pub use tinpan::{
         Color, Deck, Effect, Event, Graphics, Handle, Pan, Ratio, Song, Sound, Volume,
     };

@@ -31,6 +31,7 @@ pub use vblank::VBlank;
 pub mod prelude {
     pub use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
     pub use tinpan::tracker::Repeat;
+    pub use tinpan::{Clip, Pose, Socket};
     pub use tinpan::{Color, Graphics, Shading};
     pub use tinpan::{Deck, Effect, Event, Handle, Pan, Ratio, Song, Sound, Volume};
     pub use tinpan_macros::entry;

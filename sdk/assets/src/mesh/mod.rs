@@ -2,22 +2,27 @@
 
 mod error;
 mod geometry;
+mod material;
 mod materials;
 mod normals;
 mod obj;
 mod prepared;
 mod shape;
+mod source;
 mod strips;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use error::{MeshError, MeshLimit, ObjError, ObjFault};
 use geometry::{Point, difference, length};
+use material::{Material, Texels};
 use materials::Materials;
 pub use materials::MeshWarning;
 pub(crate) use obj::is_obj;
 pub use prepared::{MeshOptions, PreparedMesh, StoredMesh};
 pub use shape::PreparedShape;
+pub use source::MeshScalar;
 use tinpan::Color;
 
 use crate::{Cause, Error, Format, file};
@@ -35,7 +40,12 @@ struct Vertex {
     position: Point,
     normal: Point,
     color: Color,
+    /// From the texture's top left corner.
     uv: [f32; 2],
+    /// Its place in [`MeshFile::surfaces`], which is the same for all corners of a polygon.
+    material: u32,
+    /// Corners that differ in this move apart in some pose, so they are never one vertex.
+    binding: u32,
 }
 
 /// A mesh as it was read.
@@ -43,6 +53,9 @@ struct Vertex {
 pub struct MeshFile {
     /// Each is flat and convex. Faces that were not have been cut into triangles.
     polygons: Vec<Vec<Vertex>>,
+    /// The materials of the polygons. The first is the default.
+    surfaces: Vec<Material>,
+    textures: Vec<Arc<Texels>>,
     materials: Materials,
     vertices: usize,
     has_colors: bool,
@@ -82,6 +95,8 @@ impl MeshFile {
             vertices: obj.positions.len(),
             has_colors: polygons.iter().flatten().any(|vertex| vertex.color != Color::WHITE),
             polygons,
+            surfaces: vec![Material::default()],
+            textures: Vec::new(),
             materials,
             has_uvs: corners(&obj).any(|corner| corner.uv.is_some()),
             center,
@@ -171,6 +186,8 @@ fn polygons(obj: &obj::Obj, materials: &Materials) -> Vec<Vec<Vertex>> {
                 normal: normals[place],
                 color: painted.filter(|_| is_painted).or(material).unwrap_or(Color::WHITE),
                 uv: [u, 1.0 - v].map(|part| part.clamp(-1e6, 1e6) as f32),
+                material: 0,
+                binding: 0,
             }
         };
         if geometry::is_flat_and_convex(&polygon) {

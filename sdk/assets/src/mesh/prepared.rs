@@ -152,6 +152,7 @@ impl<S: Scalar> StoredMesh<S> {
             strips: Strips { indices, lengths, in_order: *in_order },
             bounds: *bounds,
             shape: self.rest.shape.shape(),
+            animation: None,
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Meshes in the form that is drawn in place, from ROM.
 
+pub(crate) mod animation;
 mod bounds;
 mod shape;
 mod strips;
 
+pub use animation::{Animation, Clip, Piece, Pose, Socket, Weights};
 pub use bounds::Bounds;
 pub use shape::{Offset, Part, Polygon, Shape};
 pub use strips::Strips;
@@ -33,6 +35,8 @@ pub struct Mesh<'a, S: Scalar> {
     pub bounds: Bounds,
     /// The same surface as polygons.
     pub shape: Shape<'a>,
+    /// Its clips, if it has any. The fields above are the mesh at rest.
+    pub animation: Option<&'a Animation<'a, S>>,
 }
 
 impl<S: Scalar> Clone for Mesh<'_, S> {

@@ -1,0 +1,190 @@
+//! A prepared mesh as Rust source, in which `__tinpan` is the core crate.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use tinpan::fixed::Fixed;
+use tinpan::vertex::Short;
+
+use super::{PreparedMesh, PreparedShape, StoredMesh};
+
+/// The arithmetic of a machine's meshes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MeshScalar {
+    /// `f32`, which only 3D hardware takes.
+    Float,
+    /// [`Fixed`].
+    Fixed,
+    /// [`Short`].
+    Short,
+}
+
+impl MeshScalar {
+    fn path(self) -> &'static str {
+        match self {
+            Self::Float => "f32",
+            Self::Fixed => "Fixed",
+            Self::Short => "Short",
+        }
+    }
+}
+
+impl PreparedMesh {
+    /// Statements that end in a constant `Mesh` of `scalar`.
+    pub fn source(&self, scalar: MeshScalar) -> String {
+        let mut source = Source { scalar, items: String::new(), names: HashMap::new() };
+        let mesh = source.mesh(self);
+        format!(
+            "#[allow(unused_imports)]
+            use __tinpan::{{fixed::{{Fixed, Matrix, Vector}}, mesh::*}};
+            #[allow(unused_imports)]
+            use __tinpan::vertex::{{Color, FloatNormal, FloatPosition, Normal, Position, Short}};
+            {}
+            #[allow(clippy::all)]
+            let mesh = {mesh};
+            mesh",
+            source.items
+        )
+    }
+}
+
+/// The statics that a mesh's expression refers to. Equal ones are written once.
+struct Source {
+    scalar: MeshScalar,
+    items: String,
+    /// The number of each static, by its type and value.
+    names: HashMap<String, usize>,
+}
+
+impl Source {
+    fn mesh(&mut self, mesh: &PreparedMesh) -> String {
+        let (positions, normals, shape) = if self.scalar == MeshScalar::Float {
+            let padded = |points: &[[f32; 3]], last: f32| -> Vec<_> {
+                points.iter().map(|&[x, y, z]| [x, y, z, last].map(f32::to_le_bytes)).collect()
+            };
+            (
+                self.cache_aligned("FloatPosition", &padded(&mesh.positions, 1.0)),
+                self.cache_aligned("FloatNormal", &padded(&mesh.normals, 0.0)),
+                "Shape::EMPTY".into(),
+            )
+        } else {
+            // Both fixed-point scalars store the same.
+            let stored = StoredMesh::<Short>::new(mesh.clone());
+            let stored = stored.mesh();
+            let positions = stored.positions.iter().map(|position| {
+                let [x, y, z] = position.parts();
+                [x, y, z, 0].map(i16::to_le_bytes)
+            });
+            (
+                self.slice("Position", positions),
+                self.slice("Normal", stored.normals.iter().map(|it| it.0.map(i8::to_le_bytes))),
+                self.shape(&mesh.shape),
+            )
+        };
+        let colors = self.slice("Color", mesh.colors.iter().map(|it| [it.0.to_le_bytes()]));
+        let uvs = self.slice("[f32; 2]", mesh.uvs.iter().map(|it| it.map(f32::to_le_bytes)));
+        let [indices, lengths] = [&mesh.indices, &mesh.lengths]
+            .map(|numbers| self.slice("u16", numbers.iter().map(|it| [it.to_le_bytes()])));
+        let (scalar, in_order) = (self.scalar.path(), mesh.in_order);
+        let center = vector(mesh.bounds.center.parts());
+        let [half_edge, radius] = [mesh.bounds.half_edge, mesh.bounds.radius].map(fixed);
+        format!(
+            "Mesh::<{scalar}> {{
+                positions: {positions},
+                normals: {normals},
+                colors: {colors},
+                uvs: {uvs},
+                strips: Strips {{ indices: {indices}, lengths: {lengths}, in_order: {in_order} }},
+                bounds: Bounds {{ center: {center}, half_edge: {half_edge}, radius: {radius} }},
+                shape: {shape},
+                animation: None,
+            }}"
+        )
+    }
+
+    fn shape(&mut self, shape: &PreparedShape) -> String {
+        let PreparedShape { parts, offsets, normals, polygons, colors, origin, exponent, reach } =
+            shape;
+        let parts = self.item(&format!("[Part; {}]", parts.len()), &format!("{parts:?}"));
+        let offsets = self.slice("Offset", offsets.iter().map(|it| it.0.map(i16::to_le_bytes)));
+        let normals = self.slice("Normal", normals.iter().map(|it| it.0.map(i8::to_le_bytes)));
+        let polygons = polygons.iter().map(|polygon| {
+            let ([a, b, c, d], [x, y, z]) =
+                (polygon.corners, polygon.normal.map(i8::cast_unsigned));
+            [a, b, c, d, x, y, z, polygon.style].map(u8::to_le_bytes)
+        });
+        let polygons = self.slice("Polygon", polygons);
+        let colors = self.slice("Color", colors.iter().map(|it| [it.0.to_le_bytes()]));
+        let origin = vector(*origin);
+        format!(
+            "Shape {{
+                parts: &{parts},
+                offsets: {offsets},
+                normals: {normals},
+                polygons: {polygons},
+                colors: {colors},
+                origin: {origin},
+                exponent: {exponent},
+                reach: {reach},
+            }}"
+        )
+    }
+
+    /// The name of a static of this type and value.
+    fn item(&mut self, kind: &str, value: &str) -> String {
+        let next = self.names.len();
+        let number = self.names.entry(format!("{kind} = {value}")).or_insert_with_key(|item| {
+            _ = writeln!(self.items, "#[allow(clippy::all)] static DATA_{next}: {item};");
+            next
+        });
+        format!("DATA_{number}")
+    }
+
+    /// A slice of `element`s, each of which is laid out as `N` little-endian numbers of `BYTES`.
+    fn slice<const N: usize, const BYTES: usize>(
+        &mut self,
+        element: &str,
+        elements: impl Iterator<Item = [[u8; BYTES]; N]>,
+    ) -> String {
+        let elements: Vec<_> = elements.collect();
+        if elements.is_empty() {
+            return "&[]".into();
+        }
+        let kind = format!("[{element}; {}]", elements.len());
+        format!("&{}", self.item(&kind, &transmuted(elements.as_flattened())))
+    }
+
+    /// As [`slice`](Self::slice), starting on a cache line.
+    fn cache_aligned(&mut self, element: &str, elements: &[[[u8; 4]; 4]]) -> String {
+        let kind = format!("CacheAligned<[{element}; {}]>", elements.len());
+        let value = format!("CacheAligned({})", transmuted(elements.as_flattened()));
+        format!("&{}.0", self.item(&kind, &value))
+    }
+}
+
+/// A value made from the bytes of `numbers`, since thousands of calls or numbers in one expression
+/// take the compiler minutes. That is sound for types that are plain numbers with a fixed layout,
+/// and the compiler checks the size.
+fn transmuted<const BYTES: usize>(numbers: &[[u8; BYTES]]) -> String {
+    let little = numbers.as_flattened().escape_ascii();
+    let bytes = if BYTES == 1 {
+        format!("let bytes = *b\"{little}\";")
+    } else {
+        let big = Vec::from_iter(numbers.iter().flat_map(|it| it.iter().rev().copied()));
+        format!(
+            "#[cfg(target_endian = \"little\")] let bytes = *b\"{little}\";
+            #[cfg(target_endian = \"big\")] let bytes = *b\"{}\";",
+            big.escape_ascii()
+        )
+    };
+    format!("{{ {bytes} unsafe {{ ::core::mem::transmute(bytes) }} }}")
+}
+
+fn fixed(value: Fixed) -> String {
+    format!("Fixed::from_bits({})", value.to_bits())
+}
+
+fn vector(parts: [Fixed; 3]) -> String {
+    let [x, y, z] = parts.map(fixed);
+    format!("Vector {{ x: {x}, y: {y}, z: {z} }}")
+}
