@@ -13,6 +13,7 @@ mod foreign;
 #[doc(hidden)]
 pub mod job;
 mod mesh;
+pub mod powervr;
 mod song;
 mod sound;
 mod stored;

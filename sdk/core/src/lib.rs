@@ -14,6 +14,7 @@ pub mod raster;
 pub mod recorded;
 pub mod sample;
 pub mod tracker;
+pub mod twiddled;
 pub mod units;
 pub mod vertex;
 
