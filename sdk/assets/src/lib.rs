@@ -26,7 +26,7 @@ pub use file::{MAX_FILE_BYTES, read as read_file};
 pub use foreign::Foreign;
 pub use mesh::{
     MAX_CORNERS, MAX_TRIANGLES, MeshError, MeshFile, MeshLimit, MeshOptions, MeshScalar,
-    MeshWarning, ObjError, ObjFault, PreparedMesh, PreparedShape, StoredMesh,
+    MeshWarning, ObjError, ObjFault, PreparedGroup, PreparedMesh, PreparedShape, StoredMesh,
 };
 pub use song::{Level, ModuleError, Omission, SongBank, SongFile, SongOptions, UnknownLevel};
 pub use sound::{

@@ -2,17 +2,7 @@
 
 use std::sync::Arc;
 
-/// What a texture shows outside the square from 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    /// The same again.
-    #[default]
-    Repeat,
-    /// Its edge.
-    Clamp,
-    /// Itself, mirrored each time.
-    Mirror,
-}
+pub use tinpan::mesh::Wrap;
 
 /// What alpha means, in a face's colours and texture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

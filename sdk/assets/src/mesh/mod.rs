@@ -2,6 +2,7 @@
 
 mod error;
 mod geometry;
+mod groups;
 mod material;
 mod materials;
 mod normals;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 pub use error::{MeshError, MeshLimit, ObjError, ObjFault};
 use geometry::{Point, difference, length};
+pub use groups::PreparedGroup;
 use material::{Material, Texels};
 use materials::Materials;
 pub use materials::MeshWarning;

@@ -7,7 +7,7 @@ use tinpan::mesh::{Bounds, Strips};
 use tinpan::vertex::{Scalar, Stored};
 use tinpan::{Color, Mesh};
 
-use super::{MeshError, MeshFile, MeshLimit, PreparedShape, Vertex, strips};
+use super::{MeshError, MeshFile, MeshLimit, PreparedGroup, PreparedShape, Vertex, strips};
 
 /// How to prepare a mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +17,8 @@ pub struct MeshOptions {
     pub scale: Option<f64>,
     /// Keeps texture coordinates, which splits vertices along their seams.
     pub uvs: bool,
-    /// Repeats each vertex for every strip that uses it: see [`Strips`].
+    /// Repeats each vertex for every strip that uses it: see [`Strips`]. That is for 3D hardware,
+    /// so the strips are also grouped by their materials.
     pub strip_order: bool,
     /// The most that the target draws.
     pub limit: MeshLimit,
@@ -40,6 +41,9 @@ pub struct PreparedMesh {
     pub indices: Vec<u16>,
     pub lengths: Vec<u16>,
     pub in_order: bool,
+    pub groups: Vec<PreparedGroup>,
+    /// For each vertex, what tells how it moves.
+    pub bindings: Vec<u32>,
     pub bounds: Bounds,
     pub shape: PreparedShape,
 }
@@ -47,10 +51,15 @@ pub struct PreparedMesh {
 impl MeshFile {
     /// Shares vertices, builds strips and checks that the result fits.
     pub fn prepare(&self, options: &MeshOptions) -> Result<PreparedMesh, MeshError> {
-        let keeps_uvs = options.uvs && self.has_uvs;
-        let (shared, triangles) = self.share(keeps_uvs);
+        let is_textured = |polygon: &Vec<Vertex>| self.material(&polygon[0]).texture.is_some();
+        let keeps_uvs = options.uvs && self.has_uvs
+            || options.strip_order && self.polygons.iter().any(is_textured);
+        let (shared, triangles) = self.share(keeps_uvs, options);
         let mut places = vec![None; shared.len()];
-        let strips = strips::build(&triangles);
+        let (strips, groups) = match options.strip_order {
+            true => self.grouped(&shared, &triangles),
+            false => (strips::build(&triangles), Vec::new()),
+        };
         // Vertices are stored in the order in which the strips reach them.
         let (mut vertices, mut indices) = (Vec::new(), Vec::new());
         for &corner in strips.iter().flatten() {
@@ -77,6 +86,8 @@ impl MeshFile {
             indices,
             lengths: strips.iter().map(|strip| strip.len() as u16).collect(),
             in_order: options.strip_order,
+            groups,
+            bindings: vertices.iter().map(|it| it.binding).collect(),
             bounds: Bounds {
                 center: center.map(Fixed::new).into(),
                 half_edge: Fixed::new(half_edge),
@@ -87,14 +98,17 @@ impl MeshFile {
     }
 
     /// The vertices that differ, and the triangles over them.
-    fn share(&self, keeps_uvs: bool) -> (Vec<Vertex>, Vec<[usize; 3]>) {
+    fn share(&self, keeps_uvs: bool, options: &MeshOptions) -> (Vec<Vertex>, Vec<[usize; 3]>) {
         let (mut vertices, mut places) = (Vec::new(), HashMap::new());
         let mut place = |vertex: Vertex| {
+            let material = self.material(&vertex);
+            let needs_uv = keeps_uvs && (options.uvs || material.texture.is_some());
             let key = (
                 vertex.position.map(|part| (part + 0.0).to_bits()),
                 vertex.normal.map(|part| (part * 1024.0).round() as i16),
                 vertex.color,
-                keeps_uvs.then_some(vertex.uv.map(f32::to_bits)),
+                needs_uv.then_some(vertex.uv.map(f32::to_bits)),
+                options.strip_order.then_some((material, vertex.binding)),
             );
             *places.entry(key).or_insert_with(|| {
                 vertices.push(vertex);
@@ -150,6 +164,7 @@ impl<S: Scalar> StoredMesh<S> {
             colors,
             uvs,
             strips: Strips { indices, lengths, in_order: *in_order },
+            groups: &[],
             bounds: *bounds,
             shape: self.rest.shape.shape(),
             animation: None,

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use tinpan::fixed::Fixed;
+use tinpan::mesh::Group;
 use tinpan::vertex::Short;
 
-use super::{PreparedMesh, PreparedShape, StoredMesh};
+use super::{PreparedGroup, PreparedMesh, PreparedShape, StoredMesh};
 
 /// The arithmetic of a machine's meshes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +33,12 @@ impl MeshScalar {
 impl PreparedMesh {
     /// Statements that end in a constant `Mesh` of `scalar`.
     pub fn source(&self, scalar: MeshScalar) -> String {
-        let mut source = Source { scalar, items: String::new(), names: HashMap::new() };
+        let mut source = Source {
+            scalar,
+            items: String::new(),
+            names: HashMap::new(),
+            textures: HashMap::new(),
+        };
         let mesh = source.mesh(self);
         format!(
             "#[allow(unused_imports)]
@@ -54,6 +60,8 @@ struct Source {
     items: String,
     /// The number of each static, by its type and value.
     names: HashMap<String, usize>,
+    /// The expression for each texture of 3D hardware that has been encoded.
+    textures: HashMap<Option<usize>, String>,
 }
 
 impl Source {
@@ -85,6 +93,7 @@ impl Source {
         let uvs = self.slice("[f32; 2]", mesh.uvs.iter().map(|it| it.map(f32::to_le_bytes)));
         let [indices, lengths] = [&mesh.indices, &mesh.lengths]
             .map(|numbers| self.slice("u16", numbers.iter().map(|it| [it.to_le_bytes()])));
+        let groups = self.groups(&mesh.groups);
         let (scalar, in_order) = (self.scalar.path(), mesh.in_order);
         let center = vector(mesh.bounds.center.parts());
         let [half_edge, radius] = [mesh.bounds.half_edge, mesh.bounds.radius].map(fixed);
@@ -95,11 +104,45 @@ impl Source {
                 colors: {colors},
                 uvs: {uvs},
                 strips: Strips {{ indices: {indices}, lengths: {lengths}, in_order: {in_order} }},
+                groups: {groups},
                 bounds: Bounds {{ center: {center}, half_edge: {half_edge}, radius: {radius} }},
                 shape: {shape},
                 animation: None,
             }}"
         )
+    }
+
+    fn groups(&mut self, groups: &[PreparedGroup]) -> String {
+        if groups.is_empty() || self.scalar != MeshScalar::Float {
+            return "&[]".into();
+        }
+        let mut all = String::new();
+        for prepared in groups {
+            let key = prepared.texture_key();
+            if !self.textures.contains_key(&key) {
+                let texture = prepared.texture().map_or("None".into(), |bytes| {
+                    let kind = format!("CacheAligned<[u8; {}]>", bytes.len());
+                    let value = format!("CacheAligned(*b\"{}\")", bytes.escape_ascii());
+                    format!("Some(&{}.0)", self.item(&kind, &value))
+                });
+                self.textures.insert(key, texture);
+            }
+            let Group { strips, indices, wrap: [across, down], is_nearest, is_translucent, .. } =
+                prepared.group;
+            _ = write!(
+                all,
+                "Group {{
+                    strips: {strips},
+                    indices: {indices},
+                    texture: {},
+                    wrap: [Wrap::{across:?}, Wrap::{down:?}],
+                    is_nearest: {is_nearest},
+                    is_translucent: {is_translucent},
+                }},",
+                self.textures[&key]
+            );
+        }
+        format!("&{}", self.item(&format!("[Group; {}]", groups.len()), &format!("[{all}]")))
     }
 
     fn shape(&mut self, shape: &PreparedShape) -> String {

@@ -2,11 +2,13 @@
 
 pub(crate) mod animation;
 mod bounds;
+mod group;
 mod shape;
 mod strips;
 
 pub use animation::{Animation, Clip, Piece, Pose, Socket, Weights};
 pub use bounds::Bounds;
+pub use group::{Group, Wrap};
 pub use shape::{Offset, Part, Polygon, Shape};
 pub use strips::Strips;
 
@@ -31,6 +33,8 @@ pub struct Mesh<'a, S: Scalar> {
     pub uvs: &'a [[f32; 2]],
     /// The triangles.
     pub strips: Strips<'a>,
+    /// The materials of the strips, in their order. With none, all are opaque and have no texture.
+    pub groups: &'a [Group],
     /// The space it takes.
     pub bounds: Bounds,
     /// The same surface as polygons.

@@ -52,6 +52,7 @@ pub fn build(strips: usize) -> Mesh<'static> {
         strips: Strips { indices: &indices[..count], lengths: &lengths[..strips], in_order: true },
         bounds: Bounds { center: Vector::ZERO, half_edge: Fixed::ONE, radius: Fixed::ONE },
         shape: tinpan::mesh::Shape::EMPTY,
+        groups: &[],
         animation: None,
     }
 }
