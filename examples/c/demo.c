@@ -1,18 +1,23 @@
 #include "demo.h"
+#include "bank.h" /* From `tinpan pack --header`. */
 
 /* From `tinpan pack --c-array`. */
-extern const uint8_t music_pack[], jingle_pack[], jump_pack[], ring_pack[];
-extern const uint32_t music_pack_size, jingle_pack_size, jump_pack_size, ring_pack_size;
+extern const uint8_t music_pack[], bank_pack[], ring_pack[];
+extern const uint32_t music_pack_size, bank_pack_size, ring_pack_size;
 
 tinpan_audio audio;
 static tinpan_deck deck;
-static tinpan_song music, jingle;
+static tinpan_song music, jingle, recording;
 static tinpan_sound jump;
 
 void demo_start(uint32_t clock, uint32_t divider) {
+    static tinpan_bank bank;
+
     check(tinpan_song_load(&music, music_pack, music_pack_size));
-    check(tinpan_song_load(&jingle, jingle_pack, jingle_pack_size));
-    check(tinpan_sound_load(&jump, jump_pack, jump_pack_size));
+    check(tinpan_bank_load(&bank, bank_pack, bank_pack_size));
+    check(tinpan_bank_song(&bank, SONG_CHIP, &jingle));
+    check(tinpan_bank_song(&bank, SONG_RECORDING, &recording));
+    check(tinpan_bank_sound(&bank, SOUND_JUMP, &jump));
     check(tinpan_audio_init(&audio, clock, divider));
     check(tinpan_add_deck(&audio, &deck));
     check(tinpan_play_song(&audio, &music));
@@ -51,6 +56,10 @@ void demo_step(int buffer) {
         break;
     case 50:
         check(tinpan_fade_out_song(&audio, 20));
+        break;
+    case 60:
+        check(tinpan_stop_second_song(&audio));
+        check(tinpan_play_song(&audio, &recording));
         break;
     }
 }
@@ -132,7 +141,7 @@ void demo_draw(void) {
     draw_mesh();
     draw_planes();
     /* A pack is checked when it is loaded. */
-    print(tinpan_status_text(tinpan_song_load(&jingle, jump_pack, jump_pack_size)));
+    print(tinpan_status_text(tinpan_song_load(&jingle, bank_pack, bank_pack_size)));
 }
 
 tinpan_status check(tinpan_status status) {

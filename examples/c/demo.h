@@ -2,7 +2,7 @@
 #include "tinpan.h"
 
 #define DEMO_FRAMES 304 /* in a buffer */
-#define DEMO_BUFFERS 60
+#define DEMO_BUFFERS 66
 
 extern tinpan_audio audio;
 

@@ -24,6 +24,8 @@ pub enum StoredError {
     Damaged,
     /// It holds a mesh, where a song or a sound is wanted.
     Mesh,
+    /// It holds a bank, where one song or sound is wanted.
+    Bank,
     /// A prepared song keeps the level and the voices that it was given.
     Settled,
 }
@@ -34,6 +36,7 @@ impl fmt::Display for StoredError {
             Self::TooNew => "a later version of Tinpan wrote this file",
             Self::Damaged => "the pack or prepared song is cut short or damaged",
             Self::Mesh => "this pack holds a mesh, not a song or a sound",
+            Self::Bank => "this pack is a bank, not one song or sound; start from its files",
             Self::Settled => "a prepared song keeps its level and voices; start from its module",
         })
     }
@@ -56,6 +59,8 @@ pub enum PackKind {
     Sound,
     /// A mesh.
     Mesh,
+    /// Several songs and sounds.
+    Bank,
 }
 
 /// A pack whose header has been checked.
@@ -90,6 +95,7 @@ impl<'f> Pack<'f> {
             1 => PackKind::Song,
             2 => PackKind::Sound,
             3 => PackKind::Mesh,
+            4 => PackKind::Bank,
             _ => return Err(StoredError::Damaged),
         };
         let is_sane = version != 0 && flags & !(BIG_ENDIAN | WIDE) == 0 && data_bytes % 4 == 0;
@@ -141,8 +147,11 @@ pub fn song(file: &[u8]) -> Option<Result<&[u8], StoredError>> {
     if file.starts_with(&format::MAGIC) {
         return Some(Ok(file));
     }
-    let song = |pack: Pack<'_>| pack.kind == PackKind::Song;
-    Some(Pack::read(file)?.and_then(|it| song(it).then_some(it.data).ok_or(StoredError::Mesh)))
+    Some(Pack::read(file)?.and_then(|pack| match pack.kind {
+        PackKind::Song => Ok(pack.data),
+        PackKind::Bank => Err(StoredError::Bank),
+        _ => Err(StoredError::Mesh),
+    }))
 }
 
 /// Whether `file` is the pack of a sound.

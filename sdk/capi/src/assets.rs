@@ -4,12 +4,8 @@
 use core::ffi::c_void;
 use core::ptr;
 
-use tinpan::sample::{Aligned, MAX_FRAMES};
-use tinpan::tracker::SongError;
-use tinpan::{Hertz, SoundLayout};
-
 use crate::memory::{Opaque, check, items};
-use crate::pack::{ARRAY_ALIGNMENT, Kind, Pack};
+use crate::pack::{self, ARRAY_ALIGNMENT, Kind, Pack};
 use crate::settings::IS_FLOAT;
 use crate::status::*;
 use crate::vertex::{Color, Normal, Position};
@@ -19,6 +15,9 @@ pub type Song = Opaque<tinpan::Song<'static>>;
 
 /// A sound effect. While it plays, it must not move or be loaded again.
 pub type Sound = Opaque<tinpan::Sound<'static>>;
+
+/// Songs and sounds in one pack. The songs share their samples.
+pub type Bank = Opaque<pack::Bank<'static>>;
 
 /// Triangle strips over arrays of vertices.
 #[repr(C)]
@@ -49,7 +48,7 @@ pub struct Mesh {
     pub radius: i32,
 }
 
-export_layouts!(Song, Sound, Mesh);
+export_layouts!(Song, Sound, Bank, Mesh);
 
 /// Checks a packed song, and makes `song` refer to it.
 #[unsafe(no_mangle)]
@@ -58,14 +57,8 @@ pub unsafe extern "C" fn tinpan_song_load(
     pack: *const c_void,
     size: u32,
 ) -> Status {
-    let load = |bytes| {
-        tinpan::Song::from_prepared(Pack::open(bytes, Kind::Song)?.data).map_err(|why| match why {
-            SongError::OtherVersion => ERROR_VERSION,
-            _ => ERROR_DAMAGED,
-        })
-    };
     // SAFETY: the header's rules.
-    unsafe { Opaque::init(song, || load(items(pack.cast(), size)?)) }
+    unsafe { Opaque::init(song, || pack::song(items(pack.cast(), size)?)) }
 }
 
 /// The voices that a song needs.
@@ -86,6 +79,12 @@ pub extern "C" fn tinpan_song_duration(song: Option<&Song>) -> Status {
     call(|| Ok(Opaque::get(song)?.duration_ms() as usize))
 }
 
+/// 1 if a song is recorded music, whose orders are its seconds, and 0 if it is a module.
+#[unsafe(no_mangle)]
+pub extern "C" fn tinpan_song_is_recorded(song: Option<&Song>) -> Status {
+    call(|| Ok(Opaque::get(song)?.is_recorded()))
+}
+
 /// Checks a packed sound, and makes `sound` refer to it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tinpan_sound_load(
@@ -94,7 +93,58 @@ pub unsafe extern "C" fn tinpan_sound_load(
     size: u32,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { Opaque::init(sound, || load_sound(items(pack.cast(), size)?)) }
+    unsafe { Opaque::init(sound, || pack::sound(items(pack.cast(), size)?)) }
+}
+
+/// 1 if a sound's file marks a loop, and 0 if not. Either way, a tinpan_effect says whether it loops.
+#[unsafe(no_mangle)]
+pub extern "C" fn tinpan_sound_has_loop(sound: Option<&Sound>) -> Status {
+    call(|| Ok(Opaque::get(sound)?.has_loop()))
+}
+
+/// Checks the table of a packed bank, and makes `bank` refer to it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tinpan_bank_load(
+    bank: *mut Bank,
+    pack: *const c_void,
+    size: u32,
+) -> Status {
+    // SAFETY: the header's rules.
+    unsafe { Opaque::init(bank, || pack::Bank::open(items(pack.cast(), size)?)) }
+}
+
+/// The number of a bank's songs.
+#[unsafe(no_mangle)]
+pub extern "C" fn tinpan_bank_songs(bank: Option<&Bank>) -> Status {
+    call(|| Ok(Opaque::get(bank)?.songs()))
+}
+
+/// The number of a bank's sounds.
+#[unsafe(no_mangle)]
+pub extern "C" fn tinpan_bank_sounds(bank: Option<&Bank>) -> Status {
+    call(|| Ok(Opaque::get(bank)?.sounds()))
+}
+
+/// Loads one of a bank's songs. `number` is a SONG_* from `tinpan pack --header`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tinpan_bank_song(
+    bank: Option<&Bank>,
+    number: u32,
+    song: *mut Song,
+) -> Status {
+    // SAFETY: the header's rules.
+    unsafe { Opaque::init(song, || Opaque::get(bank)?.song(number as usize)) }
+}
+
+/// Loads one of a bank's sounds. `number` is a SOUND_* from `tinpan pack --header`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tinpan_bank_sound(
+    bank: Option<&Bank>,
+    number: u32,
+    sound: *mut Sound,
+) -> Status {
+    // SAFETY: the header's rules.
+    unsafe { Opaque::init(sound, || Opaque::get(bank)?.sound(number as usize)) }
 }
 
 /// Checks a packed mesh, down to its indices, and points `mesh` into it.
@@ -109,26 +159,6 @@ pub unsafe extern "C" fn tinpan_mesh_load(
         check(mesh)?;
         load_mesh(items(pack.cast(), size)?).map(|loaded| mesh.write(loaded))
     })
-}
-
-fn load_sound(bytes: &[u8]) -> Outcome<tinpan::Sound<'_>> {
-    let pack = Pack::open(bytes, Kind::Sound)?;
-    let [rate, frames, loop_start, loop_end, direction, ..] = pack.fields;
-    let direction = tinpan::LoopDirection::from_number(direction).ok_or(ERROR_DAMAGED)?;
-    let loop_fits = loop_start <= loop_end && loop_end <= frames;
-    require(rate != 0 && frames <= MAX_FRAMES && loop_fits, ERROR_DAMAGED)?;
-    let layout = SoundLayout::with_direction(frames, loop_start..loop_end, direction);
-    let rate = Hertz::from_bits(rate);
-    let sound = if pack.is_wide() {
-        pack.check_byte_order()?;
-        let data = &pack.data.0;
-        let words = ptr::slice_from_raw_parts(data.as_ptr().cast::<i16>(), data.len() / 2);
-        // SAFETY: these are the same aligned bytes, and any two are a frame.
-        tinpan::Sound::sixteen_bit(unsafe { &*(words as *const Aligned<[i16]>) }, &layout, rate)
-    } else {
-        tinpan::Sound::eight_bit(pack.data, &layout, rate)
-    };
-    sound.ok_or(ERROR_DAMAGED)
 }
 
 /// Takes the next array of plain numbers off `rest`.

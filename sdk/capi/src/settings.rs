@@ -13,6 +13,9 @@ pub static TINPAN_CHANNELS: u32 = CHANNELS as u32;
 /// 1 if the mixer interpolates: `tinpan lib --interpolation`.
 #[unsafe(no_mangle)]
 pub static TINPAN_LINEAR: u32 = IS_LINEAR as u32;
+/// 1 for the machine's fast mixer: `tinpan lib --fast`.
+#[unsafe(no_mangle)]
+pub static TINPAN_FAST: u32 = IS_FAST as u32;
 /// The bits in a tinpan_sample.
 #[unsafe(no_mangle)]
 pub static TINPAN_SAMPLE_BITS: u32 = 8 * size_of::<machine::Sample>() as u32;
@@ -23,6 +26,7 @@ pub static TINPAN_FLOAT: u32 = IS_FLOAT as u32;
 pub(crate) const VOICES: usize = number(option_env!("TINPAN_C_VOICES"), 8);
 pub(crate) const CHANNELS: usize = number(option_env!("TINPAN_C_CHANNELS"), 2);
 const IS_LINEAR: bool = number(option_env!("TINPAN_C_LINEAR"), 0) != 0;
+pub(crate) const IS_FAST: bool = number(option_env!("TINPAN_C_FAST"), 0) != 0;
 pub(crate) const IS_FLOAT: bool = size_of::<crate::vertex::Position>() == size_of::<[f32; 4]>();
 
 pub(crate) type Frame = <Choice<{ CHANNELS == 2 }> as Settings>::Frame;

@@ -50,6 +50,15 @@ fn sound_pack() -> Vec<u8> {
     pack(Kind::Sound, 0, &[8000 << 8, 100], &frames.collect::<Vec<_>>())
 }
 
+/// A song, a sound without a loop and one with.
+fn bank_pack() -> Vec<u8> {
+    let frames = std::vec![SILENCE_8; SoundLayout::new(100, 20..100).stored_frames()];
+    let looping = pack(Kind::Sound, 0, &[8000 << 8, 100, 20, 100], &frames);
+    let (song, plain) = (&song_pack()[HEADER_BYTES..], sound_pack());
+    let starts = [0, song.len(), song.len() + plain.len()].map(|at| (12 + at as u32).to_le_bytes());
+    pack(Kind::Bank, 0, &[1, 2], &[starts.as_flattened(), song, &plain, &looping].concat())
+}
+
 /// One triangle, whose arrays start at 0, 32, 64 and 96.
 fn mesh_pack() -> Vec<u8> {
     let mut data = [0; 128];
@@ -112,6 +121,27 @@ fn no_cut_pack_loads_and_no_header_upsets_a_loader() {
     try_all(tinpan_song_load, &song_pack());
     try_all(tinpan_sound_load, &sound_pack());
     try_all(tinpan_mesh_load, &mesh_pack());
+    try_all(tinpan_bank_load, &bank_pack());
+}
+
+#[test]
+fn a_bank_gives_its_entries_by_number() {
+    let bank = Some(&*load_at(0, tinpan_bank_load, &bank_pack()).1);
+    let astray = Some(&*load_at(0, tinpan_bank_load, &with(bank_pack(), HEADER_BYTES + 3, 1)).1);
+    assert_eq!((tinpan_bank_songs(bank), tinpan_bank_sounds(bank)), (1, 2));
+    let (song, sound) = (fresh(), fresh());
+    // SAFETY: the objects last.
+    unsafe {
+        assert_eq!(tinpan_bank_song(bank, 0, song), OK);
+        assert_eq!((tinpan_song_channels(Some(song)), tinpan_song_is_recorded(Some(song))), (4, 0));
+        for number in 0..2 {
+            assert_eq!(tinpan_bank_sound(bank, number, sound), OK);
+            assert_eq!(tinpan_sound_has_loop(Some(sound)), number as Status);
+        }
+        assert_eq!(tinpan_bank_sound(bank, 2, sound), ERROR_RANGE);
+        assert_eq!(tinpan_bank_song(bank, 1, song), ERROR_RANGE);
+        assert_eq!(tinpan_bank_song(astray, 0, song), ERROR_DAMAGED);
+    }
 }
 
 #[test]

@@ -58,6 +58,7 @@ pub struct SoundLayout {
     body: Layout,
     release: Layout,
     direction: LoopDirection,
+    has_loop: bool,
 }
 
 impl SoundLayout {
@@ -81,7 +82,7 @@ impl SoundLayout {
         let body =
             Layout::new(end, if is_forward { source_loop } else { end..end.saturating_add(turn) });
         let release = Layout::new(frames - release_start(&body.shape()), 0..0);
-        Self { body, release, direction }
+        Self { body, release, direction, has_loop: usable }
     }
 
     /// Frames in the prepared data.
@@ -127,7 +128,7 @@ const fn release_start(body: &Shape) -> u32 {
 ///     *stored = source.map_or(SILENCE_8, |at| square[at]);
 /// }
 /// let sound = Sound::eight_bit(&data, &LAYOUT, Hertz::new(8000)).unwrap();
-/// assert_eq!(sound.frames(), 4);
+/// assert_eq!((sound.frames(), sound.has_loop()), (4, false));
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sound<'a> {
@@ -135,6 +136,7 @@ pub struct Sound<'a> {
     pub(crate) release: Sample<'a>,
     rate: Hertz,
     direction: LoopDirection,
+    has_loop: bool,
 }
 
 impl<'a> Sound<'a> {
@@ -146,7 +148,7 @@ impl<'a> Sound<'a> {
     ) -> Option<Self> {
         let body = Sample::eight_bit(data, 0, layout.body.shape());
         let release = Sample::eight_bit(data, layout.release_offset(), layout.release.shape());
-        Self::from_parts(body, release, rate, layout.direction)
+        Self::from_parts(body, release, rate, layout)
     }
 
     /// As [`Sound::eight_bit`], over 16-bit data.
@@ -157,17 +159,17 @@ impl<'a> Sound<'a> {
     ) -> Option<Self> {
         let body = Sample::sixteen_bit(data, 0, layout.body.shape());
         let release = Sample::sixteen_bit(data, layout.release_offset(), layout.release.shape());
-        Self::from_parts(body, release, rate, layout.direction)
+        Self::from_parts(body, release, rate, layout)
     }
 
     const fn from_parts(
         body: Option<Sample<'a>>,
         release: Option<Sample<'a>>,
         rate: Hertz,
-        direction: LoopDirection,
+        &SoundLayout { direction, has_loop, .. }: &SoundLayout,
     ) -> Option<Self> {
         match (body, release) {
-            (Some(body), Some(release)) => Some(Self { body, release, rate, direction }),
+            (Some(body), Some(release)) => Some(Self { body, release, rate, direction, has_loop }),
             _ => None,
         }
     }
@@ -175,6 +177,11 @@ impl<'a> Sound<'a> {
     /// The rate it was recorded at.
     pub const fn rate(&self) -> Hertz {
         self.rate
+    }
+
+    /// Whether its file marks a loop. A sound without one can still be played looping, whole.
+    pub const fn has_loop(&self) -> bool {
+        self.has_loop
     }
 
     /// The recording's length.

@@ -39,6 +39,8 @@ pub struct Settings {
     pub channels: usize,
     /// Whether the mixer interpolates.
     pub is_linear: bool,
+    /// Whether it is the machine's fast mixer.
+    pub is_fast: bool,
 }
 
 /// Which of the crate's exported symbols matter.
@@ -80,6 +82,8 @@ pub fn build(target: &Target, settings: Settings, exports: Exports) -> Result<Li
     let cpu = bridge::cpu_of(target.triple);
     ensure!(cpu != Some(Cpu::M68000) || !settings.is_linear, "its mixer does not interpolate");
     ensure!(cpu != Some(Cpu::Sh4) || settings.channels == 2, "its mixer is only stereo");
+    target.with_mixer(settings.is_fast)?;
+    ensure!(!(settings.is_fast && settings.is_linear), "its fast mixer does not interpolate");
     setup::library(target)?;
 
     let root = tools_folder()?;
@@ -108,9 +112,10 @@ pub fn build(target: &Target, settings: Settings, exports: Exports) -> Result<Li
 
 /// Objects and archives that hold the crate and all that it needs.
 fn compile(build: &Build, settings: Settings) -> Result<Vec<PathBuf>> {
-    let Settings { voices, channels, is_linear } = settings;
+    let Settings { voices, channels, is_linear, is_fast } = settings;
     let mut cargo = build.cargo("rustc")?;
-    for (key, value) in [("VOICES", voices), ("CHANNELS", channels), ("LINEAR", is_linear.into())] {
+    let choices = [("LINEAR", is_linear.into()), ("FAST", is_fast.into())];
+    for (key, value) in [("VOICES", voices), ("CHANNELS", channels)].into_iter().chain(choices) {
         cargo.env(format!("TINPAN_C_{key}"), value.to_string());
     }
     let triple = build.target.triple;

@@ -23,7 +23,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let (facts, needs) = match stored::mesh_pack(&options.file)? {
+    let (facts, needs) = match stored::mesh_or_bank(&options.file)? {
         Some(bytes) => (stored::facts(&stored::open(&bytes)), Vec::new()),
         None => {
             let asset = Asset::load(&options.file)?;

@@ -29,6 +29,9 @@ pub struct Options {
     /// Read samples so, instead of as suits the machine
     #[arg(long, value_enum)]
     interpolation: Option<Interpolation>,
+    /// Use the machine's fast mixer
+    #[arg(long)]
+    fast: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -38,13 +41,14 @@ enum Speakers {
 }
 
 pub fn run(
-    &Options { target, ref output, voices, speakers, interpolation }: &Options,
+    &Options { target, ref output, voices, speakers, interpolation, fast }: &Options,
 ) -> Result<()> {
     let settings = Settings {
         voices: voices.into(),
         channels: speakers.map_or(target.sound.channels, |speakers| speakers as usize),
         is_linear: interpolation
             .map_or(target.sound.is_linear, |chosen| matches!(chosen, Interpolation::Linear)),
+        is_fast: fast,
     };
     let [archive_file, header_file] = ["libtinpan.a", "tinpan.h"].map(|name| output.join(name));
     let make = || {

@@ -1,7 +1,7 @@
 //! `tinpan pack`, and what `tinpan lib` refuses. Programs in the field hold packs, so a change to
 //! these bytes needs a new version.
 
-#[expect(dead_code, reason = "no command here makes JSON or a WAV file")]
+#[expect(dead_code, reason = "no command here makes a WAV file")]
 mod common;
 
 use std::fs;
@@ -79,6 +79,26 @@ fn a_song_of_version_1_wraps_the_prepared_song() {
 }
 
 #[test]
+fn a_bank_shares_samples_and_numbers_its_files() {
+    let sandbox = Sandbox::new();
+    fs::copy(sandbox.path("4ch.mod"), sandbox.path("Level 2.MOD")).unwrap();
+    let [song, sound] =
+        ["4ch.mod", "jump.wav"].map(|it| pack(&sandbox, &format!("{it} --target gba")));
+    let bytes = pack(&sandbox, "4ch.mod jump.wav Level~2.MOD --target gba --header bank.h");
+    assert_eq!(bytes[..64], header(&[4, 0, bytes.len() as u32 - 64, 2, 1]));
+    assert!(bytes.len() < song.len() * 3 / 2 + sound.len() && bytes.ends_with(&sound));
+    let numbers = fs::read_to_string(sandbox.path("bank.h")).unwrap();
+    assert!(
+        numbers.ends_with("#define SONG_4CH 0\n#define SONG_LEVEL_2 1\n#define SOUND_JUMP 0\n")
+    );
+
+    fs::rename(sandbox.path("out"), sandbox.path("bank")).unwrap();
+    assert_eq!(sandbox.json("info bank --json")["songs"], 2);
+    assert_eq!(pack(&sandbox, "bank --target gba"), bytes);
+    assert!(sandbox.fails("render bank -o out.wav").contains("is a bank"));
+}
+
+#[test]
 fn a_refusal_names_its_cause_and_writes_nothing() {
     let sandbox = Sandbox::new();
     for (words, cause) in [
@@ -86,6 +106,11 @@ fn a_refusal_names_its_cause_and_writes_nothing() {
         ("pack jump.wav --target gba -o jump.wav", "it is the input"),
         ("pack jump.wav --target gba -o out --uvs", "for meshes"),
         ("pack jump.wav --target gba -o out --c-array a;b", "C identifier"),
+        ("pack chip.mod absent.wav --target gba -o out", "absent.wav"),
+        ("pack chip.mod ./chip.mod --target gba -o out --header h", "both be called SONG_CHIP"),
+        ("pack chip.mod jump.wav --target gba -o out --header jump.wav", "it is the input"),
+        ("lib --target dreamcast -o out --fast", "no fast mixer"),
+        ("lib --target gba -o out --fast --interpolation linear", "does not interpolate"),
         ("lib --target gba -o out --voices 65", "1..=64"),
         ("lib --target gba -o jump.wav", "not a folder"),
         ("lib --target atari-st -o out --interpolation linear", "does not interpolate"),

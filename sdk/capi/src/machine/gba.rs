@@ -4,12 +4,12 @@
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
-use tinpan_gba::mixer::{Arm7, Planes};
+use tinpan_gba::mixer::{Arm7, Arm7Fast, Planes};
 use tinpan_gba::{DirectSound, Rate};
 
 use crate::audio::{Audio, OnEvent, tinpan_render};
 use crate::memory::{Opaque, items_mut};
-use crate::settings::{CHANNELS, Frame, Interpolation, VOICES};
+use crate::settings::{CHANNELS, Choice, Frame, IS_FAST, Interpolation, VOICES};
 use crate::status::*;
 
 /// The CPU's clock, for tinpan_audio_init.
@@ -77,10 +77,22 @@ pub extern "C" fn tinpan_gba_underruns() -> Status {
 }
 
 pub(crate) type Sample = i8;
-pub(crate) type Kernel = Arm7<Frame, Interpolation, VOICES>;
+pub(crate) type Kernel = <Choice<IS_FAST> as Mixer>::Kernel;
 pub(crate) type Memory = Option<Buffers>;
 pub(crate) type Arithmetic = tinpan::vertex::Short;
 pub(crate) type Passes = tinpan_gba::graphics::Arm7Passes;
+
+pub(crate) trait Mixer {
+    type Kernel;
+}
+
+impl Mixer for Choice<false> {
+    type Kernel = Arm7<Frame, Interpolation, VOICES>;
+}
+
+impl Mixer for Choice<true> {
+    type Kernel = Arm7Fast<Frame, VOICES>;
+}
 
 pub(crate) struct Buffers {
     back: *mut Sample,

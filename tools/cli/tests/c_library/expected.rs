@@ -7,7 +7,8 @@ use tinpan::mixer::{self, Arithmetic, Frame, Interpolation, stream_bytes};
 use tinpan::sample::{Aligned, Depth};
 use tinpan::vertex::*;
 use tinpan::{Audio, Deck, Effect, Event, Hertz, Pan, Ratio, Volume};
-use tinpan_assets::{Frames, MeshFile, MeshOptions, SongFile, SoundFile, StoredMesh};
+use tinpan_assets::{Frames, MeshFile, MeshOptions, SongFile, SongOptions, SoundFile, StoredMesh};
+use tinpan_build::Target;
 
 use crate::asset;
 
@@ -26,10 +27,13 @@ pub struct Sound {
 }
 
 impl Sound {
-    pub fn of<A: Arithmetic, F: Frame, I: Interpolation>(rate: Hertz) -> Self {
+    pub fn of<A: Arithmetic, F: Frame, I: Interpolation>(rate: Hertz, target: &Target) -> Self {
         let is_narrow = size_of::<F>() == F::CHANNELS;
         let [music, jingle] = ["4ch.mod", "chip.mod"].map(|it| SongFile::load(asset(it)).unwrap());
         let file = SoundFile::load(asset("jump.wav")).unwrap();
+        let (depth, music_options) = (target.sound.depth, target.sound.music());
+        let options = SongOptions { depth, music: music_options, ..SongOptions::default() };
+        let recording = SongFile::from_sound(&file, options).unwrap();
         let prepared = file
             .prepare_for(if is_narrow { Depth::Eight } else { file.depth() }, rate.round())
             .unwrap();
@@ -88,7 +92,12 @@ impl Sound {
         mix(&mut audio, 15);
         audio.fade_out_song(20);
         mix(&mut audio, 10);
-        assert!(samples.iter().any(|&level| level > 4096) && !audio.is_song_playing());
+        assert!(!audio.is_song_playing());
+        audio.stop_second_song();
+        audio.play_song(&recording.song());
+        mix(&mut audio, 6);
+        assert!(samples.iter().any(|&level| level > 4096));
+        assert!(samples.iter().rev().take(1024).any(|&level| level > 1024));
         Self { samples, events: line("events", events), line: line("sound", both) }
     }
 }

@@ -6,11 +6,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use tinpan::Hertz;
 use tinpan::fixed::Fixed;
-use tinpan::mixer::{Linear, Nearest, Packed, Tables, Wide};
+use tinpan::mixer::{Arithmetic, Linear, Nearest, Packed, Tables, Wide};
 use tinpan::vertex::Short;
 use tinpan_build::{Image, Target};
 use tinpan_emulators::runners::{self, Capture, Job, console, hatari, mame};
 use tinpan_emulators::transcript::Transcript;
+use tinpan_gba_reference::Patterned;
 
 use crate::expected::{self, Sound};
 
@@ -20,32 +21,34 @@ pub struct Machine {
     pub target: &'static str,
     /// In `examples/c`.
     pub folder: &'static str,
+    /// For `tinpan lib`.
+    pub options: &'static str,
     pub gcc: &'static str,
     pub gas: &'static str,
-    pub check: fn(&Image) -> Result<()>,
+    pub check: fn(&Image, &Target) -> Result<()>,
 }
 
+const GBA: Machine = Machine {
+    target: "gba",
+    folder: "gba",
+    options: "",
+    gcc: "-mcpu=arm7tdmi -mthumb",
+    gas: "-mcpu=arm7tdmi",
+    check: check_gba::<Packed>,
+};
+
 pub const MACHINES: &[Machine] = &[
-    Machine {
-        target: "gba",
-        folder: "gba",
-        gcc: "-mcpu=arm7tdmi -mthumb",
-        gas: "-mcpu=arm7tdmi",
-        check: |image| {
-            let sound = Sound::of::<Packed, [i8; 2], Nearest>(Hertz::from_clock(1 << 24, 924));
-            let (transcript, heard) = run_on_gba(image, None)?;
-            let lines = [sound.events, "underruns 00000000".into()];
-            compare(&transcript, [expected::drawing::<Short>(), lines.into()].concat())?;
-            compare_sound(&heard, &sound.samples)
-        },
-    },
+    GBA,
+    Machine { options: " --fast", check: check_gba::<Patterned>, ..GBA },
     Machine {
         target: "atari-ste",
         folder: "atari-st",
+        options: "",
         gcc: "-m68000",
         gas: "-m68000",
-        check: |image| {
-            let sound = Sound::of::<Tables, [i8; 2], Nearest>(Hertz::from_clock(8_010_613, 640));
+        check: |image, target| {
+            let sound =
+                Sound::of::<Tables, [i8; 2], Nearest>(Hertz::from_clock(8_010_613, 640), target);
             let lines = [expected::drawing::<Short>(), vec![sound.line], expected::st_screens()];
             compare(&hatari::boot(image, LIMIT_SECONDS, &[])?, lines.concat())
         },
@@ -53,10 +56,11 @@ pub const MACHINES: &[Machine] = &[
     Machine {
         target: "dreamcast",
         folder: "dreamcast",
+        options: "",
         gcc: "-ml -m4-single",
         gas: "-little --isa=sh4",
-        check: |image| {
-            let sound = Sound::of::<Wide, [i16; 2], Linear>(Hertz::new(44_100));
+        check: |image, target| {
+            let sound = Sound::of::<Wide, [i16; 2], Linear>(Hertz::new(44_100), target);
             let lines = [expected::drawing::<f32>(), vec![sound.line]];
             compare(&mame::boot(image, LIMIT_SECONDS)?, lines.concat())
         },
@@ -64,34 +68,45 @@ pub const MACHINES: &[Machine] = &[
     Machine {
         target: "symbian",
         folder: "symbian",
+        options: "",
         gcc: "-march=armv5te -marm",
         gas: "-march=armv5te",
-        check: |image| {
-            let sound = Sound::of::<Wide, [i16; 2], Linear>(Hertz::new(16_000));
+        check: |image, target| {
+            let sound = Sound::of::<Wide, [i16; 2], Linear>(Hertz::new(16_000), target);
             compare_in_qemu(image, "versatilepb", sound)
         },
     },
     Machine {
         target: "cortex-m4",
         folder: "cortex-m",
+        options: "",
         gcc: "-mcpu=cortex-m4 -mthumb -mfloat-abi=hard",
         gas: "-mcpu=cortex-m4",
-        check: |image| {
-            let sound = Sound::of::<Wide, [i16; 2], Linear>(Hertz::new(32_000));
+        check: |image, target| {
+            let sound = Sound::of::<Wide, [i16; 2], Linear>(Hertz::new(32_000), target);
             compare_in_qemu(image, "mps2-an386", sound)
         },
     },
     Machine {
         target: "cortex-m0",
         folder: "cortex-m",
+        options: "",
         gcc: "-mcpu=cortex-m0 -mthumb -fno-jump-tables",
         gas: "-mcpu=cortex-m0",
-        check: |image| {
-            let sound = Sound::of::<Wide, [i16; 2], Nearest>(Hertz::new(32_000));
+        check: |image, target| {
+            let sound = Sound::of::<Wide, [i16; 2], Nearest>(Hertz::new(32_000), target);
             compare_in_qemu(image, "microbit", sound)
         },
     },
 ];
+
+fn check_gba<A: Arithmetic>(image: &Image, target: &Target) -> Result<()> {
+    let sound = Sound::of::<A, [i8; 2], Nearest>(Hertz::from_clock(1 << 24, 924), target);
+    let (transcript, heard) = run_on_gba(image, None)?;
+    let lines = [sound.events, "underruns 00000000".into()];
+    compare(&transcript, [expected::drawing::<Short>(), lines.into()].concat())?;
+    compare_sound(&heard, &sound.samples)
+}
 
 /// What the image printed, and what the sound hardware played.
 pub fn run_on_gba(image: &Image, stop_seconds: Option<f64>) -> Result<(Transcript, Vec<i16>)> {

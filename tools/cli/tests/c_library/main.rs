@@ -21,8 +21,11 @@ use tinpan_assets::SongFile;
 use tinpan_build::library::binutil;
 use tinpan_build::{Build, Image, Programs, Target, files, process, setup};
 
-const ASSETS: [(&str, &str); 4] =
-    [("music", "4ch.mod"), ("jingle", "chip.mod"), ("jump", "jump.wav"), ("ring", "ring.obj")];
+const ASSETS: [(&str, &str); 3] = [
+    ("music", "4ch.mod"),
+    ("bank", "chip.mod jump.wav recording --header bank.h"),
+    ("ring", "ring.obj"),
+];
 
 fn main() -> Result<()> {
     tinpan_emulators::runners::serve_if_worker();
@@ -34,8 +37,9 @@ fn main() -> Result<()> {
     let names: Vec<_> = arguments.iter().filter(|it| !it.starts_with('-')).collect();
     let is_chosen = |name: &str| names.is_empty() || names.iter().any(|it| *it == name);
     for machine in MACHINES.iter().filter(|machine| is_chosen(machine.target)) {
-        c_example(machine).with_context(|| format!("the C example for {}", machine.target))?;
-        println!("test the C example for {} ... ok", machine.target);
+        let name = format!("the C example for {}{}", machine.target, machine.options);
+        c_example(machine).context(name.clone())?;
+        println!("test {name} ... ok");
     }
     if is_chosen("own-start-up") {
         rust_with_its_own_start_up()?;
@@ -51,13 +55,14 @@ fn asset(name: &str) -> PathBuf {
 fn c_example(machine: &Machine) -> Result<()> {
     let (target, sandbox) = (Target::named(machine.target)?, Sandbox::new());
     setup::headless(target)?;
-    sandbox.succeeds(&format!("lib --target {} -o é~lib", target.name));
+    sandbox.succeeds(&format!("lib --target {} -o é~lib{}", target.name, machine.options));
     check_exports(target, &sandbox)?;
 
     let shared = files::sdk_root().join("examples/c");
     let own = shared.join(machine.folder);
     let mut sources = vec![own.join("main.c"), shared.join("demo.c")];
     fs::copy(asset("ring.obj"), sandbox.path("ring.obj"))?;
+    sandbox.succeeds(&format!("pack jump.wav --music --target {} -o recording", target.name));
     for (name, file) in ASSETS {
         let options = format!("--target {} --c-array {name}_pack -o {name}.c", target.name);
         sandbox.succeeds(&format!("pack {file} {options}"));
@@ -69,7 +74,7 @@ fn c_example(machine: &Machine) -> Result<()> {
         let mut gcc = setup::c_compiler(target)?;
         gcc.args("-std=c99 -pedantic -Wall -Wextra -Werror -O2 -ffreestanding -S".split(' '));
         gcc.args(machine.gcc.split(' '));
-        for folder in [&own, &shared, &sandbox.path("é lib")] {
+        for folder in [&own, &shared, &sandbox.path("é lib"), &sandbox.path("")] {
             gcc.arg("-I").arg(folder);
         }
         process::run(gcc.arg(source).arg("-o").args(assembly.last()))?;
@@ -83,7 +88,8 @@ fn c_example(machine: &Machine) -> Result<()> {
     let elf = sandbox.path("linked");
     ld.args(["--gc-sections", "--emit-relocs", "-T"]).arg(own.join("link.ld"));
     process::run(ld.arg(sandbox.path("é lib/libtinpan.a")).arg("-o").arg(&elf))?;
-    (machine.check)(&Image::write(target, &files::read(&elf)?, &sandbox.path("image"), "demo")?)
+    let image = Image::write(target, &files::read(&elf)?, &sandbox.path("image"), "demo")?;
+    (machine.check)(&image, target)
 }
 
 /// The library shows the functions that its header declares, and nothing else. It needs nothing.

@@ -9,6 +9,9 @@
 //! | 4 | The bytes of data |
 //! | 5 to 15 | The kind's fields, then zeros |
 
+mod audio;
+
+pub use audio::{Bank, song, sound};
 use tinpan::sample::Aligned;
 
 use crate::status::*;
@@ -38,6 +41,10 @@ pub enum Kind {
     /// Positions, normals, colours, texture coordinates, indices and strip lengths. The fields are
     /// the six counts, then the bounds in 16.16: centre, half edge and radius.
     Mesh = 3,
+    /// A little-endian word for each song and then each sound, which gives its place in the data.
+    /// The songs follow, prepared and sharing their samples, and then a whole pack for each sound.
+    /// The fields are the numbers of songs and of sounds.
+    Bank = 4,
 }
 
 /// The pack's own numbers.
@@ -51,6 +58,11 @@ pub fn header(kind: Kind, flags: u32, data_bytes: u32, fields: &[u32]) -> [u8; H
         *bytes = word.to_le_bytes();
     }
     header
+}
+
+/// The length that a pack's header claims for it, for a caller that has only its address.
+pub fn length(header: &[u8; HEADER_BYTES]) -> usize {
+    HEADER_BYTES.saturating_add(u32::from_le_bytes(header.as_chunks().0[4]) as usize)
 }
 
 /// A pack whose header has been checked.
