@@ -4,7 +4,7 @@ use tinpan::chunky::{Area, Bytes, Canvas, Chunky, Format};
 use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
 use tinpan::mesh::Bounds;
 use tinpan::raster::{
-    Corner, Offscreen, Pipeline, Quad, Renderer, Restore, Scratch, Store, Surface,
+    Brush, Corner, Offscreen, Pipeline, Quad, Renderer, Restore, Scratch, Store, Surface,
 };
 use tinpan::vertex::*;
 use tinpan::{Camera, Graphics, Mesh, Shading};
@@ -121,6 +121,11 @@ impl<D: Surface> Surface for Unshown<'_, D> {
     #[inline(always)]
     fn shade(&mut self, quad: &Quad, indices: [u8; 4]) {
         self.0.shade(quad, indices);
+    }
+
+    #[inline(always)]
+    fn texture(&mut self, quad: &Quad, brush: &Brush) {
+        self.0.texture(quad, brush);
     }
 
     #[inline(always)]

@@ -169,6 +169,7 @@ impl Source {
                 origin: {origin},
                 exponent: {exponent},
                 reach: {reach},
+                texturing: None,
             }}"
         )
     }

@@ -123,6 +123,7 @@ impl<F> Copy for Ink<F> {}
 
 impl<F: Format> Canvas for Chunky<'_, F> {
     type Ink = Ink<F>;
+    const PAIRS_TEXELS: bool = F::PAIRS_TEXELS;
 
     #[inline(always)]
     fn width(&self) -> usize {
@@ -155,6 +156,24 @@ impl<F: Format> Canvas for Chunky<'_, F> {
                 unsafe { F::fill(row, span.start, end, ink.0) }
             }
             row = row.wrapping_add(stride);
+        }
+    }
+
+    #[inline(always)]
+    fn paint_span(
+        &mut self,
+        y: usize,
+        columns: Range<usize>,
+        mut index: impl FnMut(usize) -> Option<u8>,
+    ) {
+        if y < self.height() {
+            let row = self.row(y);
+            for x in columns.start..columns.end.min(self.width()) {
+                if let Some(index) = index(x) {
+                    // SAFETY: the pixel is in the picture.
+                    unsafe { F::put(row, x, F::ink(index)) }
+                }
+            }
         }
     }
 

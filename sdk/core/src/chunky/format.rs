@@ -13,6 +13,8 @@ pub unsafe trait Format {
     const GROUP_BYTES: usize;
     /// Bytes after a row's last group.
     const END_BYTES: usize = 0;
+    /// [`Canvas::PAIRS_TEXELS`](super::Canvas::PAIRS_TEXELS).
+    const PAIRS_TEXELS: bool = false;
 
     /// Writes whatever a row holds besides its pixels.
     ///
@@ -136,6 +138,7 @@ pub struct WideWrites;
 unsafe impl Format for WideWrites {
     const GROUP_PIXELS: usize = 2;
     const GROUP_BYTES: usize = 2;
+    const PAIRS_TEXELS: bool = true;
 
     #[inline(always)]
     fn ink(index: u8) -> u32 {

@@ -29,6 +29,10 @@ pub trait Canvas {
     /// A colour in the form in which it is stored.
     type Ink: Copy;
 
+    /// Whether a pair of pixels that starts on an even column shares one texel of a texture, since
+    /// it is written as cheaply as one pixel.
+    const PAIRS_TEXELS: bool = false;
+
     /// Pixels in a row.
     fn width(&self) -> usize;
 
@@ -61,6 +65,21 @@ pub trait Canvas {
             self.fill_span(y, x..x + 1, self.ink((first >> 16) as u8));
             if x & 1 != 0 {
                 first = first.wrapping_add(step);
+            }
+        }
+    }
+
+    /// Gives each of `columns` of row `y` in turn the palette index that `index` has for it, if any.
+    #[inline]
+    fn paint_span(
+        &mut self,
+        y: usize,
+        columns: Range<usize>,
+        mut index: impl FnMut(usize) -> Option<u8>,
+    ) {
+        for x in columns.start..columns.end.min(self.width()) {
+            if let Some(index) = index(x) {
+                self.fill_span(y, x..x + 1, self.ink(index));
             }
         }
     }

@@ -5,12 +5,14 @@ mod bounds;
 mod group;
 mod shape;
 mod strips;
+mod texture;
 
 pub use animation::{Animation, Clip, Piece, Pose, Socket, Weights};
 pub use bounds::Bounds;
 pub use group::{Group, Wrap};
 pub use shape::{Offset, Part, Polygon, Shape};
 pub use strips::Strips;
+pub use texture::{Texture, TexturedPart, Texturing, Uvs};
 
 use crate::vertex::{Color, Scalar};
 

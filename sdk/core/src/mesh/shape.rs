@@ -1,5 +1,6 @@
 //! A mesh as the software renderer reads it: convex polygons over shared positions.
 
+use super::Texturing;
 use crate::fixed::{Fixed, Vector};
 use crate::vertex::{Color, Normal};
 
@@ -24,6 +25,8 @@ pub struct Shape<'a> {
     pub exponent: i8,
     /// No offset is larger than this along any axis.
     pub reach: i16,
+    /// Its textures, if it has any.
+    pub texturing: Option<Texturing>,
 }
 
 impl Shape<'_> {
@@ -37,6 +40,7 @@ impl Shape<'_> {
         origin: Vector { x: Fixed::from_bits(0), y: Fixed::from_bits(0), z: Fixed::from_bits(0) },
         exponent: 0,
         reach: 0,
+        texturing: None,
     };
 }
 

@@ -2,7 +2,7 @@
 
 use super::order::Paint;
 use super::quad::pair_step;
-use super::{Batch, Quad, Surface};
+use super::{Batch, Brush, Face, Quad, Surface};
 use crate::chunky::Canvas;
 
 /// Fills the batch's faces where nothing nearer has been drawn. Each entry of `buffer` is the
@@ -21,7 +21,11 @@ pub(super) fn fill<D: Surface>(
     while let Some(index) = batch.next(&mut bucket, &mut link) {
         let face = &batch.faces[index];
         let slope = Slope::new(&face.quad, corner_depths[index].map(|it| nearness(it, nearest)));
-        fill_face(&face.quad, Paint::of(face, batch.palette), &slope, buffer, canvas);
+        if face.slot != Face::TEXTURED {
+            fill_face(&face.quad, Paint::of(face, &batch.paints), &slope, buffer, canvas);
+        } else if let Some(brush) = &batch.paints.brush(face) {
+            texture_face(&face.quad, brush, &slope, buffer, canvas);
+        }
     }
 }
 
@@ -61,6 +65,36 @@ impl Slope {
         });
         Self { at_origin, across, down, range }
     }
+
+    /// Gives what the buffer would hold for each pixel of row `y` in turn, from column `x`.
+    fn along(&self, x: usize, y: usize) -> impl FnMut() -> u16 {
+        let mut plane = self.at_origin + self.down * y as i64 + self.across * x as i64;
+        move || {
+            let nearness = (plane.max(self.range[0]).min(self.range[1]) >> 14) as u16;
+            plane += self.across;
+            nearness
+        }
+    }
+}
+
+/// A hole in the texture hides nothing.
+fn texture_face<C: Canvas>(
+    quad: &Quad,
+    brush: &Brush,
+    slope: &Slope,
+    buffer: &mut [u16],
+    canvas: &mut C,
+) {
+    let width = canvas.width();
+    brush.runs(quad, [width, canvas.height()], |y, columns, spot, step| {
+        let mut nearness = slope.along(columns.start, y);
+        let mut index = brush.indices::<C>(y, columns.start, spot, step);
+        canvas.paint_span(y, columns, |x| {
+            let (nearness, index, entry) = (nearness(), index(x)?, buffer.get_mut(y * width + x)?);
+            *entry = nearness.max(*entry);
+            (*entry == nearness).then_some(index)
+        });
+    });
 }
 
 fn fill_face<C: Canvas>(
@@ -82,10 +116,9 @@ fn fill_face<C: Canvas>(
             let entries = buffer.get_mut(y * width..).and_then(|row| row.get_mut(columns.clone()));
             let Some(entries) = entries.filter(|entries| !entries.is_empty()) else { continue };
             let step = pair_step(start..end, first, last);
-            let mut plane =
-                slope.at_origin + slope.down * y as i64 + slope.across * columns.start as i64;
+            let mut nearness = slope.along(columns.start, y);
             for (x, entry) in columns.zip(entries) {
-                let nearness = (plane.max(slope.range[0]).min(slope.range[1]) >> 14) as u16;
+                let nearness = nearness();
                 if nearness >= *entry {
                     *entry = nearness;
                     let pairs = (x as i32 >> 1) - (start >> 1);
@@ -93,7 +126,6 @@ fn fill_face<C: Canvas>(
                     let index = if (x ^ y) & 1 == 0 { index } else { index ^ odd };
                     canvas.fill_span(y, x..x + 1, canvas.ink(index));
                 }
-                plane += slope.across;
             }
         }
     });

@@ -13,9 +13,9 @@ pub const GROUND_DEPTH: i32 = 1024;
 pub struct Face {
     /// Its outline.
     pub quad: Quad,
-    /// The brightness of each corner.
+    /// The brightness of each corner. A textured face has only the first, and links its mapping.
     pub lights: [u8; 4],
-    /// Its colour, as the palette numbers it.
+    /// Its colour, as the palette numbers it, or [`Face::TEXTURED`].
     pub slot: u8,
     /// The eighths by which it has faded.
     pub fog: u8,
@@ -31,6 +31,9 @@ pub struct Face {
 }
 
 impl Face {
+    /// The slot of a face with a texture. No colour's is above 63.
+    pub const TEXTURED: u8 = 0xFF;
+
     /// A face of zeros.
     pub const ZERO: Self = Self {
         quad: Quad([Corner { x: 0, y: 0 }; 4]),

@@ -59,15 +59,29 @@ impl Frame<'_> {
 
     #[inline(never)]
     fn draw_parts<P: Pipeline>(&mut self, shape: &Shape, tint: Color) {
-        let (mut rest, mut own) = (*shape, *shape);
-        for part in shape.parts {
-            own.offsets = take(&mut rest.offsets, part.offsets);
-            own.normals = take(&mut rest.normals, part.normals);
-            own.polygons = take(&mut rest.polygons, part.polygons);
-            own.colors = take(&mut rest.colors, part.colors);
+        match &shape.texturing {
+            Some(texturing) => (texturing.draw)(self, shape, tint),
+            None => self.each_part(shape, |frame, _, part| P::draw_part(frame, part, tint)),
+        }
+    }
+
+    /// Calls `draw` with the number of each part that may be in view, and the part as a shape.
+    #[inline(always)]
+    pub(super) fn each_part(
+        &mut self,
+        shape: &Shape,
+        mut draw: impl FnMut(&mut Self, usize, &Shape),
+    ) {
+        let Shape { mut offsets, mut normals, mut polygons, mut colors, .. } = *shape;
+        let mut own = Shape { texturing: None, ..*shape };
+        for (number, part) in shape.parts.iter().enumerate() {
+            own.offsets = take(&mut offsets, part.offsets);
+            own.normals = take(&mut normals, part.normals);
+            own.polygons = take(&mut polygons, part.polygons);
+            own.colors = take(&mut colors, part.colors);
             // Only scenery is likely to have whole parts out of view.
             if self.scratch.assembly.placement.style == 0 || self.sees(part) {
-                P::draw_part(self, &own, tint);
+                draw(self, number, &own);
             }
         }
     }
@@ -131,12 +145,8 @@ impl Frame<'_> {
     /// a farther face has to make room for it.
     #[inline(always)]
     pub fn draw_polygon<P: Pipeline>(&mut self, polygon: &Polygon, offsets: &[Offset]) {
-        let Work { assembly, outlines: [a, b, c], .. } = &mut *self.scratch;
-        let (mut outline, mut other, mut farther) = (a, b, c);
-        let flat = match &self.shine {
-            Some(lights) => shine(lights, polygon.normal),
-            None => assembly.placement.lamps.brightness(polygon.normal),
-        };
+        let Work { assembly, outlines, .. } = &mut *self.scratch;
+        let (outline, flat) = (&mut outlines[0], flat_light(&self.shine, assembly, polygon));
         let (mut index, mut flags) = (0, 0);
         outline.count = if polygon.corners[2] == polygon.corners[3] { 3 } else { 4 };
         while index < outline.count && index < 4 {
@@ -150,42 +160,91 @@ impl Frame<'_> {
             P::transform(&assembly.placement, &offsets[vertex], &mut outline.corners[index]);
             (index, flags) = (index + 1, flags | point.flags);
         }
-        if flags & Point::CLIP != 0 {
-            let near = Plane::beyond(assembly.placement.near);
-            for index in 0..5 {
-                if P::clip(outline, self.view.sides.get(index).unwrap_or(&near), other) {
-                    if other.count < 3 {
-                        return;
-                    }
-                    (outline, other) = (other, outline);
+        cut::<P, _>(outlines, flags, &self.view, assembly, |outline, fog, assembly| {
+            queue_outline::<P>(outline, polygon.style, fog, assembly, &mut self.queue);
+        });
+    }
+}
+
+/// The brightness of a polygon that has one shade.
+#[inline(always)]
+pub(super) fn flat_light(
+    lights: &Option<IntegerLights>,
+    assembly: &Assembly,
+    polygon: &Polygon,
+) -> u8 {
+    match lights {
+        Some(lights) => shine(lights, polygon.normal),
+        None => assembly.placement.lamps.brightness(polygon.normal),
+    }
+}
+
+/// An outline, and whatever else is clipped along with it.
+pub(super) trait Cuttable {
+    fn outline(&self) -> &Outline;
+
+    /// As [`Outline::clip`].
+    fn clip<P: Pipeline>(&self, plane: &Plane, inside: &mut Self) -> bool;
+}
+
+impl Cuttable for Outline {
+    #[inline(always)]
+    fn outline(&self) -> &Outline {
+        self
+    }
+
+    #[inline(always)]
+    fn clip<P: Pipeline>(&self, plane: &Plane, inside: &mut Self) -> bool {
+        P::clip(self, plane, inside)
+    }
+}
+
+/// Clips the first of three outlines, whose corners have these `flags`, and calls `queue` with its
+/// piece in each band of fog. Meanwhile the assembly takes any polygon, with its corners' lights.
+#[inline(always)]
+pub(super) fn cut<P: Pipeline, C: Cuttable>(
+    [a, b, c]: &mut [C; 3],
+    flags: u8,
+    view: &View,
+    assembly: &mut Assembly,
+    mut queue: impl FnMut(&C, u8, &mut Assembly),
+) {
+    let (mut piece, mut other, mut farther) = (a, b, c);
+    if flags & Point::CLIP != 0 {
+        let near = Plane::beyond(assembly.placement.near);
+        for index in 0..5 {
+            if piece.clip::<P>(view.sides.get(index).unwrap_or(&near), other) {
+                if other.outline().count < 3 {
+                    return;
                 }
+                (piece, other) = (other, piece);
             }
         }
-        let saved = (assembly.fog_depth, assembly.smooth);
-        (assembly.fog_depth, assembly.smooth) = (i32::MAX, Polygon::SMOOTH);
-        let mut band = 0;
-        loop {
-            let mut has_more = false;
-            if let Some(bands) = &self.view.fog {
-                let end;
-                (band, end) = first_band(outline, &bands.ends, band, assembly.placement.shift);
-                if band >= BANDS {
-                    break;
-                }
-                has_more = P::clip(outline, &Plane::before(end), other);
-                if has_more {
-                    has_more = P::clip(outline, &Plane::beyond(end), farther);
-                    (outline, other) = (other, outline);
-                }
-            }
-            queue_outline::<P>(outline, polygon.style, band as u8, assembly, &mut self.queue);
-            if !has_more {
+    }
+    let saved = (assembly.fog_depth, assembly.smooth);
+    (assembly.fog_depth, assembly.smooth) = (i32::MAX, Polygon::SMOOTH);
+    let mut band = 0;
+    loop {
+        let mut has_more = false;
+        if let Some(bands) = &view.fog {
+            let end;
+            (band, end) = first_band(piece.outline(), &bands.ends, band, assembly.placement.shift);
+            if band >= BANDS {
                 break;
             }
-            (outline, farther, band) = (farther, outline, band + 1);
+            has_more = piece.clip::<P>(&Plane::before(end), other);
+            if has_more {
+                has_more = piece.clip::<P>(&Plane::beyond(end), farther);
+                (piece, other) = (other, piece);
+            }
         }
-        (assembly.fog_depth, assembly.smooth) = saved;
+        queue(piece, band as u8, assembly);
+        if !has_more {
+            break;
+        }
+        (piece, farther, band) = (farther, piece, band + 1);
     }
+    (assembly.fog_depth, assembly.smooth) = saved;
 }
 
 /// The first band from `band` on that ends past the outline's nearest corner, and that end.
@@ -197,14 +256,14 @@ fn first_band(outline: &Outline, ends: &[i32; BANDS], band: usize, shift: i32) -
     ends.skip(band).find(|&(_, end)| end > nearest).unwrap_or((BANDS, 0))
 }
 
-/// Queues an outline as a fan of quads, through the four points that no part uses.
-#[inline(never)]
-fn queue_outline<P: Pipeline>(
+/// Calls `quad` for each quad of a fan over an outline, as a polygon of the four points that no part
+/// uses and as the numbers of its corners.
+#[inline(always)]
+pub(super) fn each_quad<P: Pipeline>(
     outline: &Outline,
     style: u8,
-    fog: u8,
     assembly: &mut Assembly,
-    queue: &mut Queue,
+    mut quad: impl FnMut(&[Polygon; 1], [usize; 4], &Assembly),
 ) {
     const FIRST: usize = Part::VERTICES;
     let Some((corners, _)) = outline.corners.split_at_checked(outline.count) else { return };
@@ -214,27 +273,44 @@ fn queue_outline<P: Pipeline>(
         P::divide(&assembly.placement, corner, point);
         point.light = (corner[3] >> 8) as u8;
         if place == FIRST + 3 || index + 1 == corners.len() && place == FIRST + 2 {
-            queue_quad::<P>(place as u8, style, fog, assembly, queue);
+            let corners = [FIRST as u8, FIRST as u8 + 1, FIRST as u8 + 2, place as u8];
+            let polygon = Polygon { corners, normal: [0; 3], style: style | Polygon::SMOOTH };
+            let second = index - (place - FIRST - 1);
+            quad(&[polygon], [0, second, second + 1, index], assembly);
             (assembly.points[FIRST + 1], place) = (assembly.points[FIRST + 3], FIRST + 1);
         }
         place += 1;
     }
 }
 
-/// Queues the polygon whose corners are the spare points up to `last`.
 #[inline(never)]
-fn queue_quad<P: Pipeline>(last: u8, style: u8, fog: u8, assembly: &Assembly, queue: &mut Queue) {
-    const FIRST: u8 = Part::VERTICES as u8;
-    let corners = [FIRST, FIRST + 1, FIRST + 2, last];
-    let polygon = [Polygon { corners, normal: [0; 3], style: style | Polygon::SMOOTH }];
+fn queue_outline<P: Pipeline>(
+    outline: &Outline,
+    style: u8,
+    fog: u8,
+    assembly: &mut Assembly,
+    queue: &mut Queue,
+) {
+    each_quad::<P>(outline, style, assembly, |polygon, _, assembly| {
+        queue_quad::<P>(polygon, fog, assembly, queue);
+    });
+}
+
+#[inline(never)]
+fn queue_quad<P: Pipeline>(
+    polygon: &[Polygon; 1],
+    fog: u8,
+    assembly: &Assembly,
+    queue: &mut Queue,
+) {
     let has_depths = !queue.corner_depths.is_empty();
     match queue.room().first_chunk_mut::<2>() {
         Some(room) if !has_depths => {
-            let faces = P::assemble(assembly, &polygon, room).faces;
+            let faces = P::assemble(assembly, polygon, room).faces;
             (room[0].fog, room[1].fog) = (fog, fog);
             queue.count += faces;
         }
-        _ => push::<P>(&polygon, fog, assembly, queue),
+        _ => push::<P>(polygon, fog, assembly, queue),
     }
 }
 
@@ -251,7 +327,7 @@ fn push<P: Pipeline>(polygon: &[Polygon; 1], fog: u8, assembly: &Assembly, queue
 }
 
 #[inline(never)]
-fn tinted(own: Color, tint: Color) -> Color {
+pub(super) fn tinted(own: Color, tint: Color) -> Color {
     if own == Color::WHITE { tint } else { own.tinted(tint) }
 }
 

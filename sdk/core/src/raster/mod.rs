@@ -1,4 +1,5 @@
-//! The software renderer: flat and Gouraud polygons, far to near, on a screen with a palette.
+//! The software renderer: flat, Gouraud and textured polygons, far to near, on a screen with a
+//! palette.
 //!
 //! A machine implements [`Surface`], and [`Renderer`] makes [`Graphics`](crate::Graphics) of it.
 //! A mesh's [`Shape`](crate::mesh::Shape) takes these steps, each a method of [`Pipeline`]:
@@ -9,6 +10,7 @@
 //! | `vertices` | The offsets and normals of one part | [`Point`]s on the screen |
 //! | `assemble` | Its polygons | [`Face`]s, for those that face the viewer |
 //! | `draw_polygon` | A polygon that needs clipping | More faces |
+//! | `draw_textured_part` | A part with a texture | Faces, each with a [`Mapping`] |
 //! | `sort`, `fill` | The frame's faces | An ordering table, and then [`Quad`]s on the surface |
 //!
 //! ```
@@ -38,6 +40,7 @@ mod queue;
 mod renderer;
 mod stage;
 mod surface;
+mod texture;
 mod view;
 mod workspace;
 
@@ -54,5 +57,6 @@ pub use quad::{Corner, Quad};
 pub use renderer::Renderer;
 pub use stage::{Restore, Stage};
 pub use surface::{Offscreen, Surface};
+pub use texture::{Brush, Mapping, Paints, Perspective, Slope};
 pub use view::{Lamps, View};
 pub use workspace::{Scratch, Store, Workspace};

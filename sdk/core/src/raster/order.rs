@@ -2,7 +2,7 @@
 
 use super::arithmetic::{least, most};
 use super::palette::Palette;
-use super::{Face, Quad, Surface};
+use super::{Face, Paints, Quad, Surface};
 use crate::chunky::Area;
 
 /// For each range of depths, its farthest face, from 1. All are 0 between frames.
@@ -95,7 +95,7 @@ pub fn bound(faces: &[Face]) -> Area {
 pub struct Batch<'a> {
     pub(super) faces: &'a [Face],
     pub(super) buckets: &'a mut [u16],
-    pub(super) palette: &'a Palette<'a>,
+    pub(super) paints: Paints<'a>,
 }
 
 /// How a face is filled.
@@ -132,12 +132,22 @@ impl Paint {
 }
 
 impl Face {
-    /// Fills it, flat or smooth, in the colours of `palette`.
+    /// Fills it, flat, smooth or textured.
     #[inline(always)]
-    pub fn fill(&self, palette: &Palette, surface: &mut impl Surface) {
-        match Paint::of(self, palette) {
+    pub fn fill(&self, paints: &Paints, surface: &mut impl Surface) {
+        if self.slot == Self::TEXTURED {
+            return self.texture(paints, surface);
+        }
+        match Paint::of(self, paints) {
             Paint::Flat(ink) => surface.fill(&self.quad, ink),
             Paint::Smooth(indices) => surface.shade(&self.quad, indices),
+        }
+    }
+
+    #[inline(never)]
+    fn texture(&self, paints: &Paints, surface: &mut impl Surface) {
+        if let Some(brush) = &paints.brush(self) {
+            surface.texture(&self.quad, brush);
         }
     }
 }
@@ -145,13 +155,13 @@ impl Face {
 impl<'a> Batch<'a> {
     /// The palette that has its inks.
     pub fn palette(&self) -> &'a Palette<'a> {
-        self.palette
+        self.paints.palette
     }
 
-    /// Its faces, buckets and palette, for a machine's own [`fill`](Self::fill). That must empty
+    /// Its faces, buckets and paints, for a machine's own [`fill`](Self::fill). That must empty
     /// the buckets too.
-    pub fn into_parts(self) -> (&'a [Face], &'a mut [u16], &'a Palette<'a>) {
-        (self.faces, self.buckets, self.palette)
+    pub fn into_parts(self) -> (&'a [Face], &'a mut [u16], Paints<'a>) {
+        (self.faces, self.buckets, self.paints)
     }
 
     /// Fills each face, from far to near.
@@ -159,7 +169,7 @@ impl<'a> Batch<'a> {
     pub fn fill(mut self, surface: &mut impl Surface) {
         let (mut bucket, mut link) = (0, 0);
         while let Some(face) = self.next(&mut bucket, &mut link) {
-            self.faces[face].fill(self.palette, surface);
+            self.faces[face].fill(&self.paints, surface);
         }
     }
 

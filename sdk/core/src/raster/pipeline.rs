@@ -4,13 +4,13 @@ use super::order::{self, Buckets};
 use super::*;
 use crate::chunky::Area;
 use crate::fixed::{Fixed, Matrix};
-use crate::mesh::{Offset, Polygon, Shape};
+use crate::mesh::{Offset, Polygon, Shape, TexturedPart};
 use crate::vertex::{Color, Normal, Portable, Scalar};
 
 /// The steps from a mesh to its pixels. A machine overrides a step with asm, or with a call of the
 /// same portable function from faster memory. The result must equal the default's bit for bit.
 pub trait Pipeline: Sized {
-    /// [`Frame::draw`], which calls the next eight.
+    /// [`Frame::draw`], which calls the next nine.
     #[inline(never)]
     fn draw(frame: &mut Frame, shape: &Shape, model: &Matrix<Fixed>, color: Color) {
         frame.draw::<Self>(shape, model, color);
@@ -26,6 +26,12 @@ pub trait Pipeline: Sized {
     #[inline(never)]
     fn draw_part(frame: &mut Frame, part: &Shape, color: Color) {
         frame.draw_part::<Self>(part, color);
+    }
+
+    /// [`Frame::draw_textured_part`].
+    #[inline(never)]
+    fn draw_textured_part(frame: &mut Frame, part: &Shape, own: &TexturedPart, color: Color) {
+        frame.draw_textured_part::<Self>(part, own, color);
     }
 
     /// [`Placement::project`], and then [`Placement::light`]. Offsets and normals past the 64th are

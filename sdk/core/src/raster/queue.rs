@@ -1,5 +1,6 @@
 //! The faces and rectangles of one frame, and what happens when they do not fit.
 
+use super::texture::records::{FREE, companion};
 use super::{Corner, Face};
 use crate::Shortage;
 use crate::chunky::Area;
@@ -8,39 +9,52 @@ use crate::chunky::Area;
 /// rectangles or the pieces of clipped polygons.
 pub(super) const SPARE: usize = 64;
 
-/// Faces fill the memory from its start, and rectangles from its end.
+/// Faces fill the memory from its start, and records from its end: rectangles, and what
+/// textured faces link.
 #[derive(Debug)]
 pub(super) struct Queue<'m> {
     memory: &'m mut [Face],
     /// The depths of each face's corners. It is empty unless there is a depth buffer.
     pub corner_depths: &'m mut [[u16; 4]],
     pub count: usize,
-    rectangles: usize,
+    records: usize,
+    /// The link of a record whose face was dropped, which links the next such one, or 0.
+    free: u16,
     /// The memory is full, and the faces are a heap with the farthest first.
     is_heap: bool,
     /// What this frame has had no room for.
     lost: u32,
+    /// The records that went with that.
+    lost_records: u32,
     pub shortage: Option<Shortage>,
 }
 
 impl<'m> Queue<'m> {
     pub fn new(memory: &'m mut [Face]) -> Self {
-        let (count, rectangles, corner_depths) = (0, 0, &mut []);
-        Self { memory, corner_depths, count, rectangles, is_heap: false, lost: 0, shortage: None }
+        let (count, records, corner_depths, shortage) = (0, 0, &mut [], None);
+        let (free, is_heap, lost, lost_records) = (0, false, 0, 0);
+        Self { memory, corner_depths, count, records, free, is_heap, lost, lost_records, shortage }
     }
 
     pub fn capacity(&self) -> usize {
         self.memory.len()
     }
 
-    pub fn faces(&mut self) -> (&mut [Face], &[[u16; 4]]) {
-        (&mut self.memory[..self.count], self.corner_depths)
+    /// The faces, their corners' depths, and the records.
+    pub fn faces(&mut self) -> (&mut [Face], &[[u16; 4]], &[Face]) {
+        let (faces, records) = self.memory.split_at_mut(self.memory.len() - self.records);
+        (&mut faces[..self.count], self.corner_depths, records)
+    }
+
+    /// From the newest.
+    pub fn records(&self) -> &[Face] {
+        &self.memory[self.memory.len() - self.records..]
     }
 
     /// Where the next faces go. Whoever writes them adds to `count`.
     #[inline(always)]
     pub fn room(&mut self) -> &mut [Face] {
-        let end = self.memory.len() - self.rectangles;
+        let end = self.memory.len() - self.records;
         &mut self.memory[self.count..end]
     }
 
@@ -50,8 +64,9 @@ impl<'m> Queue<'m> {
         if self.room().is_empty() {
             self.overflow();
             if self.count == 0 || self.memory[0].depth <= face.depth {
-                return;
+                return self.release_face(*face);
             }
+            self.release_face(self.memory[0]);
             self.set(0, face, depths);
             self.sift(0);
         } else {
@@ -60,17 +75,68 @@ impl<'m> Queue<'m> {
         }
     }
 
-    /// Adds a rectangle. If there is no room, the farthest face goes.
-    pub fn push_rectangle(&mut self, area: Area, index: u8) {
+    /// Takes the places of a face and a record, and gives the record's link, if there is room.
+    #[inline(always)]
+    pub fn pair(&mut self) -> Option<(&mut Face, &mut Face, u16)> {
+        let end = self.memory.len() - self.records;
+        let [face, .., record] = &mut self.memory[self.count..end] else { return None };
+        (self.count, self.records) = (self.count + 1, self.records + 1);
+        Some((face, record, self.records as u16))
+    }
+
+    /// Takes the place of a record. If there is no room, the farthest face goes, provided that it
+    /// is farther than `depth`.
+    #[inline(never)]
+    fn record(&mut self, depth: u16) -> Option<&mut Face> {
         if self.room().is_empty() {
             self.overflow();
-            let Some(last) = self.count.checked_sub(1) else { return };
+            let last = self.count.checked_sub(1).filter(|_| self.memory[0].depth > depth)?;
+            self.release_face(self.memory[0]);
             self.swap(0, last);
             self.count = last;
             self.sift(0);
         }
-        self.rectangles += 1;
-        let record = &mut self.memory[self.memory.len() - self.rectangles];
+        self.records += 1;
+        Some(&mut self.memory[self.memory.len() - self.records])
+    }
+
+    /// Adds a record for a face of this `depth`, and gives its link. If it fails, so has the face.
+    pub fn push_linked(&mut self, record: &Face, depth: u16) -> Option<u16> {
+        let link = self.free;
+        if link != 0 {
+            let place = &mut self.memory[self.memory.len() - usize::from(link)];
+            self.free = core::mem::replace(place, *record).next;
+            return Some(link);
+        }
+        let Some(place) = self.record(depth) else {
+            self.lost_records = self.lost_records.saturating_add(2);
+            return None;
+        };
+        *place = *record;
+        Some(self.records as u16)
+    }
+
+    /// Frees a mapping's records for another face.
+    pub fn release(&mut self, mut link: u16) {
+        while (1..=self.records).contains(&link.into()) {
+            let record = &mut self.memory[self.memory.len() - usize::from(link)];
+            let other = companion(record);
+            (record.spare, record.next) = (FREE, self.free);
+            (self.free, self.lost_records, link) =
+                (link, self.lost_records.saturating_add(1), other);
+        }
+    }
+
+    fn release_face(&mut self, face: Face) {
+        if face.slot == Face::TEXTURED {
+            self.release(face.linked());
+        }
+    }
+
+    /// Adds a rectangle. If there is no room, the farthest face goes.
+    pub fn push_rectangle(&mut self, area: Area, index: u8) {
+        let Some(record) = self.record(0) else { return };
+        record.spare = 0;
         record.quad.0[0] = Corner { x: area.left as i16, y: area.top as i16 };
         record.quad.0[1] = Corner { x: area.right as i16, y: area.bottom as i16 };
         record.slot = index;
@@ -78,7 +144,7 @@ impl<'m> Queue<'m> {
 
     /// In the order in which they came.
     pub fn rectangles(&self) -> impl Iterator<Item = (Area, u8)> {
-        self.memory.iter().rev().take(self.rectangles).map(|record| {
+        self.records().iter().rev().filter(|record| record.spare == 0).map(|record| {
             let [first, last, ..] = record.quad.0;
             let [left, top, right, bottom] = [first.x, first.y, last.x, last.y].map(|it| it as u16);
             (Area { left, top, right, bottom }, record.slot)
@@ -88,14 +154,16 @@ impl<'m> Queue<'m> {
     /// Starts an empty frame, and reports what the last one lost.
     pub fn clear(&mut self) {
         if self.lost > 0 {
+            let missing = self.lost.saturating_add(self.lost_records);
             let triangles =
-                (self.memory.len().saturating_sub(SPARE) as u32).saturating_add(self.lost);
+                (self.memory.len().saturating_sub(SPARE) as u32).saturating_add(missing);
             let known = self.shortage.get_or_insert(Shortage { dropped: 0, triangles });
             known.dropped = known.dropped.saturating_add(self.lost);
             known.triangles = known.triangles.max(triangles);
             crate::report_lost(self.lost, triangles);
+            (self.free, self.lost_records) = (0, 0);
         }
-        (self.count, self.rectangles, self.is_heap, self.lost) = (0, 0, false, 0);
+        (self.count, self.records, self.is_heap, self.lost) = (0, 0, false, 0);
     }
 
     /// All that was ever left out.

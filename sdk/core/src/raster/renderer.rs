@@ -141,9 +141,10 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
         self.has_fog &= self.setting.scene.fog.is_some();
         let mut layer = core::mem::replace(&mut self.lowest_layer, self.setting.scene.layer).into();
         while layer < Sorted::NO_LAYER {
-            let (faces, corner_depths) = queue.faces();
+            let (faces, corner_depths, records) = queue.faces();
             let sorted = P::sort(faces, layer, &mut scratch.buckets);
-            let batch = Batch { faces, buckets: &mut scratch.buckets[..sorted.buckets], palette };
+            let paints = Paints { palette, records };
+            let batch = Batch { faces, buckets: &mut scratch.buckets[..sorted.buckets], paints };
             match &mut self.depth_buffer {
                 Some((buffer, fill)) => fill(batch, corner_depths, buffer, &mut self.surface),
                 None => P::fill(batch, &mut self.surface),

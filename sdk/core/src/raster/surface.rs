@@ -1,6 +1,6 @@
 //! The boundary between the renderer and a machine's screen.
 
-use super::{Batch, Quad, Restore};
+use super::{Batch, Brush, Quad, Restore};
 use crate::chunky::{Area, Canvas, Chunky, Format};
 use crate::fixed::{Fixed, Real};
 use crate::{Color, Shading};
@@ -43,6 +43,12 @@ pub trait Surface {
     #[inline]
     fn shade(&mut self, quad: &Quad, indices: [u8; 4]) {
         quad.shade(self.canvas(), indices);
+    }
+
+    /// [`Brush::fill`], likewise.
+    #[inline]
+    fn texture(&mut self, quad: &Quad, brush: &Brush) {
+        brush.fill(quad, self.canvas());
     }
 
     /// [`Batch::fill`], for a [`Pipeline`](super::Pipeline) that leaves the whole loop to the surface.

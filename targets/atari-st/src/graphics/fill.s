@@ -477,6 +477,8 @@ tinpan_st_fill_quad:
 
 | Palette::level for each corner, if the palette has ramps.
 .Lbatch_smooth:
+	tst.b	{slot}(a4)		| a textured face has a link in place of two lights
+	bmi	.Lbatch_other
 	movem.w	{job_ramps}(a3),d1-d3	| the first index, the indices of a slot, and its levels
 	tst.w	d3
 	beq.s	.Lbatch_other

@@ -123,7 +123,7 @@ struct BatchJob<'a> {
     pixels: *mut u8,
     /// Fills a face whose ink has to be worked out.
     other: unsafe extern "C" fn(&BatchJob, &Face),
-    palette: &'a Palette<'a>,
+    palette: Paints<'a>,
     pictures: *mut Pictures,
 }
 
@@ -230,7 +230,7 @@ impl Pipeline for M68kPasses {
 pub(super) fn fill_batch(pictures: &mut Pictures, batch: Batch) {
     unsafe extern "C" fn other(job: &BatchJob, face: &Face) {
         // SAFETY: `fill_batch` has lent them, and the asm waits for this call.
-        face.fill(job.palette, unsafe { &mut *job.pictures });
+        face.fill(&job.palette, unsafe { &mut *job.pictures });
     }
     let Some(inks) = batch.palette().kept_inks() else { return batch.fill(pictures) };
     let (faces, buckets, palette) = batch.into_parts();

@@ -126,7 +126,7 @@ tinpan_gba_sort:
 @ tinpan_gba_fill_batch(r0 job): Batch::fill for a page. About 70 cycles a face, and its filling.
 @ The job's words are those of r4-r11: the faces, their count, the buckets, their end, the page, the
 @ first ramp's start with the ramps' spacing above it, the levels of a ramp, and a callback's
-@ argument. Faces in fog, and all if there are no levels, go to that callback.
+@ argument. Faces in fog or with a texture, and all if there are no levels, go to that callback.
 .section .iwram.tinpan_gba_fill_batch, "ax", %progbits
 .balign 4
 .global tinpan_gba_fill_batch
@@ -152,7 +152,7 @@ tinpan_gba_fill_batch:
     ldr     r2, [r0, #TINPAN_FACE_LIGHTS]
     ldrh    r1, [r0, #TINPAN_FACE_LIGHTS + 4]   @ the slot, and the fog above it
     ldrh    r11, [r0, #TINPAN_FACE_NEXT]
-    cmp     r1, #256
+    cmp     r1, #64
     rsbslo  r3, r10, #0                     @ the carry stays clear if there are levels
     bhs     .Lbatch_other
     mov     r3, r9, lsr #8

@@ -2,7 +2,7 @@
 
 use tinpan::Color;
 use tinpan::chunky::{Area, Chunky, WideWrites};
-use tinpan::raster::{Batch, Corner, Face, Palette, Quad, Restore, Surface};
+use tinpan::raster::{Batch, Corner, Face, Paints, Quad, Restore, Surface};
 
 use super::flip::Flipper;
 use crate::Screen;
@@ -97,8 +97,8 @@ impl Pages {
 
 /// For the faces that the asm has no ramp for.
 #[cfg_attr(not(target_arch = "arm"), expect(dead_code, reason = "only the asm calls it"))]
-pub(super) extern "C" fn fill_face(face: &Face, others: &mut (&mut Pages, &Palette)) {
-    face.fill(others.1, others.0);
+pub(super) extern "C" fn fill_face(face: &Face, others: &mut (&mut Pages, Paints)) {
+    face.fill(&others.1, others.0);
 }
 
 impl Surface for Pages {
@@ -130,10 +130,10 @@ impl Surface for Pages {
     }
 
     fn fill_batch(&mut self, batch: Batch) {
-        let (faces, buckets, palette) = batch.into_parts();
-        let ([first, levels], [second, _]) = (palette.ramp(0), palette.ramp(1));
+        let (faces, buckets, paints) = batch.into_parts();
+        let ([first, levels], [second, _]) = (paints.ramp(0), paints.ramp(1));
         let (page, buckets) = (self.hidden_page(), buckets.as_mut_ptr_range());
-        let mut others = (self, palette);
+        let mut others = (self, paints);
         let job = [
             faces.as_ptr().expose_provenance(),
             faces.len(),

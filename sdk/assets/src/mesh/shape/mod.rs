@@ -115,6 +115,16 @@ impl PreparedShape {
     pub fn shape(&self) -> Shape<'_> {
         let Self { parts, offsets, normals, polygons, colors, origin, exponent, reach } = self;
         let (origin, exponent, reach) = (Vector::from(*origin), *exponent, *reach);
-        Shape { parts, offsets, normals, polygons, colors, origin, exponent, reach }
+        Shape {
+            parts,
+            offsets,
+            normals,
+            polygons,
+            colors,
+            origin,
+            exponent,
+            reach,
+            texturing: None,
+        }
     }
 }

@@ -13,6 +13,7 @@ mod ramps;
 mod slots;
 #[cfg(test)]
 mod tests;
+mod texels;
 
 use core::cell::Cell;
 

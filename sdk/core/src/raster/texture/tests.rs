@@ -1,0 +1,1 @@
+//! Textured faces against exact arithmetic.
