@@ -5,6 +5,7 @@ use std::{fmt, io};
 
 use tinpan::ModError;
 
+use crate::picture::PictureError;
 use crate::{Foreign, MAX_FILE_BYTES, ModuleError, ObjError, RESAMPLED_RATES_HZ, SoundError};
 
 /// A file that did not load. It displays as `path: cause`.
@@ -36,6 +37,10 @@ pub enum Cause {
     Rate(u32),
     /// It is not an OBJ that can be drawn.
     Obj(ObjError),
+    /// It is not a picture that can be drawn.
+    Picture(PictureError),
+    /// It needs a decoder that this program was built without.
+    NeedsDecoder,
     /// It is a pack or a prepared song that cannot be read.
     Stored(crate::StoredError),
 }
@@ -64,6 +69,8 @@ impl fmt::Display for Cause {
                 write!(f, "cannot resample to {rate} Hz: the limits are {min} and {max}")
             }
             Self::Obj(error) => error.fmt(f),
+            Self::Picture(error) => error.fmt(f),
+            Self::NeedsDecoder => f.write_str("this program was built without the decoder for it"),
             Self::Stored(error) => error.fmt(f),
         }
     }
@@ -71,3 +78,12 @@ impl fmt::Display for Cause {
 
 impl std::error::Error for Error {}
 impl std::error::Error for Cause {}
+
+impl From<PictureError> for Cause {
+    fn from(error: PictureError) -> Self {
+        match error {
+            PictureError::NoDecoder => Self::NeedsDecoder,
+            error => Self::Picture(error),
+        }
+    }
+}

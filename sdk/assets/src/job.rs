@@ -1,16 +1,18 @@
-//! Preparing a sound as a job that one program can hand to another.
+//! Preparing a file as a job that one program can hand to another.
 //!
-//! The macros are compiled without optimisation and without the decoders for compressed sound, so
-//! that no project waits for those. They hand long or compressed files to a program that has both:
-//! `PROGRAM prepare WORDS...` reads the file on its input, and writes the result on its output.
+//! The macros are compiled without optimisation and without decoders, so that no project waits for
+//! those. They hand long or encoded files to a program that has both. `PROGRAM prepare WORDS... PATH`
+//! reads the file on its input, and writes the [result](Prepared::to_bytes) on its output.
 
 use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use tinpan::sample::Depth;
 use tinpan::tracker::format::VERSION;
 use tinpan::{Hertz, LoopDirection};
 
+use crate::picture::{ImageOptions, Picture};
 use crate::{Cause, Frames, MusicOptions, PreparedSound, SoundFile};
 
 /// The variable that names such a program. The `tinpan` command sets it to itself.
@@ -23,9 +25,14 @@ pub const REFUSED: u8 = 3;
 /// This crate's source, from which such a program can be built.
 pub const CRATE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
-/// What to make of a sound's file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Changes whenever a job's words or results do.
+const REVISION: u32 = 2;
+
+/// What to make of a file.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Job {
+    /// A [`PreparedImage`](crate::picture::PreparedImage), as bytes.
+    Image(ImageOptions),
     /// A prepared song.
     Music(Depth, MusicOptions),
     /// A [`PreparedSound`], which [`read_sound`] reads back.
@@ -41,68 +48,130 @@ pub enum Job {
     },
 }
 
+/// The result of a job.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Prepared {
+    /// What each kind of [`Job`] says.
+    pub bytes: Vec<u8>,
+    /// The other files that it depends on.
+    pub sources: Vec<PathBuf>,
+}
+
+impl From<Vec<u8>> for Prepared {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self { bytes, sources: Vec::new() }
+    }
+}
+
+impl Prepared {
+    /// Each source's path with a zero after it, one more zero, and then the bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let paths: String = self.sources.iter().map(|it| format!("{}\0", it.display())).collect();
+        [paths.as_bytes(), &[0], &self.bytes].concat()
+    }
+
+    /// The reverse of [`to_bytes`](Self::to_bytes).
+    pub fn from_bytes(mut rest: &[u8]) -> Option<Self> {
+        let mut sources = Vec::new();
+        loop {
+            let path = std::ffi::CStr::from_bytes_until_nul(rest).ok()?.to_str().ok()?;
+            rest = &rest[path.len() + 1..];
+            if path.is_empty() {
+                return Some(Self { bytes: rest.to_vec(), sources });
+            }
+            sources.push(path.into());
+        }
+    }
+}
+
 impl Job {
-    /// Does it here.
-    pub fn run(self, file: &[u8]) -> Result<Vec<u8>, Cause> {
-        let sound = SoundFile::from_bytes(file)?;
+    /// Whether `file` is known to take a decoder that the macros lack. A job that finds so only as it
+    /// runs fails with [`Cause::NeedsDecoder`].
+    pub fn needs_decoder(&self, file: &[u8]) -> bool {
         match self {
-            Self::Music(depth, options) => sound.to_music(depth, options),
+            Self::Image(_) => true,
+            Self::Music(..) | Self::Effect { .. } => SoundFile::is_compressed(file),
+        }
+    }
+
+    /// Does it here, for a `file` that was read from `_path`.
+    pub fn run(&self, file: &[u8], _path: &Path) -> Result<Prepared, Cause> {
+        match *self {
+            Self::Image(ref options) => {
+                Ok(Picture::decode(file)?.prepare(options)?.to_bytes().into())
+            }
+            Self::Music(depth, options) => {
+                Ok(SoundFile::from_bytes(file)?.to_music(depth, options)?.into())
+            }
             Self::Effect { depth, may_be_shallower, rate_hz, may_be_slower } => {
+                let sound = SoundFile::from_bytes(file)?;
                 let is_shallow = may_be_shallower && sound.depth() == Depth::Eight;
                 let depth = if is_shallow { Depth::Eight } else { depth };
-                Ok(write_sound(if may_be_slower {
+                let sound = if may_be_slower {
                     sound.prepare_for(depth, rate_hz)?
                 } else {
                     sound.resampled(rate_hz)?.prepare(depth)
-                }))
+                };
+                Ok(write_sound(sound).into())
             }
         }
     }
 
-    /// The words that follow `prepare`. The first names the formats of the results.
-    pub fn words(self) -> Vec<String> {
-        let numbers = match self {
+    /// The words that follow `prepare`: the version of the formats, the kind of job, and its options.
+    pub fn words(&self) -> Vec<String> {
+        let text = |numbers: &[u32]| numbers.iter().map(u32::to_string).collect::<Vec<_>>();
+        let (kind, options) = match *self {
+            Self::Image(ref options) => ("image", text(&options.to_numbers())),
             Self::Music(depth, MusicOptions { rate_hz, is_stereo }) => {
-                [0, depth as u32, rate_hz.unwrap_or(0), rate_hz.is_some().into(), is_stereo.into()]
+                let (rate_hz, has_rate) = (rate_hz.unwrap_or(0), rate_hz.is_some());
+                ("music", text(&[depth as u32, rate_hz, has_rate.into(), is_stereo.into()]))
             }
-            Self::Effect { depth, may_be_shallower, rate_hz, may_be_slower } => {
-                [1, depth as u32, rate_hz, may_be_shallower.into(), may_be_slower.into()]
-            }
+            Self::Effect { depth, may_be_shallower, rate_hz, may_be_slower } => (
+                "effect",
+                text(&[depth as u32, rate_hz, may_be_shallower.into(), may_be_slower.into()]),
+            ),
         };
-        let version = format!("{}-{VERSION}", env!("CARGO_PKG_VERSION"));
-        [version].into_iter().chain(numbers.map(|number| number.to_string())).collect()
+        let version = format!("{}-{VERSION}-{REVISION}", env!("CARGO_PKG_VERSION"));
+        [version, kind.into()].into_iter().chain(options).collect()
     }
 
     fn from_words(words: &[String]) -> Option<Self> {
-        let numbers: Vec<u32> = words.iter().skip(1).filter_map(|word| word.parse().ok()).collect();
-        let [kind, depth, rate_hz, first, second] = numbers[..] else { return None };
-        let depth = if depth == 0 { Depth::Eight } else { Depth::Sixteen };
-        let (first, second) = (first != 0, second != 0);
-        let job = match kind {
-            0 => Self::Music(
-                depth,
-                MusicOptions { rate_hz: first.then_some(rate_hz), is_stereo: second },
-            ),
-            _ => Self::Effect { depth, may_be_shallower: first, rate_hz, may_be_slower: second },
+        let [_, kind, options @ ..] = words else { return None };
+        let numbers: Vec<u32> = options.iter().filter_map(|word| word.parse().ok()).collect();
+        let depth = |number| if number == 0 { Depth::Eight } else { Depth::Sixteen };
+        let job = match (kind.as_str(), &numbers[..]) {
+            ("image", numbers) => Self::Image(ImageOptions::from_numbers(numbers.try_into().ok()?)),
+            ("music", &[deep, rate_hz, has_rate, stereo]) => {
+                let rate_hz = (has_rate != 0).then_some(rate_hz);
+                Self::Music(depth(deep), MusicOptions { rate_hz, is_stereo: stereo != 0 })
+            }
+            ("effect", &[deep, rate_hz, shallower, slower]) => Self::Effect {
+                depth: depth(deep),
+                may_be_shallower: shallower != 0,
+                rate_hz,
+                may_be_slower: slower != 0,
+            },
+            _ => return None,
         };
         (job.words() == words).then_some(job)
     }
 }
 
-/// The whole of a program that does the job in `words`.
-pub fn serve(words: &[String]) -> ExitCode {
+/// The whole of a program that does a job, whose `arguments` are its words and then its file's path.
+pub fn serve(arguments: &[String]) -> ExitCode {
     let mut file = Vec::new();
-    let (Some(job), Ok(_)) = (Job::from_words(words), std::io::stdin().read_to_end(&mut file))
-    else {
+    let job =
+        arguments.split_last().and_then(|(path, words)| Some((Job::from_words(words)?, path)));
+    let (Some((job, path)), Ok(_)) = (job, std::io::stdin().read_to_end(&mut file)) else {
         eprintln!("this job is for another version of Tinpan");
         return ExitCode::FAILURE;
     };
-    match job
-        .run(&file)
-        .map(|result| std::io::stdout().write_all(&result).and(std::io::stdout().flush()))
-    {
+    let write = |result: Prepared| {
+        std::io::stdout().write_all(&result.to_bytes()).and(std::io::stdout().flush())
+    };
+    match job.run(&file, Path::new(path)).map(write) {
         Ok(Ok(())) => ExitCode::SUCCESS,
-        Ok(Err(_)) => ExitCode::FAILURE,
+        Ok(Err(_)) | Err(Cause::NeedsDecoder) => ExitCode::FAILURE,
         Err(cause) => {
             eprint!("{cause}");
             REFUSED.into()

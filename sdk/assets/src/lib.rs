@@ -13,6 +13,7 @@ mod foreign;
 #[doc(hidden)]
 pub mod job;
 mod mesh;
+pub mod picture;
 pub mod powervr;
 mod song;
 mod sound;
@@ -28,6 +29,7 @@ pub use mesh::{
     MAX_CORNERS, MAX_TRIANGLES, MeshError, MeshFile, MeshLimit, MeshOptions, MeshScalar,
     MeshWarning, ObjError, ObjFault, PreparedGroup, PreparedMesh, PreparedShape, StoredMesh,
 };
+pub use picture::Picture;
 pub use song::{Level, ModuleError, Omission, SongBank, SongFile, SongOptions, UnknownLevel};
 pub use sound::{
     Frames, MAX_PREPARED_RATE_HZ, MAX_RATE_HZ, MusicCost, MusicOptions, PreparedSound,
@@ -56,6 +58,8 @@ pub enum Format {
     Mp3,
     /// A Wavefront OBJ mesh.
     Obj,
+    /// A PNG picture.
+    Png,
     /// A pack, or a prepared song.
     Pack,
 }
@@ -73,6 +77,7 @@ impl Format {
             Self::Flac => "flac",
             Self::Mp3 => "mp3",
             Self::Obj => "obj",
+            Self::Png => "png",
             Self::Pack => "pack",
         }
     }
@@ -93,6 +98,8 @@ pub enum Asset {
     Sound(SoundFile),
     /// A mesh.
     Mesh(MeshFile),
+    /// A picture.
+    Picture(Picture),
 }
 
 impl Asset {
@@ -107,7 +114,9 @@ impl Asset {
     }
 
     fn parse(bytes: &[u8], path: Option<&Path>) -> Result<Self, Cause> {
-        if SoundFile::is_sound(bytes) {
+        if Picture::is_png(bytes) {
+            Ok(Self::Picture(Picture::decode(bytes)?))
+        } else if SoundFile::is_sound(bytes) {
             SoundFile::from_bytes(bytes).map(Self::Sound)
         } else if stored::song(bytes).is_none() && mesh::is_obj(bytes) {
             MeshFile::parse(bytes, path).map(Self::Mesh)
@@ -122,6 +131,7 @@ impl Asset {
             Self::Song(song) => song.format(),
             Self::Sound(sound) => sound.format(),
             Self::Mesh(mesh) => mesh.format(),
+            Self::Picture(_) => Format::Png,
         }
     }
 }

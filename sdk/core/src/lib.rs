@@ -6,6 +6,7 @@ pub mod c2p;
 pub mod calls;
 pub mod chunky;
 pub mod fixed;
+pub mod image;
 pub mod mesh;
 pub mod mixer;
 #[cfg(feature = "queue")]
@@ -28,6 +29,7 @@ pub use audio::{Takeover, TickLength};
 pub use graphics::{
     Camera, Fog, Graphics, MAX_RECTANGLES, RealOf, Scene, Scenery, Shading, Shortage, report_lost,
 };
+pub use image::{At, Backdrop, Image, Sprite, Sprites, Text};
 pub use mesh::{Clip, Mesh, Pose, Socket};
 pub use mixer::{Effect, Handle};
 pub use sound::{LoopDirection, Sound, SoundLayout};

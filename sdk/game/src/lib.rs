@@ -39,7 +39,7 @@ pub use tinpan_gba as native;
 pub use tinpan_symbian as native;
 
 use native::platform::Native;
-pub use native::platform::{include_mesh, include_song, include_sound};
+pub use native::platform::{include_image, include_mesh, include_song, include_sound};
 pub use tinpan;
 #[doc(hidden)]
 pub use tinpan_platform as __platform;
@@ -78,13 +78,15 @@ pub mod prelude {
     pub use tinpan::chunky::{Area, Canvas};
     pub use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
     pub use tinpan::tracker::Repeat;
+    pub use tinpan::{At, Backdrop, Color, Graphics, Image, Scenery, Shading, Sprite, Sprites};
     pub use tinpan::{Clip, Pose, Socket};
-    pub use tinpan::{Color, Graphics, Scenery, Shading};
     pub use tinpan::{Deck, Effect, Event, Handle, LockedAudio, Pan, Ratio, Song, Sound, Volume};
     pub use tinpan_macros::entry;
 
     pub use crate::{Audio, Key, Machine, Mesh, Number, Renderer, Silence, Stage};
-    pub use crate::{audio, graphics, include_mesh, include_song, include_sound, stage};
+    pub use crate::{
+        audio, graphics, include_image, include_mesh, include_song, include_sound, stage,
+    };
 }
 
 #[cfg(feature = "meter")]

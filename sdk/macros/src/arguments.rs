@@ -6,7 +6,7 @@ use std::path::Path;
 use proc_macro::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
 use tinpan::sample::Depth;
 use tinpan::tracker::{MAX_CHANNELS, Timing};
-use tinpan_assets::job::Job;
+use tinpan_assets::job::{Job, Prepared};
 use tinpan_assets::{Level, SongFile};
 
 use crate::output::Output;
@@ -52,8 +52,8 @@ impl File {
         tinpan_assets::read_file(Path::new(&self.path)).map_err(|cause| self.refusal(cause))
     }
 
-    pub fn prepare(&self, job: Job, bytes: &[u8]) -> Result<Vec<u8>, Failure> {
-        crate::preparer::prepare(job, &self.path, bytes).map_err(|cause| self.refusal(cause))
+    pub fn prepare(&self, job: Job, bytes: &[u8]) -> Result<Prepared, Failure> {
+        crate::preparer::prepare(&job, &self.path, bytes).map_err(|cause| self.refusal(cause))
     }
 
     /// The rate at which the program that names it plays.

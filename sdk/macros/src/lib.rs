@@ -1,4 +1,4 @@
-//! Prepares songs and sounds while a program compiles.
+//! Prepares songs, sounds, meshes and pictures while a program compiles.
 //!
 //! Programs use these through their target crate's `include_song!` and `include_sound!`, which
 //! pass the path of the `tinpan` crate as the first argument. A file's path is relative to the
@@ -8,6 +8,7 @@
 mod arguments;
 mod entry;
 mod host_main;
+mod image;
 mod materials;
 mod mesh;
 mod output;
@@ -81,6 +82,25 @@ pub fn mesh(input: TokenStream) -> TokenStream {
     mesh::expand(Arguments::new(input)).unwrap_or_else(Failure::into_compile_error)
 }
 
+/// `image!(tinpan, screen(WIDTH, HEIGHT, COLORS, BITS), "path" [, option]...)` is a constant `Image`
+/// for a screen with so many entries in its palette, and so many bits of red, green and blue. With
+/// no entries, it is a texture for the Dreamcast.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `frame = (WIDTH, HEIGHT)` | It is a sheet of frames of this size |
+/// | `frames = N`, `frames = (COLUMNS, ROWS)` | It is a sheet of so many frames |
+/// | `spacing = N` | There are so many pixels between frames |
+/// | `size = (WIDTH, HEIGHT)` | Each frame is resampled to this size |
+/// | `fit = screen` | It is resampled and cropped to cover the screen |
+/// | `colors = N` | It gets at most so many colours, from 1 to 255 |
+/// | `dither = true` | Colours that its palette lacks are dithered |
+/// | `transparent = 0xRRGGBB` | Pixels of this colour are transparent |
+#[proc_macro]
+pub fn image(input: TokenStream) -> TokenStream {
+    image::expand(Arguments::new(input)).unwrap_or_else(Failure::into_compile_error)
+}
+
 /// Marks the function at which a program starts. It takes the machine and never returns.
 ///
 /// As in `cortex-m-rt`, each `static mut NAME: T` that opens its body is a `&'static mut T` there.
@@ -118,7 +138,7 @@ fn expand_song(mut arguments: Arguments) -> Result<TokenStream, Failure> {
             };
             // It takes four bits at any depth, and the machine's decoder is for the machine's.
             let job = Job::Music(default.depth.unwrap_or(Depth::Sixteen), music);
-            return Ok(SongFile::from_music(&file.prepare(job, &bytes)?, Format::Wav, 0));
+            return Ok(SongFile::from_music(&file.prepare(job, &bytes)?.bytes, Format::Wav, 0));
         }
         if chosen.is_stereo.is_some() {
             return Err(file.refusal("`channels` is for recorded music, not a module"));
@@ -163,7 +183,7 @@ fn expand_sound(mut arguments: Arguments) -> Result<TokenStream, Failure> {
         rate_hz: chosen.rate_hz.or_else(|| file.output_rate_hz(output)).unwrap_or(u32::MAX),
         may_be_slower: chosen.rate_hz.is_none(),
     };
-    let sound = job::read_sound(&file.prepare(job, &file.read()?)?);
+    let sound = job::read_sound(&file.prepare(job, &file.read()?)?.bytes);
     let PreparedSound { data, frames, loop_range, direction, rate } =
         sound.ok_or_else(|| file.refusal("its prepared form is damaged; try `cargo clean`"))?;
     let (constructor, element, count, data) = match data {

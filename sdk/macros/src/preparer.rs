@@ -1,8 +1,8 @@
 //! Has a [`Job`] done, and keeps the result of a long one for the next build.
 //!
-//! A short WAV is prepared here. Other files go to the `tinpan` command, which is optimised and has
-//! the decoders. Without that command a WAV is still prepared here, and for a compressed file a
-//! program like it is built once, in the project's `target` folder.
+//! A short file that needs no decoder is prepared here. Others go to the `tinpan` command, which is
+//! optimised and has the decoders. Without that command they are still prepared here if they can be,
+//! and otherwise a program like it is built once, in the project's `target` folder.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -10,40 +10,46 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use tinpan_assets::SoundFile;
-use tinpan_assets::job::{CRATE_FOLDER, Job, PROGRAM_VARIABLE, REFUSED};
+use tinpan_assets::Cause;
+use tinpan_assets::job::{CRATE_FOLDER, Job, PROGRAM_VARIABLE, Prepared, REFUSED};
 
-/// A WAV of up to this size takes no noticeable time.
+/// A file of up to this size takes no noticeable time.
 const SHORT_BYTES: usize = 128 << 10;
 
-type Outcome = Result<Vec<u8>, String>;
+type Outcome = Result<Prepared, String>;
 
 /// The result of `job` on `file`, which was read from `path`, or why there is none.
-pub fn prepare(job: Job, path: &str, file: &[u8]) -> Outcome {
-    let here = || job.run(file).map_err(|cause| cause.to_string());
-    let is_compressed = SoundFile::is_compressed(file);
-    if !is_compressed && file.len() <= SHORT_BYTES {
-        return here();
+pub fn prepare(job: &Job, path: &str, file: &[u8]) -> Outcome {
+    let here = || match (!job.needs_decoder(file)).then(|| job.run(file, Path::new(path)))? {
+        Err(Cause::NeedsDecoder) => None,
+        outcome => Some(outcome.map_err(|cause| cause.to_string())),
+    };
+    if let Some(outcome) = (file.len() <= SHORT_BYTES).then(here).flatten() {
+        return outcome;
     }
     // Each use of a path has one entry, which starts with the hash of the content that it is for.
     let folder = work_folder();
     let entry = folder.join(format!("{:016x}", hash((path, job.words(), CRATE_FOLDER))));
-    let content = hash(file).to_le_bytes();
-    if let Some(result) = fs::read(&entry).ok().as_ref().and_then(|it| it.strip_prefix(&content)) {
-        return Ok(result.to_vec());
+    let content = |result: &Prepared| {
+        let read = |path: &PathBuf| hash(tinpan_assets::read_file(path).ok());
+        hash((file, result.sources.iter().map(read).collect::<Vec<_>>())).to_le_bytes()
+    };
+    if let Some((known, kept)) = fs::read(&entry).unwrap_or_default().split_first_chunk()
+        && let Some(result) = Prepared::from_bytes(kept)
+        && content(&result) == *known
+    {
+        return Ok(result);
     }
+    let run = |program: &Path| delegate(program, job, path, file);
     let mut programs = std::env::var_os(PROGRAM_VARIABLE).into_iter().chain(["tinpan".into()]);
-    let result = match programs.find_map(|program| delegate(Path::new(&program), job, file)) {
+    let result = match programs.find_map(|program| run(Path::new(&program))).or_else(here) {
         Some(outcome) => outcome?,
-        None if is_compressed => {
-            delegate(&build_program(&folder)?, job, file).ok_or("the decoder failed on it")??
-        }
-        None => here()?,
+        None => run(&build_program(&folder)?).ok_or("the decoder failed on it")??,
     };
     // A result that cannot be kept only costs time.
     let aside = entry.with_extension(std::process::id().to_string());
     _ = fs::create_dir_all(&folder)
-        .and_then(|()| fs::write(&aside, [&content[..], &result].concat()))
+        .and_then(|()| fs::write(&aside, [&content(&result)[..], &result.to_bytes()].concat()))
         .and_then(|()| fs::rename(&aside, &entry));
     Ok(result)
 }
@@ -59,21 +65,21 @@ fn work_folder() -> PathBuf {
     let output = std::env::args_os().skip_while(|argument| argument != "--out-dir").nth(1);
     let own =
         || Path::new(&std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join("target");
-    let folder = output.map_or_else(own, PathBuf::from).join("tinpan-sounds");
+    let folder = output.map_or_else(own, PathBuf::from).join("tinpan-prepared");
     std::path::absolute(&folder).unwrap_or(folder)
 }
 
 /// Nothing if `program` is absent, or is of another version.
-fn delegate(program: &Path, job: Job, file: &[u8]) -> Option<Outcome> {
+fn delegate(program: &Path, job: &Job, path: &str, file: &[u8]) -> Option<Outcome> {
     let mut command = Command::new(program);
-    command.arg("prepare").args(job.words());
+    command.arg("prepare").args(job.words()).arg(path);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().ok()?;
     // It reads all before it writes. If it stops early, its status says so.
     _ = child.stdin.take()?.write_all(file);
     let output = child.wait_with_output().ok()?;
     match output.status.code()? {
-        0 => Some(Ok(output.stdout)),
+        0 => Prepared::from_bytes(&output.stdout).map(Ok),
         code if code == REFUSED.into() => Some(Err(String::from_utf8_lossy(&output.stderr).into())),
         _ => None,
     }

@@ -18,8 +18,9 @@
 //!
 //! Give the crate a module `platform` with a type `Native` that implements [`Platform`]. A trait can
 //! neither size a `static` from a call's arguments nor read a file at build time, so the module also
-//! has four macros: `graphics!(screen, ...)`, which gives the renderer, and `include_song!`,
-//! `include_sound!` and `include_mesh!`. `tinpan-game` picks one such module by a feature.
+//! has five macros: `graphics!(screen, ...)`, which gives the renderer, and `include_song!`,
+//! `include_sound!`, `include_mesh!` and `include_image!`. `tinpan-game` picks one such module by a
+//! feature.
 //!
 //! [`Frames`] calls the traits in this order:
 //!

@@ -5,9 +5,9 @@ use core::convert::Infallible;
 use embedded_graphics_core::pixelcolor::Rgb888;
 use embedded_graphics_core::prelude::*;
 use tinpan::chunky::{Area, Bytes, Chunky};
-use tinpan::fixed::{Fixed, Matrix, Real};
+use tinpan::fixed::{Fixed, Matrix, Real, Vector};
 use tinpan::raster::{Pipeline, Renderer, Restore, Stage, Surface};
-use tinpan::{Color, Graphics, Mesh, Scene, Scenery};
+use tinpan::{Backdrop, Color, Graphics, Image, Mesh, Scene, Scenery, Sprite, Sprites};
 
 /// The right to use a machine's display.
 pub trait Screen {
@@ -44,11 +44,7 @@ impl<P: Present> Present for &mut P {
 
 impl<D: Surface, S, P: Pipeline> Present for Renderer<'_, D, S, P> {
     fn present_after(&mut self, on_drawn: impl FnOnce()) {
-        let in_front = |_: &mut _| {
-            on_drawn();
-            Area::EMPTY
-        };
-        self.present_with(|_| Area::EMPTY, in_front);
+        self.present_after(on_drawn);
     }
 }
 
@@ -110,6 +106,22 @@ impl Scenery for NoRenderer {
     }
 
     fn draw_rectangle(&mut self, _: Area, _: u8) {}
+}
+
+impl Sprites for NoRenderer {
+    fn size(&self) -> [u16; 2] {
+        [0; 2]
+    }
+
+    fn put_sprite(&mut self, _: &Sprite, _: i16, _: i16) {}
+
+    fn put_box(&mut self, _: Area, _: Color, _: bool) {}
+
+    fn put_billboard(&mut self, _: &Sprite, _: Vector<Fixed>, _: Fixed) {}
+}
+
+impl Backdrop for NoRenderer {
+    fn set_backdrop(&mut self, _: &'static Image) {}
 }
 
 impl Present for NoRenderer {

@@ -47,14 +47,15 @@ pub mod prelude {
     pub use tinpan::chunky::{Area, Canvas, Indexed};
     pub use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
     pub use tinpan::tracker::Repeat;
+    pub use tinpan::{At, Image, Sprite, Sprites};
     pub use tinpan::{Clip, Pose, Socket};
     pub use tinpan::{Color, Graphics, Shading};
     pub use tinpan::{Deck, Effect, Event, Handle, LockedAudio, Pan, Ratio, Song, Sound, Volume};
     pub use tinpan_macros::entry;
 
     pub use crate::{
-        Atari, Colour, Key, audio, bitmap, display, graphics, include_mesh, include_song,
-        include_sound,
+        Atari, Colour, Key, audio, bitmap, display, graphics, include_image, include_mesh,
+        include_song, include_sound,
     };
 
     /// What [`include_mesh!`] gives.

@@ -15,7 +15,7 @@ pub use crate::include_song;
 #[cfg(feature = "ste")]
 pub use crate::include_sound;
 use crate::sound::{self, Audio};
-pub use crate::{__platform_graphics as graphics, include_mesh};
+pub use crate::{__platform_graphics as graphics, include_image, include_mesh};
 #[cfg(not(feature = "ste"))]
 pub use crate::{__platform_ym_song as include_song, __platform_ym_sound as include_sound};
 use crate::{

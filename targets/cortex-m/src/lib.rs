@@ -41,12 +41,13 @@ pub mod prelude {
     pub use tinpan::mixer::{Linear, Nearest};
     pub use tinpan::queue::{Queue, Receiver, Remote};
     pub use tinpan::tracker::Repeat;
+    pub use tinpan::{At, Image, Sprite, Sprites};
     pub use tinpan::{Clip, Pose, Socket};
     pub use tinpan::{Color, Graphics, Shading};
     pub use tinpan::{Effect, Handle, Hertz, Pan, Ratio, Song, Sound, Volume};
 
     pub use crate::mixer::{Mono, Stereo};
-    pub use crate::{Audio, audio, include_mesh, include_song, include_sound};
+    pub use crate::{Audio, audio, include_image, include_mesh, include_song, include_sound};
 
     /// What [`include_mesh!`] gives.
     pub type Mesh = tinpan::Mesh<'static, Fixed>;

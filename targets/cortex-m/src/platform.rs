@@ -12,7 +12,9 @@ use tinpan_platform::{self as api, InterruptAudio, Machine, NoBitmap, NoKeys, Pl
 
 use crate::mixer::{CortexM, Stereo};
 use crate::rt::{Stream, Timer};
-pub use crate::{__platform_graphics as graphics, include_mesh, include_song, include_sound};
+pub use crate::{
+    __platform_graphics as graphics, include_image, include_mesh, include_song, include_sound,
+};
 pub use cpu::*;
 
 const FRAMES: usize = RATE_HZ as usize * 16 / 1000;

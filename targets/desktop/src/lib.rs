@@ -60,6 +60,14 @@ macro_rules! include_mesh {
     };
 }
 
+/// Prepares a PNG at build time, as an [`Image`](tinpan::Image).
+#[macro_export]
+macro_rules! include_image {
+    ($($arguments:tt)*) => {
+        $crate::__for_screen!($($arguments)*)
+    };
+}
+
 #[cfg(any(feature = "gba", feature = "atari-st", feature = "atari-ste"))]
 #[doc(hidden)]
 #[macro_export]
@@ -84,24 +92,34 @@ macro_rules! __prepare {
     };
 }
 
-/// Defines the macro that prepares sound for one output. It is given a `$` to write that with.
-macro_rules! output {
-    ($d:tt $($output:tt)*) => {
+/// Defines the macros that prepare sound for one output and pictures for one screen. It is given a
+/// `$` to write them with.
+macro_rules! machine {
+    ($d:tt output $output:tt screen $screen:tt) => {
         #[doc(hidden)]
         #[macro_export]
         macro_rules! __for_output {
             ($d kind:ident, $d($d arguments:tt)*) => {
-                $crate::__macros::$d kind!($crate::tinpan, output($($output)*), $d($d arguments)*)
+                $crate::__macros::$d kind!($crate::tinpan, output $output, $d($d arguments)*)
+            };
+        }
+
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! __for_screen {
+            ($d($d arguments:tt)*) => {
+                $crate::__macros::image!($crate::tinpan, screen $screen, $d($d arguments)*)
             };
         }
     };
 }
 
 cfg_select! {
-    feature = "gba" => { output!($ mono, 18157); }
-    feature = "atari-st" => { output!($ mono, 8084); }
-    feature = "atari-ste" => { output!($ mono, 12517); }
-    feature = "symbian" => { output!($ stereo, 16000); }
-    feature = "cortex-m4" => { output!($ stereo, 32000); }
-    _ => { output!($ stereo, 44100); }
+    feature = "gba" => { machine!($ output(mono, 18157) screen(240, 160, 256, 5)); }
+    feature = "atari-st" => { machine!($ output(mono, 8084) screen(160, 100, 16, 4)); }
+    feature = "atari-ste" => { machine!($ output(mono, 12517) screen(160, 100, 16, 4)); }
+    feature = "symbian" => { machine!($ output(stereo, 16000) screen(176, 208, 256, 5)); }
+    feature = "cortex-m4" => { machine!($ output(stereo, 32000) screen(160, 128, 256, 8)); }
+    feature = "dreamcast" => { machine!($ output(stereo, 44100) screen(640, 480, 256, 8)); }
+    _ => { machine!($ output(stereo, 44100) screen(320, 240, 256, 8)); }
 }

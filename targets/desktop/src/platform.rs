@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use tinpan_platform::{self as api, KeyLatch, Machine, Platform};
 
 use crate::{Audio, HEIGHT, Renderer, Screen, Speakers, Stage, WIDTH, host};
-pub use crate::{graphics, include_mesh, include_song, include_sound};
+pub use crate::{graphics, include_image, include_mesh, include_song, include_sound};
 
 /// The cycles that a second is counted as. Every frame rate divides it.
 const CLOCK_HZ: u32 = 120_000_000;

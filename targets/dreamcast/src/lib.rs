@@ -49,6 +49,7 @@ pub type Mesh<'a> = tinpan::Mesh<'a, f32>;
 pub mod prelude {
     pub use tinpan::fixed::{Angle, Matrix, Real, Vector};
     pub use tinpan::tracker::Repeat;
+    pub use tinpan::{At, Image, Sprite, Sprites};
     pub use tinpan::{Clip, Pose, Socket};
     pub use tinpan::{
         Color, Deck, Effect, Event, Graphics, Handle, Pan, Ratio, Song, Sound, Volume,
@@ -56,7 +57,7 @@ pub mod prelude {
     pub use tinpan_macros::entry;
 
     pub use crate::{Dreamcast, Key, Mesh};
-    pub use crate::{audio, graphics, include_mesh, include_song, include_sound};
+    pub use crate::{audio, graphics, include_image, include_mesh, include_song, include_sound};
 }
 
 #[doc(hidden)]
@@ -126,5 +127,14 @@ macro_rules! include_mesh {
         $crate::__macros::mesh!(
             $crate::tinpan, f32, 45_000, 45_000, $path, strip_order = true $(, $option = $value)*
         )
+    };
+}
+
+/// Prepares a PNG at build time, as an [`Image`](tinpan::Image). The path starts at the folder of
+/// the crate's `Cargo.toml`. Options such as `frame = (16, 16)` may follow it.
+#[macro_export]
+macro_rules! include_image {
+    ($($arguments:tt)*) => {
+        $crate::__macros::image!($crate::tinpan, screen(640, 480, 0, 8), $($arguments)*)
     };
 }

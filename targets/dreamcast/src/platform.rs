@@ -8,7 +8,9 @@ use tinpan::{Event, Graphics};
 use tinpan_platform::interrupt::{self, Output};
 use tinpan_platform::{self as api, InterruptAudio, KeyLatch, Machine, Platform, Present};
 
-pub use crate::{__platform_graphics as graphics, include_mesh, include_song, include_sound};
+pub use crate::{
+    __platform_graphics as graphics, include_image, include_mesh, include_song, include_sound,
+};
 use crate::{Aica, Audio, AudioMemory, BackdropMemory, Bitmap, DefaultKernel, Dreamcast, Key};
 use crate::{CLOCK_HZ, FRAME_CYCLES, PowerVr, Screen, Stage, Stopwatch, VBlank};
 use crate::{keys, stopwatch, vblank};

@@ -31,12 +31,15 @@ pub use vblank::VBlank;
 pub mod prelude {
     pub use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
     pub use tinpan::tracker::Repeat;
+    pub use tinpan::{At, Image, Sprite, Sprites};
     pub use tinpan::{Clip, Pose, Socket};
     pub use tinpan::{Color, Graphics, Shading};
     pub use tinpan::{Deck, Effect, Event, Handle, Pan, Ratio, Song, Sound, Volume};
     pub use tinpan_macros::entry;
 
-    pub use crate::{Gba, Key, audio, graphics, include_mesh, include_song, include_sound};
+    pub use crate::{
+        Gba, Key, audio, graphics, include_image, include_mesh, include_song, include_sound,
+    };
 
     /// What [`include_mesh!`] gives.
     pub type Mesh = tinpan::Mesh<'static, tinpan::vertex::Short>;

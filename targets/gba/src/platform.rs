@@ -12,7 +12,7 @@ use crate::graphics::{Renderer, Stage};
 use crate::registers::KEYINPUT;
 use crate::{Audio, AudioMemory, Bitmap, CLOCK_HZ, FRAME_CYCLES, Gba, Key, Rate};
 use crate::{DirectSound, Screen, Stopwatch, VBlank};
-pub use crate::{graphics, include_mesh, include_song, include_sound};
+pub use crate::{graphics, include_image, include_mesh, include_song, include_sound};
 
 const RATE: Rate = Rate::Hz18157;
 

@@ -15,7 +15,7 @@ use crate::phone::{
 };
 use crate::player::BUFFER_FRAMES;
 use crate::{Audio, AudioMemory, Key, Phone, Scheduling};
-pub use crate::{graphics, include_mesh, include_song, include_sound};
+pub use crate::{graphics, include_image, include_mesh, include_song, include_sound};
 
 const RATE: Rate = Rate::Hz16000;
 

@@ -15,7 +15,7 @@ use crate::stored;
 
 #[derive(Args)]
 pub struct Options {
-    /// A song, a sound or a mesh
+    /// A song, a sound, a mesh or a picture
     file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -112,7 +112,7 @@ fn needs(asset: &Asset, path: &Path) -> Result<Vec<Need>> {
     let deep = match asset {
         Asset::Song(deep) => deep,
         Asset::Sound(sound) => return Ok(targets.map(|it| sound_need(sound, it)).collect()),
-        Asset::Mesh(_) => return Ok(Vec::new()),
+        Asset::Mesh(_) | Asset::Picture(_) => return Ok(Vec::new()),
     };
     // Machines that store a song alike share one preparation.
     let mut sizes = HashMap::from([((Depth::Sixteen, None), deep.song().as_bytes().len())]);
@@ -167,6 +167,12 @@ fn facts(asset: &Asset) -> Vec<(&'static str, Value)> {
             ),
             ("channels", json!(sound.channels())),
             ("duration_s", json!(sound.duration_s())),
+        ]),
+        Asset::Picture(picture) => facts.extend([
+            ("width", json!(picture.width)),
+            ("height", json!(picture.height)),
+            ("colors", json!(picture.colors())),
+            ("transparent", json!(picture.has_transparency())),
         ]),
         Asset::Mesh(file) => {
             let prepared = file.prepare(&MeshOptions::default()).ok();

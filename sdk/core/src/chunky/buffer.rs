@@ -177,6 +177,11 @@ impl<F: Format> Canvas for Chunky<'_, F> {
         }
     }
 
+    #[inline]
+    fn index_at(&self, x: usize, y: usize) -> Option<u8> {
+        self.pixel(x, y)
+    }
+
     #[inline(always)]
     fn shade_span(&mut self, y: usize, columns: Range<usize>, mut first: i32, step: i32) {
         if y < self.height() {

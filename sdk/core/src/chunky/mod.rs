@@ -84,6 +84,12 @@ pub trait Canvas {
         }
     }
 
+    /// The palette index at (`x`, `y`), if that is on a canvas that can be read.
+    #[inline]
+    fn index_at(&self, _x: usize, _y: usize) -> Option<u8> {
+        None
+    }
+
     /// Fills a rectangle.
     #[inline]
     fn fill_area(&mut self, area: Area, ink: Self::Ink) {

@@ -25,6 +25,9 @@
 //! ```
 
 mod arithmetic;
+mod backdrop;
+mod billboards;
+mod blit;
 mod clip;
 mod depth;
 mod face;
@@ -37,7 +40,9 @@ mod placement;
 mod point;
 mod quad;
 mod queue;
+mod record;
 mod renderer;
+mod sprites;
 mod stage;
 mod surface;
 mod texture;
@@ -45,6 +50,7 @@ mod view;
 mod workspace;
 
 pub use arithmetic::{DISTANCE_RECIPROCALS, HEIGHT_RECIPROCALS, ROOT_RECIPROCALS};
+pub use blit::{Blit, Sampling};
 pub use clip::{Outline, Plane};
 pub use face::{Assembly, Face, GROUND_DEPTH, Progress};
 pub use frame::Frame;

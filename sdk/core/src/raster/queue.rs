@@ -1,15 +1,17 @@
-//! The faces and rectangles of one frame, and what happens when they do not fit.
+//! The faces and records of one frame, and what happens when they do not fit.
 
+use core::ops::Range;
+
+use super::Face;
+use super::record::Record;
 use super::texture::records::{FREE, companion};
-use super::{Corner, Face};
 use crate::Shortage;
-use crate::chunky::Area;
 
 /// The room that every queue has beyond what was asked for, so that a program need not count its
 /// rectangles or the pieces of clipped polygons.
 pub(super) const SPARE: usize = 64;
 
-/// Faces fill the memory from its start, and records from its end: rectangles, and what
+/// Faces fill the memory from its start, and records from its end: rectangles, sprites, and what
 /// textured faces link.
 #[derive(Debug)]
 pub(super) struct Queue<'m> {
@@ -18,6 +20,8 @@ pub(super) struct Queue<'m> {
     pub corner_depths: &'m mut [[u16; 4]],
     pub count: usize,
     records: usize,
+    /// From the end, the records from the first rectangle or sprite to the last.
+    drawn: Range<usize>,
     /// The link of a record whose face was dropped, which links the next such one, or 0.
     free: u16,
     /// The memory is full, and the faces are a heap with the farthest first.
@@ -33,7 +37,18 @@ impl<'m> Queue<'m> {
     pub fn new(memory: &'m mut [Face]) -> Self {
         let (count, records, corner_depths, shortage) = (0, 0, &mut [], None);
         let (free, is_heap, lost, lost_records) = (0, false, 0, 0);
-        Self { memory, corner_depths, count, records, free, is_heap, lost, lost_records, shortage }
+        Self {
+            memory,
+            corner_depths,
+            count,
+            records,
+            drawn: 0..0,
+            free,
+            is_heap,
+            lost,
+            lost_records,
+            shortage,
+        }
     }
 
     pub fn capacity(&self) -> usize {
@@ -133,22 +148,33 @@ impl<'m> Queue<'m> {
         }
     }
 
-    /// Adds a rectangle. If there is no room, the farthest face goes.
-    pub fn push_rectangle(&mut self, area: Area, index: u8) {
-        let Some(record) = self.record(0) else { return };
-        record.spare = 0;
-        record.quad.0[0] = Corner { x: area.left as i16, y: area.top as i16 };
-        record.quad.0[1] = Corner { x: area.right as i16, y: area.bottom as i16 };
-        record.slot = index;
+    /// Takes the place of a rectangle or a sprite. If there is no room, the farthest face goes.
+    #[inline(always)]
+    pub fn push_record(&mut self) -> Option<&mut Record> {
+        if self.count + self.records < self.memory.len() {
+            self.records += 1;
+        } else {
+            self.record(0)?;
+        }
+        if self.drawn.end == 0 {
+            self.drawn.start = self.records - 1;
+        }
+        self.drawn.end = self.records;
+        let place = self.memory.len() - self.records;
+        Record::all(self.memory).get_mut(place)
     }
 
-    /// In the order in which they came.
-    pub fn rectangles(&self) -> impl Iterator<Item = (Area, u8)> {
-        self.records().iter().rev().filter(|record| record.spare == 0).map(|record| {
-            let [first, last, ..] = record.quad.0;
-            let [left, top, right, bottom] = [first.x, first.y, last.x, last.y].map(|it| it as u16);
-            (Area { left, top, right, bottom }, record.slot)
-        })
+    /// The rectangles and sprites from the newest, with any other records that are between them.
+    #[inline(always)]
+    pub fn drawn(&mut self) -> &mut [Record] {
+        let end = self.memory.len();
+        Record::all(&mut self.memory[end - self.drawn.end..end - self.drawn.start])
+    }
+
+    /// Counts something that is left out.
+    pub fn lose<T>(&mut self) -> Option<T> {
+        self.lost = self.lost.saturating_add(1);
+        None
     }
 
     /// Starts an empty frame, and reports what the last one lost.
@@ -164,6 +190,7 @@ impl<'m> Queue<'m> {
             (self.free, self.lost_records) = (0, 0);
         }
         (self.count, self.records, self.is_heap, self.lost) = (0, 0, false, 0);
+        self.drawn = 0..0;
     }
 
     /// All that was ever left out.

@@ -1,7 +1,10 @@
 //! From meshes to a picture.
 
 use core::marker::PhantomData;
+use core::ops::Range;
 
+use super::billboards::FillBuckets;
+use super::sprites::Scaled;
 use super::workspace::Setting;
 use super::*;
 use crate::chunky::{Area, Canvas};
@@ -12,7 +15,20 @@ use crate::{Graphics, Mesh, Scene, Shortage};
 /// Fills through a depth buffer. It is a pointer so that only programs that have one link it.
 type DepthFill<D> = fn(Batch, &[[u16; 4]], &mut [u16], &mut D);
 
-/// [`Graphics`] in software, on the surface `D`, for meshes of the fixed-point scalar `S`, with the
+/// The steps of a frame that only some programs need. Each is set by the first call that needs it,
+/// so a program links no others.
+#[derive(Debug)]
+pub(super) struct Steps<R, D> {
+    meshes: Option<fn(&mut R)>,
+    bound: Option<fn(&[Face]) -> Area>,
+    pub pictures: Option<fn(&mut R) -> Area>,
+    pub scaled: Scaled<D>,
+    pub billboards: Option<fn(&mut R) -> Area>,
+    /// Fills a layer's buckets with its billboards among them.
+    pub cut: Option<fn(&mut R, i32, usize, FillBuckets<R>)>,
+}
+
+/// [`Graphics`] and [`Sprites`](crate::Sprites) in software, on the surface `D`, for meshes of the fixed-point scalar `S`, with the
 /// inner loops `P`.
 #[derive(Debug)]
 pub struct Renderer<'m, D, S, P = Portable<S>> {
@@ -22,10 +38,18 @@ pub struct Renderer<'m, D, S, P = Portable<S>> {
     has_fog: bool,
     /// No face of this frame is in a lower layer.
     lowest_layer: i8,
+    /// Some record of this frame is behind the meshes.
+    pub(super) has_behind: bool,
+    /// The frames in a row, up to 2, that left the canvas clear and showed only objects.
+    clear_frames: u8,
+    /// While a frame is filled, the link of the billboard that comes next.
+    pub(super) next_billboard: u16,
+    pub(super) size: [u16; 2],
+    pub(super) steps: Steps<Self, D>,
     pub(super) frame: &'m mut Frame<'m>,
-    setting: &'m mut Setting,
+    pub(super) setting: &'m mut Setting,
     depth_buffer: Option<(&'m mut [u16], DepthFill<D>)>,
-    surface: D,
+    pub(super) surface: D,
     pipeline: PhantomData<(S, P)>,
 }
 
@@ -52,6 +76,18 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
             is_stale: true,
             has_fog: false,
             lowest_layer: 0,
+            has_behind: false,
+            clear_frames: 0,
+            next_billboard: 0,
+            size: [surface.canvas().width() as u16, surface.canvas().height() as u16],
+            steps: Steps {
+                meshes: None,
+                bound: None,
+                pictures: None,
+                scaled: None,
+                billboards: None,
+                cut: None,
+            },
             frame: scratch.open(memory, viewport, D::COLORS),
             setting,
             depth_buffer: None,
@@ -62,6 +98,7 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
 
     /// The surface.
     pub fn surface(&mut self) -> &mut D {
+        self.clear_frames = 0;
         &mut self.surface
     }
 
@@ -115,7 +152,7 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
         behind: impl FnOnce(&mut D::Canvas) -> Area,
         in_front: impl FnOnce(&mut D::Canvas) -> Area,
     ) {
-        self.surface.clear();
+        self.surface().clear();
         let meshes = if D::TRACKS_AREA { self.covered_area() } else { Area::ALL };
         let drawn = behind(self.surface.canvas()).union(meshes);
         let drawn = drawn.union(self.fill_frame());
@@ -123,47 +160,94 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
         self.surface.show(drawn);
     }
 
-    pub(super) fn whole(&mut self) -> Area {
-        let canvas = self.surface.canvas();
-        Area::new(0, 0, canvas.width() as u16, canvas.height() as u16)
+    /// [`present`](Graphics::present), which calls `on_drawn` between drawing the picture and
+    /// showing it.
+    pub fn present_after(&mut self, on_drawn: impl FnOnce()) {
+        if !D::HAS_OBJECTS || self.clear_frames < 2 {
+            self.surface.clear();
+        }
+        let meshes = match self.queued() {
+            0 => Area::EMPTY,
+            _ if D::TRACKS_AREA => self.covered_area(),
+            _ => self.whole(),
+        };
+        let drawn = meshes.union(self.fill_frame());
+        if D::HAS_OBJECTS {
+            self.clear_frames = if drawn.is_empty() { 2.min(self.clear_frames + 1) } else { 0 };
+        }
+        on_drawn();
+        self.surface.show(drawn);
+    }
+
+    pub(super) fn whole(&self) -> Area {
+        Area::new(0, 0, self.size[0], self.size[1])
     }
 
     /// An area of the screen that holds every queued face.
     pub(super) fn covered_area(&mut self) -> Area {
-        P::bound(self.frame.queue.faces().0).intersection(self.whole())
+        let Some(bound) = self.steps.bound else { return Area::EMPTY };
+        bound(self.frame.queue.faces().0).intersection(self.whole())
     }
 
-    /// Draws what is queued, and empties the queue. It gives the area of the rectangles.
+    /// Draws what is queued, and empties the queue. It gives the area of all but the faces.
     #[inline(never)]
     pub(super) fn fill_frame(&mut self) -> Area {
-        let Frame { scratch, queue, palette, .. } = &mut *self.frame;
-        palette.prepare(self.setting.scene.background, self.has_fog, &mut self.surface);
+        let mut covered = Area::EMPTY;
+        if let Some(fill) = self.steps.pictures {
+            covered = fill(self);
+        } else {
+            self.fill_meshes();
+            for record in self.frame.queue.drawn().iter().rev().filter(|record| record.is_drawn()) {
+                self.surface.fill_rectangle(record.rectangle(), record.color);
+                covered = covered.union(record.rectangle());
+            }
+        }
+        self.frame.queue.clear();
+        covered.intersection(self.whole())
+    }
+
+    #[inline(always)]
+    pub(super) fn fill_meshes(&mut self) {
+        let background = self.setting.scene.background;
+        match self.steps.meshes {
+            Some(fill) => fill(self),
+            None => self.frame.palette.prepare_background(background, &mut self.surface),
+        }
+    }
+
+    fn fill_layers(&mut self) {
+        self.frame.palette.prepare(self.setting.scene.background, self.has_fog, &mut self.surface);
         self.has_fog &= self.setting.scene.fog.is_some();
         let mut layer = core::mem::replace(&mut self.lowest_layer, self.setting.scene.layer).into();
         while layer < Sorted::NO_LAYER {
-            let (faces, corner_depths, records) = queue.faces();
-            let sorted = P::sort(faces, layer, &mut scratch.buckets);
-            let paints = Paints { palette, records };
-            let batch = Batch { faces, buckets: &mut scratch.buckets[..sorted.buckets], paints };
-            match &mut self.depth_buffer {
-                Some((buffer, fill)) => fill(batch, corner_depths, buffer, &mut self.surface),
-                None => P::fill(batch, &mut self.surface),
+            let Frame { scratch, queue, .. } = &mut *self.frame;
+            let sorted = P::sort(queue.faces().0, layer, &mut scratch.buckets);
+            match self.steps.cut {
+                Some(cut) => cut(self, layer, sorted.buckets, Self::fill_buckets),
+                None => self.fill_buckets(0..sorted.buckets),
             }
             layer = sorted.next_layer;
         }
-        palette.finish(&mut self.surface);
-        let mut covered = Area::EMPTY;
-        for (area, index) in queue.rectangles() {
-            self.surface.fill_rectangle(area, index);
-            covered = covered.union(area);
+        self.frame.palette.finish(&mut self.surface);
+    }
+
+    #[inline(never)]
+    fn fill_buckets(&mut self, buckets: Range<usize>) {
+        let Frame { scratch, queue, palette, .. } = &mut *self.frame;
+        let (faces, corner_depths, records) = queue.faces();
+        let paints = Paints { palette, records };
+        let batch = Batch { faces, buckets: &mut scratch.buckets[buckets], paints };
+        match &mut self.depth_buffer {
+            Some((buffer, fill)) => fill(batch, corner_depths, buffer, &mut self.surface),
+            None => P::fill(batch, &mut self.surface),
         }
-        queue.clear();
-        covered.intersection(self.whole())
     }
 
     /// Brings the view up to date with the scene.
     #[inline(never)]
     fn follow_scene(&mut self) {
+        self.steps.meshes = Some(Self::fill_layers);
+        self.steps.bound = Some(P::bound);
         let (scene, frame) = (&self.setting.scene, &mut *self.frame);
         let (view, zoom) = (scene.camera.view(), scene.camera.lens().rows[1][1]);
         if !self.setting.aimed.as_ref().is_some_and(|known| known.0 == *view && known.1 == zoom) {
@@ -220,7 +304,7 @@ impl<D: Surface, S: Scalar<Real = Fixed>, P: Pipeline> Graphics for Renderer<'_,
     }
 
     fn present(&mut self) {
-        self.present_with(|_| Area::EMPTY, |_| Area::EMPTY);
+        self.present_after(|| {});
     }
 
     fn shortage(&self) -> Option<Shortage> {

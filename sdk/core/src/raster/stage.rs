@@ -2,9 +2,11 @@
 
 use core::mem::MaybeUninit;
 
+use super::backdrop::Picture;
 use super::{Pipeline, Renderer, Surface};
 use crate::chunky::{Area, Chunky, Format};
-use crate::fixed::{Fixed, Matrix};
+use crate::fixed::{Fixed, Matrix, Vector};
+use crate::image::{Mask, Sprite, Sprites};
 use crate::vertex::{Portable, Scalar};
 use crate::{Color, Graphics, Mesh, Scene, Scenery, Shortage};
 
@@ -26,7 +28,7 @@ pub trait Restore: Surface {
     }
 }
 
-/// What one picture has over the backdrop: its meshes, and its rectangles.
+/// What one picture has over the backdrop: its meshes, and all else.
 type Covered = [Area; 2];
 
 /// A [`Renderer`] with [`Scenery`].
@@ -46,8 +48,10 @@ type Covered = [Area; 2];
 /// assert_eq!(stage.renderer().surface().canvas.pixel(9, 7), Some(1));
 /// ```
 pub struct Stage<'m, D: Surface, S, P = Portable<S>> {
-    renderer: Renderer<'m, D, S, P>,
-    backdrop: D::Canvas,
+    pub(super) renderer: Renderer<'m, D, S, P>,
+    pub(super) backdrop: D::Canvas,
+    /// What the backdrop was made from, if from an image.
+    pub(super) picture: Option<Picture<Self>>,
     is_painted: bool,
     /// By the last picture, and by the one before.
     covered: [Covered; 2],
@@ -67,6 +71,7 @@ impl<'m, 'c, F: Format, D: Restore<Canvas = Chunky<'c, F>>, S, P: Pipeline> Stag
         Self {
             renderer,
             backdrop: Chunky::new(memory, all.right, all.bottom),
+            picture: None,
             is_painted: false,
             covered: [[all, Area::EMPTY]; 2],
         }
@@ -79,16 +84,23 @@ impl<'m, D: Restore, S, P: Pipeline> Stage<'m, D, S, P> {
         &mut self.renderer
     }
 
+    /// Has all of a backdrop that has changed shown.
+    pub(super) fn take_up_backdrop(&mut self) {
+        let whole = self.renderer.whole();
+        self.is_painted = true;
+        self.covered.iter_mut().for_each(|[meshes, _]| *meshes = whole);
+        self.renderer.surface().inspect(&self.backdrop);
+    }
+
     /// [`present`](Graphics::present), which calls `on_drawn` between drawing the picture and
     /// showing it.
     pub fn present_after(&mut self, on_drawn: impl FnOnce()) {
         if !self.is_painted {
             // Clearing is faster than copying a backdrop of zeros.
-            let in_front = |_: &mut _| {
-                on_drawn();
-                Area::EMPTY
-            };
-            return self.renderer.present_with(|_| Area::EMPTY, in_front);
+            return self.renderer.present_after(on_drawn);
+        }
+        if let Some(refresh) = self.picture.as_ref().map(|picture| picture.refresh) {
+            refresh(self);
         }
         for area in self.covered[D::PAGES - 1] {
             if !area.is_empty() {
@@ -137,15 +149,43 @@ impl<D: Restore, S: Scalar<Real = Fixed>, P: Pipeline> Scenery for Stage<'_, D, 
     }
 
     fn paint_backdrop<R>(&mut self, paint: impl FnOnce(&mut D::Canvas) -> R) -> R {
-        let whole = self.renderer.whole();
-        self.is_painted = true;
-        self.covered.iter_mut().for_each(|[meshes, _]| *meshes = whole);
+        self.picture.iter_mut().for_each(|picture| picture.is_painted_over = true);
         let result = paint(&mut self.backdrop);
-        self.renderer.surface().inspect(&self.backdrop);
+        self.take_up_backdrop();
         result
     }
 
     fn draw_rectangle(&mut self, area: Area, index: u8) {
-        self.renderer.frame.queue.push_rectangle(area, index);
+        if let Some(record) = self.renderer.frame.queue.push_record() {
+            record.set_rectangle(area, 0, index);
+        }
+    }
+}
+
+impl<D: Restore, S: Scalar<Real = Fixed>, P: Pipeline> Sprites for Stage<'_, D, S, P> {
+    #[inline]
+    fn size(&self) -> [u16; 2] {
+        self.renderer.size()
+    }
+
+    #[inline]
+    fn put_sprite(&mut self, sprite: &Sprite, x: i16, y: i16) {
+        self.renderer.put_sprite(sprite, x, y);
+    }
+
+    fn put_row(&mut self, sprite: &Sprite, frames: &[u8], x: i16, y: i16) {
+        self.renderer.put_row(sprite, frames, x, y);
+    }
+
+    fn put_box(&mut self, area: Area, color: Color, is_behind: bool) {
+        self.renderer.put_box(area, color, is_behind);
+    }
+
+    fn put_mask(&mut self, mask: &Mask, color: Color, is_behind: bool) {
+        self.renderer.put_mask(mask, color, is_behind);
+    }
+
+    fn put_billboard(&mut self, sprite: &Sprite, foot: Vector<Fixed>, height: Fixed) {
+        self.renderer.put_billboard(sprite, foot, height);
     }
 }

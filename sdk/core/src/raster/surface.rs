@@ -1,6 +1,6 @@
 //! The boundary between the renderer and a machine's screen.
 
-use super::{Batch, Brush, Quad, Restore};
+use super::{Batch, Blit, Brush, Quad, Restore};
 use crate::chunky::{Area, Canvas, Chunky, Format};
 use crate::fixed::{Fixed, Real};
 use crate::{Color, Shading};
@@ -16,6 +16,9 @@ pub trait Surface {
     const SHADING: Shading = Shading::Gouraud;
     /// Whether [`show`](Self::show) gains from knowing what was drawn on.
     const TRACKS_AREA: bool = false;
+    /// Whether the machine has *objects*: sprites that its hardware shows in front of the picture.
+    /// Such a surface has at most two pictures that take turns.
+    const HAS_OBJECTS: bool = false;
 
     /// The picture to draw on.
     fn canvas(&mut self) -> &mut Self::Canvas;
@@ -65,6 +68,38 @@ pub trait Surface {
     fn fill_rectangle(&mut self, area: Area, index: u8) {
         let canvas = self.canvas();
         canvas.fill_area(area, canvas.ink(index));
+    }
+
+    /// [`Blit::draw`], for a sprite of which some part is on the screen.
+    #[inline]
+    fn blit(&mut self, blit: &Blit) {
+        blit.draw(self.canvas());
+    }
+
+    /// [`blit`](Self::blit) for [each in a row](Blit::each_in_row), such as the letters of a line.
+    #[inline]
+    fn blit_row(&mut self, sheet: &Blit, frames: &[u8]) {
+        let width = self.canvas().width() as u16;
+        sheet.each_in_row(frames, width, |blit| self.blit(blit));
+    }
+
+    /// [`Blit::draw_scaled`].
+    #[inline]
+    fn blit_scaled(&mut self, blit: &Blit, size: [u16; 2]) {
+        blit.draw_scaled(self.canvas(), size);
+    }
+
+    /// Shows a sprite with the next picture as an [object](Self::HAS_OBJECTS), behind the objects
+    /// so far, and tells whether it could. It must look as [`blit`](Self::blit) would make it.
+    #[inline]
+    fn show_object(&mut self, _blit: &Blit) -> bool {
+        false
+    }
+
+    /// [`show_object`](Self::show_object) for all of a row, or for none.
+    #[inline]
+    fn show_object_row(&mut self, _sheet: &Blit, _frames: &[u8]) -> bool {
+        false
     }
 
     /// Sets an entry of the palette, from the next picture that is shown.

@@ -11,7 +11,7 @@ use crate::fixed::{Fixed, Matrix};
 use crate::vertex::{Lighting, Viewport};
 
 /// The memory in which a [`Renderer`](super::Renderer) gathers a frame: 28 bytes for each of
-/// `TRIANGLES` faces that are in view and face the viewer, and 10 KB. A quad counts as one face.
+/// `TRIANGLES` faces that are in view and face the viewer, and 15 KB. A quad counts as one face.
 ///
 /// `VERTICES` has no effect, as a mesh of any size is drawn in the same memory.
 #[derive(Debug)]
@@ -116,7 +116,7 @@ impl<const TRIANGLES: usize> Store<TRIANGLES> {
         scene: Scene<Fixed>,
     ) -> (&mut Setting, (&mut PaletteMemory, &mut [Face])) {
         let setting = self.setting.write(Setting { scene, aimed: None, lit: None });
-        // SAFETY: both hold only integers, for which zeros are valid, and the two arrays of
+        // SAFETY: both hold only integers and optional references, for which zeros are valid, and the two arrays of
         // `Faces` lie end to end.
         unsafe {
             self.palette.as_mut_ptr().write_bytes(0, 1);

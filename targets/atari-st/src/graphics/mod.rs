@@ -70,6 +70,15 @@ macro_rules! include_mesh {
     };
 }
 
+/// Prepares a PNG at build time, as an [`Image`](tinpan::Image). The path starts at the folder of
+/// the crate's `Cargo.toml`. Options such as `frame = (16, 16)` may follow it.
+#[macro_export]
+macro_rules! include_image {
+    ($($arguments:tt)*) => {
+        $crate::__macros::image!($crate::tinpan, screen(160, 100, 16, 4), $($arguments)*)
+    };
+}
+
 /// A [`Display`] as the renderer's surface. It clears and converts only what was drawn on.
 pub struct Pictures {
     display: Display,

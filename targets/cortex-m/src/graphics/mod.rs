@@ -143,3 +143,12 @@ macro_rules! include_mesh {
         $crate::__macros::mesh!($crate::tinpan, Fixed, 65535, 65535, $($arguments)*)
     };
 }
+
+/// Prepares a PNG at build time, as an [`Image`](tinpan::Image). The path starts at the folder of
+/// the crate's `Cargo.toml`. Options such as `frame = (16, 16)` may follow it.
+#[macro_export]
+macro_rules! include_image {
+    ($($arguments:tt)*) => {
+        $crate::__macros::image!($crate::tinpan, screen(160, 128, 256, 8), $($arguments)*)
+    };
+}

@@ -57,3 +57,12 @@ macro_rules! include_mesh {
         $crate::__macros::mesh!($crate::tinpan, Short, 6144, 12288, $($arguments)*)
     };
 }
+
+/// Prepares a PNG at build time, as an [`Image`](tinpan::Image). The path starts at the folder of
+/// the crate's `Cargo.toml`. Options such as `frame = (16, 16)` may follow it.
+#[macro_export]
+macro_rules! include_image {
+    ($($arguments:tt)*) => {
+        $crate::__macros::image!($crate::tinpan, screen(240, 160, 256, 5), $($arguments)*)
+    };
+}

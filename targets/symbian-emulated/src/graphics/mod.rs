@@ -65,3 +65,12 @@ macro_rules! include_mesh {
         $crate::__macros::mesh!($crate::tinpan, Fixed, 16384, 32768, $($arguments)*)
     };
 }
+
+/// Prepares a PNG at build time, as an [`Image`](tinpan::Image). The path starts at the folder of
+/// the crate's `Cargo.toml`. Options such as `frame = (16, 16)` may follow it.
+#[macro_export]
+macro_rules! include_image {
+    ($($arguments:tt)*) => {
+        $crate::__macros::image!($crate::tinpan, screen(176, 208, 256, 5), $($arguments)*)
+    };
+}

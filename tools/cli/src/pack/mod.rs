@@ -218,6 +218,7 @@ fn prepare(asset: &Asset, path: &Path, options: &Options) -> Result<Prepared> {
                 None => file.prepare_for(depth, target.sound.stored_rate_hz())?,
             })?)
         }
+        Asset::Picture(_) => anyhow::bail!("this is a picture, and the C API draws none"),
         Asset::Mesh(file) => {
             crate::view::warn_of_materials(file, path);
             let mesh =

@@ -20,6 +20,8 @@ const NEAR: u16 = 36;
 pub struct Point([i8; 3]);
 
 impl Point {
+    pub const ZERO: Self = Self([0; 3]);
+
     pub fn of(color: Color) -> Self {
         let [red, green, blue] = color.channels().map(i16::from);
         Self([
@@ -38,6 +40,16 @@ impl Point {
         };
         square(0) + square(1) + square(2)
     }
+
+    /// That distance, if it is below `limit`. Brightness alone tells for most.
+    #[inline(always)]
+    pub fn distance_below(self, other: Self, limit: u16) -> Option<u16> {
+        let brighter = i16::from(self.0[0]) - i16::from(other.0[0]);
+        if (brighter * brighter) as u16 >= limit {
+            return None;
+        }
+        Some(self.distance(other)).filter(|&distance| distance < limit)
+    }
 }
 
 /// The entries of the palette, and which of them meshes may use.
@@ -45,6 +57,8 @@ impl Point {
 pub struct Matcher {
     pub entries: [Color; 256],
     usable: Range<u16>,
+    /// The entries of pictures, which are usable too.
+    pub shared: Range<u16>,
     /// Whether index 0 is usable too. In fog it always is.
     has_background: bool,
     /// How far from an entry the worst served colour is.
@@ -59,6 +73,7 @@ impl Matcher {
         Self {
             entries: [Color(0); _],
             usable: 0..0,
+            shared: 0..0,
             has_background: false,
             worst: 0,
             points: [Point([0; 3]); _],
@@ -93,7 +108,7 @@ impl Matcher {
             }
         }
         for index in self.indices(false) {
-            if index >= first_free {
+            if (first_free..usable.end).contains(&index) {
                 let mut worst = (0, Color::BLACK, 0);
                 for (shades, &color) in shades.iter().zip(colors) {
                     for (light, &(_, distance)) in shades.iter().enumerate() {
@@ -116,12 +131,14 @@ impl Matcher {
             self.points[a] = Point::of(self.entries[a]);
             for b in 0..a {
                 self.distances[a][b] = self.points[a].distance(self.points[b]);
+                self.distances[b][a] = self.distances[a][b];
             }
         }
     }
 
     fn indices(&self, in_fog: bool) -> impl Iterator<Item = u16> + use<> {
-        (self.has_background || in_fog).then_some(0).into_iter().chain(self.usable.clone())
+        let background = (self.has_background || in_fog).then_some(0);
+        background.into_iter().chain(self.shared.clone()).chain(self.usable.clone())
     }
 
     /// The index of the entry that is nearest to `color`.

@@ -6,10 +6,14 @@
 //! While there are entries enough, each slot has a [ramp](ramps) of its own. A large palette with
 //! many colours in fog is a [pool] instead. Otherwise the entries are chosen for all slots together,
 //! and inks are [matched](matching) to them. A frame that brings no new colour changes none.
+//!
+//! [Pictures](pictures) are not lit. They take entries from the top down, and meshes have the rest.
 
 mod matching;
+mod pictures;
 mod pool;
 mod ramps;
+mod sharing;
 mod slots;
 #[cfg(test)]
 mod tests;
@@ -20,6 +24,7 @@ use core::cell::Cell;
 use super::Surface;
 use crate::Color;
 use matching::{Matcher, PAIRED_ENTRIES};
+pub use pictures::Pictures;
 use pool::Pool;
 use ramps::Ramps;
 use slots::{MOST_SLOTS, Slots};
@@ -60,12 +65,19 @@ pub struct PaletteMemory {
     colors: [Color; MOST_SLOTS],
     matcher: Matcher,
     pooled: [u16; 256],
+    pictures: Pictures,
 }
 
 impl PaletteMemory {
     /// All zeros.
     pub const fn new() -> Self {
-        Self { inks: [0; _], colors: [Color(0); _], matcher: Matcher::new(), pooled: [0; _] }
+        Self {
+            inks: [0; _],
+            colors: [Color(0); _],
+            matcher: Matcher::new(),
+            pooled: [0; _],
+            pictures: Pictures::new(),
+        }
     }
 }
 
@@ -96,10 +108,13 @@ pub struct Palette<'m> {
     is_shown: bool,
     size: u16,
     reserved: u16,
+    /// The entries at the top that pictures have.
+    taken: u16,
     slots: Slots<'m>,
     inks: &'m [Cell<u8>; MATCHED_SLOTS * SLOT_INKS],
     matcher: &'m mut Matcher,
     pool: Pool<'m>,
+    pub(super) pictures: &'m mut Pictures,
 }
 
 impl<'m> Palette<'m> {
@@ -122,10 +137,12 @@ impl<'m> Palette<'m> {
             is_shown: false,
             size: colors.clamp(2, 256) as u16,
             reserved: 0,
+            taken: 0,
             slots: Slots::new(&mut memory.colors),
             inks: Cell::from_mut(&mut memory.inks).as_array_of_cells(),
             matcher: &mut memory.matcher,
             pool: Pool::new(&mut memory.pooled),
+            pictures: &mut memory.pictures,
         }
     }
 
@@ -152,7 +169,7 @@ impl<'m> Palette<'m> {
     /// have colours chosen for them again.
     pub fn fix(&mut self, colors: &[Color], surface: &mut impl Surface) {
         self.reserve(colors, surface);
-        self.is_fixed = !colors.is_empty();
+        (self.is_fixed, self.pictures.sharing.is_outdated) = (!colors.is_empty(), true);
         self.outdate();
     }
 
@@ -172,6 +189,17 @@ impl<'m> Palette<'m> {
             self.update(background, has_fog, &mut |index, color| surface.set_color(index, color));
         }
         self.slots.end_frame();
+    }
+
+    /// What [`prepare`](Self::prepare) comes to in a program that has drawn no mesh.
+    #[inline]
+    pub fn prepare_background(&mut self, background: Color, surface: &mut impl Surface) {
+        if core::mem::replace(&mut self.matcher.entries[0], background) != background
+            || !self.is_shown
+        {
+            surface.set_color(0, background);
+            (self.is_animated[0], self.is_shown) = (self.is_shown, true);
+        }
     }
 
     /// Sets the entries that this frame's inks have taken, if they took any.
@@ -216,12 +244,21 @@ impl<'m> Palette<'m> {
         if steps == 0 { 0 } else { steps - 1 }
     }
 
+    /// The lowest entry that pictures have, or the palette's size.
+    pub(super) fn first_of_pictures(&self) -> u16 {
+        self.size - self.taken
+    }
+
     fn outdate(&mut self) {
         (self.has_news, self.is_outdated) = (true, true);
     }
 
     fn free_entries(&self) -> u8 {
-        if self.is_fixed { 0 } else { (self.size - 1 - self.reserved) as u8 }
+        if self.is_fixed {
+            0
+        } else {
+            (self.size - 1 - self.reserved).saturating_sub(self.taken) as u8
+        }
     }
 
     fn is_small(&self) -> bool {
@@ -284,6 +321,8 @@ impl<'m> Palette<'m> {
             if is_anew || starts_animating || colors.iter().enumerate().any(lacks) {
                 let borrowed = if self.is_animated[1] && free > 0 { first } else { 1 };
                 let usable = borrowed..first + u16::from(free);
+                self.matcher.shared =
+                    if self.is_small() { self.first_of_pictures()..self.size } else { 0..0 };
                 self.matcher.choose(colors, usable, first, !self.is_animated[0], set);
                 forgets_all = true;
             }

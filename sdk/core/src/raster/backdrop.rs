@@ -1,0 +1,75 @@
+//! A stage's backdrop from an image, which is painted again whenever the image's inks change.
+
+use super::{Blit, Pipeline, Restore, Sampling, Stage};
+use crate::chunky::Canvas;
+use crate::fixed::Fixed;
+use crate::image::{Backdrop, Image, cover};
+use crate::vertex::Scalar;
+
+/// The image that a backdrop shows.
+pub(super) struct Picture<T> {
+    image: &'static Image,
+    /// Of the inks that it was painted with, or 0.
+    version: u32,
+    /// Its pixels have the indices from this one up, and those that the program paints are lower.
+    first: u16,
+    /// The program has painted on it since.
+    pub is_painted_over: bool,
+    /// Called for each frame. It is a pointer so that only programs with such a backdrop link it.
+    pub refresh: fn(&mut T),
+}
+
+impl<D: Restore, S: Scalar<Real = Fixed>, P: Pipeline> Backdrop for Stage<'_, D, S, P> {
+    fn set_backdrop(&mut self, image: &'static Image) {
+        let is_shown = |it: &Picture<Self>| core::ptr::eq(it.image, image) && !it.is_painted_over;
+        if !self.picture.as_ref().is_some_and(is_shown) {
+            let (first, refresh) = (Self::UNPAINTED.into(), Self::refresh);
+            self.picture =
+                Some(Picture { image, version: 0, first, is_painted_over: false, refresh });
+            // The picture waits for the frame's other colours, under anything that is painted first.
+            let (whole, ink) = (self.renderer.whole(), self.backdrop.ink(Self::UNPAINTED));
+            self.backdrop.fill_area(whole, ink);
+            self.take_up_backdrop();
+        }
+    }
+}
+
+impl<D: Restore, S, P: Pipeline> Stage<'_, D, S, P> {
+    /// The last index to become one of the program's own.
+    const UNPAINTED: u8 = (D::COLORS - 1) as u8;
+
+    fn refresh(&mut self) {
+        let Some(picture) = &mut self.picture else { return };
+        let known = self.renderer.frame.palette.pictures.known_image(picture.image);
+        let Some(number) = known.or_else(|| self.renderer.add_image(picture.image)) else { return };
+        self.renderer.prepare_pictures();
+        let palette = &self.renderer.frame.palette;
+        let Some((image, inks, version)) = palette.pictures.inked(number) else { return };
+        if core::mem::replace(&mut picture.version, version) != version {
+            let first = core::mem::replace(&mut picture.first, palette.first_of_pictures());
+            let own = picture.is_painted_over.then_some(first);
+            let place = cover(image, self.renderer.size);
+            paint(&mut self.backdrop, &Blit::of(image, inks, version), place, own);
+            self.take_up_backdrop();
+        }
+    }
+}
+
+/// Paints `blit` over all of the canvas, or only over the indices from `first` up.
+fn paint(canvas: &mut impl Canvas, blit: &Blit, place: [i32; 4], first: Option<u16>) {
+    let screen = [canvas.width() as u16, canvas.height() as u16];
+    let Some(sampling) = blit.sampling(place, screen) else { return };
+    let index = |pixel| if pixel == 0 { 0 } else { blit.ink(pixel) };
+    let Some(first) = first else { return blit.walk(&sampling, canvas, |it| Some(index(it))) };
+    let Sampling { area, start: [left, mut v], step: [across, down] } = sampling;
+    for y in area.rows() {
+        let (row, mut u) = (&blit.pixels[(v >> 16) as usize * usize::from(blit.stride)..], left);
+        for x in area.columns() {
+            if canvas.index_at(x, y).is_none_or(|own| u16::from(own) >= first) {
+                canvas.fill_span(y, x..x + 1, canvas.ink(index(row[(u >> 16) as usize])));
+            }
+            u += across;
+        }
+        v += down;
+    }
+}
