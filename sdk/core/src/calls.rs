@@ -90,6 +90,11 @@ macro_rules! audio_calls {
                 Audio::play_song(song: &Song<'a>);
                 Audio::try_play_song(song: &Song<'a>) -> Result<(), TooManyChannels>;
                 Audio::song_position() -> Position;
+                Audio::skip_to_row(row: usize);
+                Audio::sounding_channels() -> usize;
+                Audio::set_second_song_paused(paused: bool);
+                Audio::take_second_song_marker() -> Option<u8>;
+                Audio::play_second_song_from(song: &Song<'a>, repeat: Repeat, first_voice: usize) -> Result<(), SecondSongError>;
                 Audio::add_deck(deck: &'a mut Deck<'a, VOICES>);
                 Audio::play_second_song(song: &Song<'a>, repeat: Repeat) -> Result<(), SecondSongError>;
                 Audio::play_jingle(song: &Song<'a>) -> Result<(), SecondSongError>;

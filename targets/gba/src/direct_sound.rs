@@ -6,9 +6,15 @@ use tinpan::Hertz;
 
 use crate::cell::SharedWord;
 use crate::registers::{
-    DMA1DAD, DMA2DAD, FIFO_A, FIFO_B, SOUNDCNT_H, SOUNDCNT_X, TM0CNT_H, TM0CNT_L, VCOUNT,
+    DMA1CNT_H, DMA1DAD, DMA2CNT_H, DMA2DAD, FIFO_A, FIFO_B, SOUNDCNT_H, SOUNDCNT_X, TM0CNT_H,
+    TM0CNT_L, VCOUNT,
 };
 use crate::{CLOCK_HZ, FRAME_CYCLES};
+
+const VBLANK_LINE: u16 = 160;
+
+/// The bits of `SOUNDCNT_H` that belong to the four Game Boy channels.
+const GAME_BOY_VOLUME: u16 = 0x0003;
 
 /// The output rates at which a video frame is a whole number of DMA transfers, so that buffers
 /// follow each other without a click. The value is the frames in a buffer.
@@ -110,28 +116,83 @@ impl DirectSound {
     /// Starts playing silence on 1 or 2 `channels`, for a program that mixes into buffers of its
     /// own. It waits for a vertical blank.
     pub fn start(&mut self, rate: Rate, channels: usize) {
-        const MASTER_ENABLE: u16 = 0x0080;
-        /// Both FIFOs at full volume from timer 0, and emptied.
-        const FIFOS: u16 = 0x880C;
-        const A_TO_BOTH: u16 = 0x0300;
-        const A_LEFT_B_RIGHT: u16 = 0x1200;
-        const TIMER_ENABLE: u16 = 0x0080;
-        const VBLANK_LINE: u16 = 160;
-        /// A FIFO asks for data every 16 frames, the first few after the timer starts. This delay
-        /// puts the blank just after a request, so its handler may be about ten frames late.
-        const DELAY_FRAMES: u16 = 11;
-
-        SOUNDCNT_X.write(MASTER_ENABLE);
-        SOUNDCNT_H.write(FIFOS | if channels == 1 { A_TO_BOTH } else { A_LEFT_B_RIGHT });
-        DMA1DAD.write(FIFO_A.address());
-        DMA2DAD.write(FIFO_B.address());
-        STREAM.right_offset.set(rate.frames());
-
+        self.connect(channels, rate.frames());
         // Or the division would sink to after the wait, and hold up the timer.
         let period = core::hint::black_box(rate.cycles() as u16);
         while VCOUNT.read() != VBLANK_LINE - 1 {}
         STREAM.channels.set(channels);
         while VCOUNT.read() == VBLANK_LINE - 1 {}
+        self.start_timer(period);
+    }
+
+    /// The first half of [`DirectSound::start`] in stereo, for a driver that may not wait. A buffer's
+    /// right side will lie `right_offset` bytes after its left.
+    ///
+    /// # Safety
+    /// Each buffer that is queued is laid out so.
+    pub unsafe fn prepare(&mut self, right_offset: usize) {
+        self.connect(2, right_offset);
+    }
+
+    /// The second half, to be called from the vertical blank's handler. A frame lasts `period` cycles.
+    ///
+    /// # Safety
+    /// Each buffer that is queued holds all that plays before the next [`on_vblank`].
+    #[inline]
+    pub unsafe fn start_now(&mut self, period: u16) {
+        STREAM.channels.set(2);
+        self.start_timer(period);
+    }
+
+    /// Changes the cycles that a frame lasts.
+    ///
+    /// # Safety
+    /// As for [`DirectSound::start_now`].
+    #[inline]
+    pub unsafe fn set_period(&mut self, period: u16) {
+        TM0CNT_L.write(period.wrapping_neg());
+    }
+
+    /// Stops the sound, timer 0, and DMA 1 and 2. The Game Boy channels play on.
+    pub fn stop(&mut self) {
+        STREAM.channels.set(0);
+        STREAM.ready.set(0);
+        // With the timer stopped no FIFO asks, so DMA can be turned off at once.
+        TM0CNT_H.write(0);
+        SOUNDCNT_H.write(SOUNDCNT_H.read() & GAME_BOY_VOLUME);
+        DMA1CNT_H.write(0);
+        DMA2CNT_H.write(0);
+    }
+
+    /// Whether the vertical blank began less than a line ago.
+    #[inline]
+    pub fn is_blank_starting(&self) -> bool {
+        VCOUNT.read() == VBLANK_LINE
+    }
+
+    fn connect(&mut self, channels: usize, right_offset: usize) {
+        const MASTER_ENABLE: u16 = 0x0080;
+        /// Both FIFOs at full volume from timer 0, and emptied.
+        const FIFOS: u16 = 0x880C;
+        const A_TO_BOTH: u16 = 0x0300;
+        const A_LEFT_B_RIGHT: u16 = 0x1200;
+
+        let speakers = if channels == 1 { A_TO_BOTH } else { A_LEFT_B_RIGHT };
+        SOUNDCNT_X.write(MASTER_ENABLE);
+        SOUNDCNT_H.write(SOUNDCNT_H.read() & GAME_BOY_VOLUME | FIFOS | speakers);
+        DMA1DAD.write(FIFO_A.address());
+        DMA2DAD.write(FIFO_B.address());
+        STREAM.right_offset.set(right_offset);
+    }
+
+    /// It is called as a vertical blank starts.
+    #[inline(always)]
+    fn start_timer(&mut self, period: u16) {
+        const TIMER_ENABLE: u16 = 0x0080;
+        /// A FIFO asks for data every 16 frames, the first few after the timer starts. This delay
+        /// puts the blank just after a request, so its handler may be about ten frames late.
+        const DELAY_FRAMES: u16 = 11;
+
         TM0CNT_L.write((DELAY_FRAMES * period).wrapping_neg());
         TM0CNT_H.write(TIMER_ENABLE);
         // The timer takes two cycles to load the first count.

@@ -41,6 +41,9 @@ pub enum Level {
     Normalised,
     /// `shared`: its channels share the range by their number, whatever the file asks.
     Shared,
+    /// `maxmod`: each voice at full volume has all of full scale, whatever the file asks. Most songs
+    /// then clip unless the program turns them down, as they do in Maxmod.
+    Maxmod,
 }
 
 impl Level {
@@ -56,7 +59,7 @@ impl fmt::Display for UnknownLevel {
         let most = Level::MAX_DECIBELS;
         write!(
             f,
-            "a level is tracker, normalised, shared, or whole decibels from -{most} to {most}"
+            "a level is tracker, normalised, shared, maxmod, or whole decibels from -{most} to {most}"
         )
     }
 }
@@ -71,6 +74,7 @@ impl FromStr for Level {
             ("tracker", _) => Ok(Self::Tracker),
             ("normalised" | "normalized", _) => Ok(Self::Normalised),
             ("shared", _) => Ok(Self::Shared),
+            ("maxmod", _) => Ok(Self::Maxmod),
             (_, Ok(decibels)) if decibels.unsigned_abs() <= Self::MAX_DECIBELS => {
                 Ok(Self::Decibels(decibels))
             }
@@ -101,6 +105,7 @@ impl Wanted {
             Level::Tracker => self.gain,
             Level::Decibels(decibels) => self.gain * 10f64.powf(f64::from(decibels) / 20.0),
             Level::Shared => MOD_GAIN,
+            Level::Maxmod => 1.0,
             Level::Normalised => f64::from(u16::MAX),
         }
     }
@@ -116,6 +121,7 @@ pub fn set(words: &mut [u32], level: Level, wanted: Wanted) {
     let song = super::as_song(words);
     let (mut gain, widest) = match level {
         Level::Shared => (f64::from(shared_gain(wanted.channels)) / f64::from(UNITY_GAIN), 0.0),
+        Level::Maxmod => (wanted.most(level), 0.0),
         Level::Normalised => unclipped(&song, f64::INFINITY, 0.0),
         Level::Tracker | Level::Decibels(_) => unclipped(&song, wanted.gain, wanted.reference_gain),
     };

@@ -36,7 +36,7 @@ use std::path::Path;
 use tinpan::Song;
 use tinpan::mixer::{MAX_RATE, MIN_RATE};
 use tinpan::sample::{Aligned, Depth};
-use tinpan::tracker::{MAX_CHANNELS, Timing};
+use tinpan::tracker::{Conventions, MAX_CHANNELS, Timing};
 
 pub use bank::SongBank;
 pub use error::ModuleError;
@@ -56,6 +56,11 @@ pub struct SongOptions {
     pub depth: Depth,
     /// For a MOD; the other formats have only one.
     pub timing: Timing,
+    /// In a MOD or an XM, `EFx` is the only marker, as it is for Maxmod.
+    pub efx_marks: bool,
+    /// How far from its speaker each channel starts, where 128 is the centre. It is for a MOD, and an
+    /// S3M that sets no pans of its own.
+    pub narrowing: Option<u8>,
     /// How loud a module is to be.
     pub level: Level,
     /// The most voices that an XM, S3M or IT may take, from 1 to 64. Quiet notes make way.
@@ -73,6 +78,8 @@ impl Default for SongOptions {
         Self {
             depth: Depth::Sixteen,
             timing: Timing::Detect,
+            efx_marks: false,
+            narrowing: None,
             level: Level::Tracker,
             voices: MAX_CHANNELS,
             music: MusicOptions::default(),
@@ -178,14 +185,16 @@ impl SongFile {
     }
 
     fn from_mod(module: &[u8], options: SongOptions) -> Result<Self, Cause> {
-        let size = Song::prepared_size_timed(module, options.timing);
+        let SongOptions { timing, efx_marks, narrowing, .. } = options;
+        let conventions = Conventions { timing, efx_marks, narrowing: narrowing.unwrap_or(0) };
+        let size = Song::prepared_size_timed(module, conventions);
         // A tagged MOD's title can be anything. With no tag, the signature is the better sign.
         let is_tagged = module.get(MOD_TAG).is_some_and(|tag| tag.iter().all(u8::is_ascii_graphic));
         if let Some(foreign) = Foreign::of(module).filter(|_| size.is_err() || !is_tagged) {
             return Err(Cause::Foreign(foreign));
         }
         let mut prepared = vec![0u32; size.map_err(Cause::Mod)?.div_ceil(4)].into_boxed_slice();
-        let song = Song::from_mod_timed(module, options.timing, as_buffer(&mut prepared));
+        let song = Song::from_mod_timed(module, conventions, as_buffer(&mut prepared));
         let channels = song.map_err(Cause::Mod)?.tracker_channels();
         level::set(&mut prepared, options.level, Wanted::of_mod(channels));
         Ok(Self { prepared, format: Format::Mod, channels, omissions: Vec::new() })

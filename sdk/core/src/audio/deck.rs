@@ -32,6 +32,8 @@ pub struct Deck<'a, const VOICES: usize> {
     pub(super) fading_out: bool,
     /// A channel is muted, so each voice's gain has to follow its notes.
     has_mutes: bool,
+    /// For the second deck: the last marker that nobody took.
+    pub(super) marker: Option<u8>,
     /// The mixer's clock at the next tick; while paused, the frames until then.
     pub(super) due: usize,
     pub(super) fade: VolumeRamp,
@@ -62,6 +64,7 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
             duck: VolumeRamp::FULL,
             muted: [0; _],
             has_mutes: false,
+            marker: None,
             recording: Slot::EMPTY,
             clock: TickClock::new(rate),
             player: Player::new(),

@@ -19,6 +19,7 @@ pub use second::SecondSongError;
 pub use takeover::{Takeover, TickLength};
 
 use crate::mixer::{Arithmetic, Kernel, Mixer, Output};
+use crate::tracker::format::TRACKER_CHANNELS;
 use crate::tracker::{Position, Repeat, TooManyChannels};
 use crate::{Hertz, Ratio, Song, Volume};
 use deck::{NO_TICK, Transport};
@@ -93,7 +94,7 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
             return Err(TooManyChannels { needed, available });
         }
         if let Some(second) = &mut self.second
-            && needed + second.voices().len() > available
+            && (needed + second.voices().len() > available || needed > second.voices().start)
         {
             second.stop(&mut self.mixer);
         }
@@ -143,6 +144,26 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
             self.reschedule();
         }
         found
+    }
+
+    /// Runs a playing module on to `row` of its present order, without mixing. Notes that began on
+    /// the way and still sound are heard from their starts. It stops short if the pattern ends.
+    pub fn skip_to_row(&mut self, row: usize) {
+        let order = self.first.player.position().order;
+        while self.is_song_playing() && self.first.player.is_playing() {
+            let before = self.first.player.position();
+            if before.row >= row || before.order != order {
+                break;
+            }
+            self.first.due = self.mixer.clock();
+            self.first.tick(&mut self.mixer);
+            // A pattern that jumps to itself may never reach the row.
+            if self.first.player.position().row < before.row {
+                break;
+            }
+        }
+        self.mixer.take_marker();
+        self.reschedule();
     }
 
     /// As [`Audio::seek_song`], but in time: when the pattern now playing ends, with its notes
@@ -205,6 +226,24 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
         };
         let volumes = self.first.voices().filter(is_heard).map(volume);
         volumes.max().unwrap_or(Volume::SILENT)
+    }
+
+    /// How many of the songs' tracker channels can be heard now. A channel whose notes ring on behind
+    /// each other counts once.
+    pub fn sounding_channels(&self) -> usize {
+        let mut count = 0;
+        for deck in [Some(&self.first), self.second.as_deref()].into_iter().flatten() {
+            let mut seen = [0_u32; TRACKER_CHANNELS / 32];
+            for (index, voice) in deck.voices().enumerate() {
+                let channel = deck.player.tracker_channel(index) % TRACKER_CHANNELS;
+                let (word, bit) = (&mut seen[channel / 32], 1 << (channel % 32));
+                if self.mixer.is_voice_sounding(voice) && *word & bit == 0 {
+                    *word |= bit;
+                    count += 1;
+                }
+            }
+        }
+        count
     }
 
     /// Fills `out` with what comes next, and gives the frames of it in which the song played. How

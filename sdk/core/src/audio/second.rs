@@ -59,6 +59,22 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
         song: &Song<'a>,
         repeat: Repeat,
     ) -> Result<(), SecondSongError> {
+        self.play_second_song_from(song, repeat, VOICES)
+    }
+
+    /// As [`Audio::play_second_song`], on the voices from `first_voice` or as near to it as there is
+    /// room. A kernel looks at every voice up to the last in use, so with many spare ones low voices
+    /// are quicker. A first song that needs them later stops the second.
+    ///
+    /// # Errors
+    /// As [`Audio::play_second_song`].
+    #[inline]
+    pub fn play_second_song_from(
+        &mut self,
+        song: &Song<'a>,
+        repeat: Repeat,
+        first_voice: usize,
+    ) -> Result<(), SecondSongError> {
         let available = VOICES.saturating_sub(self.first.voices().end + self.mixer.streams());
         let needed = song.channels();
         let deck = self.second.as_deref_mut().ok_or(SecondSongError::NoDeck)?;
@@ -66,8 +82,8 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
             return Err(SecondSongError::TooManyChannels(TooManyChannels { needed, available }));
         }
         deck.player.set_repeat(repeat);
-        deck.start(song, VOICES - needed, &mut self.mixer)
-            .map_err(SecondSongError::TooManyChannels)?;
+        let first_voice = first_voice.max(self.first.voices().end).min(VOICES - needed);
+        deck.start(song, first_voice, &mut self.mixer).map_err(SecondSongError::TooManyChannels)?;
         self.duck(Volume::FULL, RECOVER_MS);
         self.reschedule();
         Ok(())
@@ -86,6 +102,19 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
     /// Whether a second song or a jingle is under way.
     pub fn is_second_song_playing(&self) -> bool {
         self.second.as_ref().is_some_and(|deck| deck.transport == Transport::Playing)
+    }
+
+    /// Holds the second song where it is, or lets it go on.
+    pub fn set_second_song_paused(&mut self, paused: bool) {
+        if let Some(deck) = &mut self.second {
+            deck.set_paused(paused, &mut self.mixer);
+            self.reschedule();
+        }
+    }
+
+    /// The last marker that the second song has passed since this was called before.
+    pub fn take_second_song_marker(&mut self) -> Option<u8> {
+        self.second.as_mut()?.marker.take()
     }
 
     /// Ends the second song or the jingle without a click.
@@ -112,7 +141,7 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
             return wait;
         }
         let wait = deck.tick(&mut self.mixer);
-        self.mixer.take_marker();
+        deck.marker = self.mixer.take_marker().or(deck.marker);
         self.recover_if_over();
         wait
     }
@@ -130,9 +159,11 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
         }
     }
 
-    /// A level ramps only while its song plays, so a silent song's is set at once.
+    /// A level ramps only while its song plays, so a silent song's is set at once. So is one that is
+    /// there already, as each tick of a ramp takes time.
     fn duck(&mut self, level: Volume, milliseconds: u16) {
-        let milliseconds = if self.is_song_playing() { milliseconds } else { 0 };
+        let moves = self.is_song_playing() && self.first.duck.volume() != level.level().into();
+        let milliseconds = if moves { milliseconds } else { 0 };
         self.first.duck.aim(level, milliseconds, self.mixer.rate());
         self.first.apply_level(&mut self.mixer, false);
     }

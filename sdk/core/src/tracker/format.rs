@@ -9,8 +9,8 @@
 //! if it has [`HAS_EFFECT`].
 //! A recorded song has its [tracks](super::track) before its rows.
 //!
-//! Version 1 is played as it is. It has no [`Header::gain`] or [`Header::tracker_channels`], and
-//! leaves unset the bits that later versions use.
+//! Version 1 is played as it is. It has none of the header's fields from [`Header::gain`] to the
+//! title, and leaves unset the bits that later versions use.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -140,7 +140,9 @@ pub struct Header {
     pub gain: Le16,
     /// The channels that the tracker shows. `channels` counts voices.
     pub tracker_channels: u8,
-    pub reserved: [u8; 29],
+    /// As [`Conventions::narrowing`](super::Conventions::narrowing).
+    pub narrowing: u8,
+    pub reserved: [u8; 28],
     /// UTF-8.
     pub title: [u8; 40],
 }
@@ -274,6 +276,7 @@ impl Header {
             orders: none,
             gain: Le16::new(shared_gain(channels.into())),
             tracker_channels: channels,
+            narrowing: 0,
             reserved: [0; _],
             title: utf8,
         }

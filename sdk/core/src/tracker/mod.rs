@@ -31,5 +31,5 @@ pub use format::MAX_CHANNELS;
 #[doc(hidden)]
 pub use player::Cursor;
 pub use player::{Player, Position, Repeat, TooManyChannels};
-pub use prepare::{ModError, Timing};
+pub use prepare::{Conventions, ModError, Timing};
 pub use song::{Song, SongError};

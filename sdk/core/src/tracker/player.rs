@@ -362,7 +362,8 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
             if self.is_recorded() {
                 voices.command(voice, Command::Pan(to_pan(128)));
             } else if let Some(channel) = self.channels.get_mut(usize::from(index)) {
-                channel.send_pan(if (index + 1) & 2 == 0 { 0 } else { u8::MAX }, voices);
+                let left = self.context.song.narrowing;
+                channel.send_pan(if (index + 1) & 2 == 0 { left } else { !left }, voices);
             }
         }
     }

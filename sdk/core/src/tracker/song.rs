@@ -61,6 +61,15 @@ impl<'a> Song<'a> {
         }
     }
 
+    /// As [`Song::from_prepared`], for a program that plays only modules and so needs no decoder.
+    /// Recorded music is [`SongError::NotPrepared`].
+    pub const fn from_prepared_module(data: &'a Aligned<[u8]>) -> Result<Self, SongError> {
+        match Self::sequenced(data) {
+            Ok(song) if song.header().quirks.has(Quirks::ADPCM) => Err(SongError::NotPrepared),
+            other => other,
+        }
+    }
+
     /// As [`Song::from_prepared`] for a song that is not recorded music, and links no decoder.
     pub(super) const fn sequenced(data: &'a Aligned<[u8]>) -> Result<Self, SongError> {
         match data.0.first_chunk() {
@@ -135,16 +144,22 @@ impl<'a> Song<'a> {
         }
     }
 
+    const fn narrowing(&self) -> u8 {
+        if self.header().version == 1 { 0 } else { self.header().narrowing }
+    }
+
     /// Gives the prepared song in `data` a [gain](Song::gain), and so today's version.
     #[doc(hidden)]
     pub fn set_gain(data: &'a mut Aligned<[u8]>, gain: u16) -> Result<Self, SongError> {
-        let tracker_channels = Song::from_prepared(data)?.tracker_channels() as u8;
+        let song = Song::from_prepared(data)?;
+        let (tracker_channels, narrowing) = (song.tracker_channels() as u8, song.narrowing());
         if let Some(Ok(header)) =
             data.0.get_mut(..size_of::<Header>()).map(bytemuck::try_from_bytes_mut::<Header>)
             && header.magic == MAGIC
         {
             let (version, gain) = (VERSION, Le16::new(gain.min(MAX_GAIN)));
-            *header = Header { version, gain, tracker_channels, reserved: [0; _], ..*header };
+            *header =
+                Header { version, gain, tracker_channels, narrowing, reserved: [0; _], ..*header };
         }
         Self::from_prepared(data)
     }
@@ -186,6 +201,7 @@ impl<'a> Song<'a> {
         let (orders, _) = split_records(rest, header.orders);
         Tables {
             quirks: header.quirks,
+            narrowing: self.narrowing(),
             gain: self.gain(),
             data: self.data,
             instruments,
@@ -211,6 +227,7 @@ impl fmt::Debug for Song<'_> {
 #[repr(C)]
 pub(super) struct Tables<'a> {
     pub quirks: Quirks,
+    pub narrowing: u8,
     pub gain: u16,
     pub data: &'a Aligned<[u8]>,
     pub instruments: &'a [Instrument],
@@ -222,6 +239,7 @@ pub(super) struct Tables<'a> {
 impl<'a> Tables<'a> {
     pub const EMPTY: Self = Self {
         quirks: Quirks(0),
+        narrowing: 0,
         gain: 0,
         data: &Aligned([]),
         instruments: &[],

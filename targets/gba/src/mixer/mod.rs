@@ -1,5 +1,6 @@
 //! The asm mixer kernels. They run from IWRAM, and only the one in use is linked.
 
+mod crowded;
 mod fast;
 mod planes;
 

@@ -27,7 +27,7 @@ const ST_3_20: usize = 0x1320;
 const OPENMPT: usize = 0x5000;
 const OPENMPT_1_30: usize = 0x5130;
 
-pub fn s3m(file: &[u8]) -> Result<S3m<'_>, ModuleError> {
+pub fn s3m(file: &[u8], narrowing: Option<u8>) -> Result<S3m<'_>, ModuleError> {
     let file = Fields(file);
     let mut tables = file.part(HEADER_BYTES, usize::MAX);
     let sizes = [file.word(32), 2 * Limit::INSTRUMENTS.check(file.word(34))?, 2 * file.word(36)];
@@ -74,9 +74,12 @@ pub fn s3m(file: &[u8]) -> Result<S3m<'_>, ModuleError> {
     });
     let pan_table = tables.take(if file.byte(53) == HAS_PANS { 32 } else { 0 });
     let is_stereo = file.byte(51) & 0x80 != 0;
+    let [left, right] =
+        narrowing.map_or([3, 12].map(coarse_pan), |it| [it.into(), 256 - i32::from(it)]);
     let pans = settings.iter().enumerate().map(|(index, setting)| match pan_table.byte(index) {
         pan if pan & 0x20 != 0 => coarse_pan(pan & 15),
-        _ if is_stereo => coarse_pan(if setting & 8 == 0 { 3 } else { 12 }),
+        _ if is_stereo && setting & 8 == 0 => left,
+        _ if is_stereo => right,
         _ => 128,
     });
     Ok(S3m {

@@ -58,7 +58,7 @@ pub fn is_s3m(file: &[u8]) -> bool {
 }
 
 pub fn prepare(file: &[u8], options: SongOptions) -> Result<Prepared, ModuleError> {
-    let s3m = load::s3m(file)?;
+    let s3m = load::s3m(file, options.narrowing)?;
     let channel = |index: usize| channel::Channel::new(&s3m, s3m.pans[index]);
     Prepared::new(Performance::of(&s3m.module, channel, options.voices)?, options)
 }

@@ -58,7 +58,13 @@ pub fn is_xm(file: &[u8]) -> bool {
 }
 
 pub fn prepare(file: &[u8], options: SongOptions) -> Result<Prepared, ModuleError> {
-    let xm = load::xm(file)?;
+    let mut xm = load::xm(file)?;
+    if options.efx_marks {
+        let cells = xm.module.patterns.iter_mut().flat_map(|pattern| &mut pattern.cells);
+        for cell in cells.filter(|cell| cell.effect == effects::EXTENDED && cell.parameter < 0x10) {
+            (cell.effect, cell.parameter) = (0, 0);
+        }
+    }
     Prepared::new(
         Performance::of(&xm.module, |_| channel::Channel::new(&xm), options.voices)?,
         options,

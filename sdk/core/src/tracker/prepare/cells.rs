@@ -90,6 +90,7 @@ pub fn decode(cell: RawCell, dialect: &Dialect) -> (u8, u8) {
         (0x6, _) => (VIBRATO_VOLUME_SLIDE, volume_step),
         (0x7, _) => (TREMOLO, parameter),
         (0x8, _) => match dialect.panning {
+            Panning::Ignored if dialect.efx_marks => (NONE, 0),
             Panning::Ignored => (MARKER, parameter),
             Panning::SevenBit if parameter == SURROUND => (PAN, 0x80),
             Panning::SevenBit => (PAN, parameter.saturating_mul(2)),
@@ -114,7 +115,8 @@ fn decode_extended(effect: u8, parameter: u8, dialect: &Dialect) -> (u8, u8) {
         (0x5, _) => (TUNING, dialect.finetunes.rank(parameter)),
         (0x7, _) => (TREMOLO_WAVE, parameter),
         (0x8, _) if dialect.panning != Panning::Ignored => (PAN, parameter * 0x11),
-        (0x0 | 0x8, _) => (MARKER, parameter),
+        (0x0 | 0x8, _) if !dialect.efx_marks => (MARKER, parameter),
+        (0xF, _) if dialect.efx_marks => (MARKER, parameter),
         (0x9, 1..) => (RETRIGGER, parameter),
         (0xA, 1..) => (FINE_VOLUME_SLIDE, parameter),
         (0xB, 1..) => (FINE_VOLUME_SLIDE, parameter.wrapping_neg()),

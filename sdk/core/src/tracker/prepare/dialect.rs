@@ -25,6 +25,23 @@ pub enum Timing {
     VBlank,
 }
 
+/// How to read a MOD, where players differ. The default is libopenmpt's way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Conventions {
+    /// What a large `Fxx` sets.
+    pub timing: Timing,
+    /// `EFx` is a marker and inverts no loop, and no other effect is a marker.
+    pub efx_marks: bool,
+    /// How far from its speaker each channel starts, where 128 is the centre.
+    pub narrowing: u8,
+}
+
+impl From<Timing> for Conventions {
+    fn from(timing: Timing) -> Self {
+        Self { timing, ..Self::default() }
+    }
+}
+
 /// What `8xx` and `E8x` mean.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Panning {
@@ -69,13 +86,16 @@ pub struct Dialect {
     pub may_be_vblank: bool,
     /// It has an `EFx` that inverts a loop.
     pub inverts: bool,
+    pub efx_marks: bool,
+    pub narrowing: u8,
     /// Counting from 0.
     pub samples: Used,
     pub finetunes: Used,
 }
 
 impl Dialect {
-    pub fn of(module: &Module, timing: Timing) -> Self {
+    pub fn of(module: &Module, conventions: Conventions) -> Self {
+        let Conventions { timing, efx_marks, narrowing } = conventions;
         let mut signs = Signs::default();
         module.patterns().for_each(|pattern| signs.read_pattern(module, pattern));
         for sample in signs.samples.members() {
@@ -110,7 +130,9 @@ impl Dialect {
                 && signs.slow_tempo
                 && !signs.speed_with_tempo
                 && !has_long_sample,
-            inverts: signs.inverts,
+            inverts: signs.inverts && !efx_marks,
+            efx_marks,
+            narrowing,
             samples: signs.samples,
             finetunes: signs.finetunes,
         }

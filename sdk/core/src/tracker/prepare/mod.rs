@@ -11,7 +11,7 @@ mod soundtracker;
 mod traversal;
 mod writer;
 
-pub use dialect::Timing;
+pub use dialect::{Conventions, Timing};
 pub use error::ModError;
 
 use super::Song;
@@ -25,8 +25,11 @@ impl<'a> Song<'a> {
     }
 
     /// As [`Song::prepared_size`], for [`Song::from_mod_timed`].
-    pub fn prepared_size_timed(module: &[u8], timing: Timing) -> Result<usize, ModError> {
-        Ok(Plan::new(module, timing)?.size())
+    pub fn prepared_size_timed(
+        module: &[u8],
+        conventions: impl Into<Conventions>,
+    ) -> Result<usize, ModError> {
+        Ok(Plan::new(module, conventions.into())?.size())
     }
 
     /// Prepares the bytes of a MOD file into `buffer`. The file is not needed afterwards.
@@ -46,13 +49,13 @@ impl<'a> Song<'a> {
         Self::from_mod_timed(module, Timing::Detect, buffer)
     }
 
-    /// As [`Song::from_mod`], for a MOD whose timing is known.
+    /// As [`Song::from_mod`], for a MOD whose [`Timing`] or other [`Conventions`] are known.
     pub fn from_mod_timed(
         module: &[u8],
-        timing: Timing,
+        conventions: impl Into<Conventions>,
         buffer: &'a mut Aligned<[u8]>,
     ) -> Result<Self, ModError> {
-        let plan = Plan::new(module, timing)?;
+        let plan = Plan::new(module, conventions.into())?;
         let too_small = ModError::BufferTooSmall { needed: plan.size() };
         plan.write(buffer.0.get_mut(..plan.size()).ok_or(too_small)?)?;
         Self::sequenced(buffer).map_err(|_| too_small)

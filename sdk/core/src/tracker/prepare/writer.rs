@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::dialect::{Dialect, Timing};
+use super::dialect::{Conventions, Dialect};
 use super::error::ModError;
 use super::inversion::{Inverter, Mask, States};
 use super::module::{Module, ROWS};
@@ -31,9 +31,9 @@ pub struct Plan<'m> {
 }
 
 impl<'m> Plan<'m> {
-    pub fn new(file: &'m [u8], timing: Timing) -> Result<Self, ModError> {
+    pub fn new(file: &'m [u8], conventions: Conventions) -> Result<Self, ModError> {
         let module = Module::parse(file)?;
-        let mut dialect = Dialect::of(&module, timing);
+        let mut dialect = Dialect::of(&module, conventions);
         if dialect.has_synthesised_instruments(&module) {
             return Err(ModError::Unsupported("StarTrekker's synthesised instruments"));
         }
@@ -103,6 +103,7 @@ impl<'m> Plan<'m> {
             // As libopenmpt has it.
             gain: Le16::new(8 * (256 / self.module.channels as u16).clamp(32, 64)),
             tracker_channels: self.module.channels as u8,
+            narrowing: self.dialect.narrowing,
             ..Header::new(
                 self.module.title(),
                 self.module.used_channels() as u8,
