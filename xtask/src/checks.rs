@@ -44,6 +44,9 @@ pub fn lint(chosen: &[&Target]) -> Result<()> {
         Build::in_workspace(target, "tinpan-game", Programs::Library, &features).clippy()?;
         Build::in_workspace(target, "tinpan-capi", Programs::Library, &[target.package])
             .clippy()?;
+        if target.name == "gba" {
+            Build::in_workspace(target, "tinpan-maxmod", Programs::Library, &[]).clippy()?;
+        }
     }
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! From `tinpan-capi` to `libtinpan.a`: one object that needs nothing, and shows only the C API.
+//! From `tinpan-capi` to `libtinpan.a`, and from `tinpan-maxmod` to `libmm.a`. Each is one object
+//! that needs nothing, and shows only its C functions.
 //!
 //! Its own `memcpy`, division and so on are local, so they neither replace nor clash with those of
 //! the program's C library.
@@ -18,17 +19,26 @@ use crate::{Build, Programs, Target, executables, files, process, progress, setu
 
 const PACKAGE: &str = "library";
 
-/// No call panics, whatever numbers it is given.
-const SOURCE: &str = "#![no_std]
-#![no_main]
-
-use tinpan_capi as _;
-
+/// It follows a `use` of the crate. No call panics, whatever numbers it is given.
+const PANIC_HANDLER: &str = "
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
     loop {}
 }
 ";
+
+/// A crate to make a library of.
+struct Recipe<'a> {
+    /// The folder for its build.
+    name: &'a str,
+    package: &'a str,
+    /// In the SDK.
+    folder: &'a str,
+    features: &'a [&'a str],
+    /// Any one of its functions, which draws its object out of an archive.
+    function: &'a str,
+    configure: &'a dyn Fn(&mut Command),
+}
 
 /// What is fixed when the library is compiled.
 #[derive(Clone, Copy, Debug)]
@@ -84,20 +94,62 @@ pub fn build(target: &Target, settings: Settings, exports: Exports) -> Result<Li
     ensure!(cpu != Some(Cpu::Sh4) || settings.channels == 2, "its mixer is only stereo");
     target.with_mixer(settings.is_fast)?;
     ensure!(!(settings.is_fast && settings.is_linear), "its fast mixer does not interpolate");
+    let Settings { voices, channels, is_linear, is_fast } = settings;
+    let choices = [("LINEAR", is_linear.into()), ("FAST", is_fast.into())];
+    let configure = |cargo: &mut Command| {
+        for (key, value) in [("VOICES", voices), ("CHANNELS", channels)].into_iter().chain(choices)
+        {
+            cargo.env(format!("TINPAN_C_{key}"), value.to_string());
+        }
+    };
+    let recipe = Recipe {
+        name: target.name,
+        package: "tinpan-capi",
+        folder: "sdk/capi",
+        features: &[target.package],
+        function: "tinpan_render",
+        configure: &configure,
+    };
+    make(target, &recipe, exports)
+}
+
+/// Builds the content of `libmm.a` for the GBA, and first sets up the tools for that.
+pub fn build_maxmod(gba: &Target) -> Result<Vec<u8>> {
+    // The player is generic, so it is compiled with these. They are small rather than unrolled.
+    let configure = |cargo: &mut Command| {
+        for package in [PACKAGE, "tinpan-maxmod", "tinpan-capi"] {
+            cargo.arg(format!("--config=profile.release.package.{package}.opt-level='s'"));
+        }
+    };
+    let recipe = Recipe {
+        name: "maxmod",
+        package: "tinpan-maxmod",
+        folder: "sdk/maxmod",
+        features: &[],
+        function: "mmFrame",
+        configure: &configure,
+    };
+    let exports = Exports { is_function: |name| name.starts_with("mm"), is_fact: |_| false };
+    Ok(make(gba, &recipe, exports)?.archive)
+}
+
+fn make(target: &Target, recipe: &Recipe, exports: Exports) -> Result<Library> {
     setup::library(target)?;
 
     let root = tools_folder()?;
-    let folder = root.join("library").join(target.name);
+    let folder = root.join("library").join(recipe.name);
     // Every machine's archive is made in a folder of its CPU, which some share.
     let _lock = files::lock_folder(&root.join("library"))?;
-    let dependency = Source::own().dependency("tinpan-capi", "sdk/capi", &[target.package]);
+    let dependency = Source::own().dependency(recipe.package, recipe.folder, recipe.features);
     write_crate(&folder, PACKAGE, &dependency)?;
     // The bridge translates whole programs, and takes every export for an entry point.
-    let (file, programs) = match cpu {
+    let (file, programs) = match bridge::cpu_of(target.triple) {
         Some(_) => ("src/main.rs", Programs::Binaries),
         None => ("src/lib.rs", Programs::Library),
     };
-    files::update(&folder.join(file), SOURCE)?;
+    let name = recipe.package.replace('-', "_");
+    let source = format!("#![no_std]\n#![no_main]\n\nuse {name} as _;\n{PANIC_HANDLER}");
+    files::update(&folder.join(file), source)?;
     let build = Build {
         target,
         manifest: folder.join("Cargo.toml"),
@@ -107,17 +159,13 @@ pub fn build(target: &Target, settings: Settings, exports: Exports) -> Result<Li
         work_folder: root.join("cross"),
     };
     let what = format!("Building the library for {}", target.name);
-    progress::step(&what, || seal(target, &compile(&build, settings)?, exports))
+    progress::step(&what, || seal(target, &compile(&build, recipe)?, recipe.function, exports))
 }
 
 /// Objects and archives that hold the crate and all that it needs.
-fn compile(build: &Build, settings: Settings) -> Result<Vec<PathBuf>> {
-    let Settings { voices, channels, is_linear, is_fast } = settings;
+fn compile(build: &Build, recipe: &Recipe) -> Result<Vec<PathBuf>> {
     let mut cargo = build.cargo("rustc")?;
-    let choices = [("LINEAR", is_linear.into()), ("FAST", is_fast.into())];
-    for (key, value) in [("VOICES", voices), ("CHANNELS", channels)].into_iter().chain(choices) {
-        cargo.env(format!("TINPAN_C_{key}"), value.to_string());
-    }
+    (recipe.configure)(&mut cargo);
     let triple = build.target.triple;
     let Some(cpu) = bridge::cpu_of(triple) else {
         process::run(cargo.args(["--crate-type", "staticlib"]))?;
@@ -127,7 +175,7 @@ fn compile(build: &Build, settings: Settings) -> Result<Vec<PathBuf>> {
     bridge::objects(cpu, executables(&messages).first().context("cargo built no program")?)
 }
 
-fn seal(target: &Target, inputs: &[PathBuf], exports: Exports) -> Result<Library> {
+fn seal(target: &Target, inputs: &[PathBuf], function: &str, exports: Exports) -> Result<Library> {
     let folder = tempfile::tempdir()?;
     let [whole, used, object, archive] =
         ["whole.o", "used.o", "tinpan.o", "libtinpan.a"].map(|name| folder.path().join(name));
@@ -137,7 +185,7 @@ fn seal(target: &Target, inputs: &[PathBuf], exports: Exports) -> Result<Library
         ld.args(roots.iter().flat_map(|name| ["-u", name]));
         process::run(ld.args(inputs).arg("-o").arg(output))
     };
-    join(&[&"tinpan_render".into()], inputs, &whole, &[])?;
+    join(&[&function.into()], inputs, &whole, &[])?;
     let symbols = read_exports(&files::read(&whole)?, exports)?;
     let functions: Vec<_> = symbols.keys().filter(|name| (exports.is_function)(name)).collect();
     join(&functions, &[whole], &used, &["--gc-sections"])?;

@@ -16,7 +16,7 @@ pub struct Options {
     /// The machine
     #[arg(long, value_parser = Target::machine)]
     target: &'static Target,
-    /// The folder to write both files to
+    /// The folder to write the library and its header to
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// The mixer's voices, which songs and effects share
@@ -32,6 +32,9 @@ pub struct Options {
     /// Use the machine's fast mixer
     #[arg(long)]
     fast: bool,
+    /// Build lib/libmm.a and its headers instead, for a GBA game that was written for Maxmod
+    #[arg(long, conflicts_with_all = ["voices", "speakers", "interpolation", "fast"])]
+    maxmod: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -41,7 +44,7 @@ enum Speakers {
 }
 
 pub fn run(
-    &Options { target, ref output, voices, speakers, interpolation, fast }: &Options,
+    &Options { target, ref output, voices, speakers, interpolation, fast, maxmod }: &Options,
 ) -> Result<()> {
     let settings = Settings {
         voices: voices.into(),
@@ -53,13 +56,17 @@ pub fn run(
     let [archive_file, header_file] = ["libtinpan.a", "tinpan.h"].map(|name| output.join(name));
     let make = || {
         ensure!(output.is_dir() || !output.exists(), "{} is not a folder", output.display());
+        if maxmod {
+            return crate::maxmod::write_library(target, output);
+        }
         let exports = Exports { is_function: header::is_function, is_fact: header::is_fact };
         let library = library::build(target, settings, exports)?;
         let header = header::generate(&library.symbols)?;
         files::create_folder(output)?;
         files::update(&archive_file, library.archive)?;
-        files::update(&header_file, header)
+        files::update(&header_file, header)?;
+        Ok(vec![archive_file, header_file])
     };
-    make().with_context(|| format!("cannot make the library for {}", target.name))?;
-    crate::print(format_args!("{}\n{}", archive_file.display(), header_file.display()))
+    let written = make().with_context(|| format!("cannot make the library for {}", target.name))?;
+    written.iter().try_for_each(|path| crate::print(path.display()))
 }

@@ -15,11 +15,15 @@ pub fn song(bytes: &[u8]) -> Result<Song<'_>, Status> {
 }
 
 fn prepared_song(data: &Aligned<[u8]>) -> Outcome<Song<'_>> {
-    Song::from_prepared(data).map_err(|why| match why {
+    Song::from_prepared(data).map_err(status_of)
+}
+
+fn status_of(why: SongError) -> Status {
+    match why {
         SongError::OtherVersion => ERROR_VERSION,
         SongError::SixteenBit => ERROR_TARGET,
         _ => ERROR_DAMAGED,
-    })
+    }
 }
 
 /// The sound in a pack, or the C library's code for what is wrong.
@@ -73,6 +77,13 @@ impl<'a> Bank<'a> {
     /// The song with this number, counted from 0.
     pub fn song(&self, number: usize) -> Result<Song<'a>, Status> {
         prepared_song(Aligned::from_bytes(self.entry(self.songs, number)?).ok_or(ERROR_DAMAGED)?)
+    }
+
+    /// As [`Bank::song`], for a program that plays no recorded music and so needs no decoder.
+    #[inline(never)]
+    pub fn module(&self, number: usize) -> Result<Song<'a>, Status> {
+        let data = Aligned::from_bytes(self.entry(self.songs, number)?).ok_or(ERROR_DAMAGED)?;
+        Song::from_prepared_module(data).map_err(status_of)
     }
 
     /// The sound with this number, counted from 0.

@@ -31,10 +31,16 @@ pub fn array(name: &str, pack: &[u8]) -> String {
 /// A `#define` for each file, which gives its place among `files`. Its name is `prefix` and the
 /// file's stem in capitals, with an underscore for all that is neither a letter nor a digit.
 pub fn numbers(prefix: &str, files: &[&Path]) -> Result<String> {
+    let stem = |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    named_numbers(prefix, &files.iter().map(|&file| (stem(file), file)).collect::<Vec<_>>())
+}
+
+/// As [`numbers`], with each file's stem given.
+pub fn named_numbers(prefix: &str, files: &[(String, &Path)]) -> Result<String> {
     let (mut lines, mut owners) = (String::new(), HashMap::new());
-    for (number, file) in files.iter().enumerate() {
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_ascii_uppercase();
-        let name = stem.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+    for (number, (stem, file)) in files.iter().enumerate() {
+        let name =
+            stem.to_ascii_uppercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
         lines += &format!("#define {prefix}{name} {number}\n");
         if let Some(other) = owners.insert(name.clone(), file) {
             bail!("{} and {} would both be called {prefix}{name}", other.display(), file.display());
