@@ -4,7 +4,7 @@
 
 use tinpan::chunky::{Bytes, Canvas, Chunky};
 use tinpan::mesh::Offset;
-use tinpan::raster::{Assembly, Quad};
+use tinpan::raster::{Assembly, Brush, Quad};
 use tinpan::vertex::Normal;
 
 #[cfg(any(fill, iwram))]
@@ -13,6 +13,8 @@ mod assemble;
 mod fill;
 #[cfg(dsp)]
 mod project;
+#[cfg(fill)]
+mod texture;
 
 #[cfg(any(fill, iwram))]
 pub use assemble::{assemble, light};
@@ -60,6 +62,18 @@ pub fn shade(picture: &mut Chunky<Bytes>, quad: &Quad, indices: [u8; 4]) {
         return rows.shade(quad, indices);
     }
     quad.shade(picture, indices);
+}
+
+/// [`Brush::fill`], for a brush whose even and odd inks are alike.
+#[inline(always)]
+pub fn texture(picture: &mut Chunky<Bytes>, quad: &Quad, brush: &Brush) {
+    #[cfg(fill)]
+    match brush.texture.has_holes() {
+        true => texture::fill::<1>(picture, quad, brush),
+        false => texture::fill::<0>(picture, quad, brush),
+    }
+    #[cfg(not(fill))]
+    brush.fill(quad, picture);
 }
 
 /// [`Pipeline::vertices`](tinpan::raster::Pipeline::vertices).

@@ -2,10 +2,11 @@
 
 mod passes;
 mod pipeline;
+mod texture;
 
 pub use passes::M68kPasses;
 use tinpan::chunky::{Area, Canvas, Chunky};
-use tinpan::raster::{Batch, Quad, Restore, Surface};
+use tinpan::raster::{Batch, Brush, Quad, Restore, Surface};
 use tinpan::vertex::Short;
 use tinpan::{Color, Shading};
 
@@ -158,6 +159,16 @@ impl Surface for Pictures {
             unsafe { tinpan_st_shade(picture.as_ptr(), quad, &indices) }
         } else {
             quad.shade(picture, indices);
+        }
+    }
+
+    fn texture(&mut self, quad: &Quad, brush: &Brush) {
+        let picture = self.display.picture();
+        if is_whole(picture) {
+            // SAFETY: it is whole.
+            unsafe { texture::fill(picture.as_ptr(), quad, brush) }
+        } else {
+            brush.fill(quad, picture);
         }
     }
 

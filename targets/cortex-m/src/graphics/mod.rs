@@ -25,7 +25,7 @@ use tinpan::Color;
 use tinpan::chunky::{Area, Bytes, Canvas, Chunky};
 use tinpan::fixed::Fixed;
 use tinpan::mesh::{Offset, Polygon};
-use tinpan::raster::{Assembly, Face, Pipeline, Progress, Quad, Restore, Surface};
+use tinpan::raster::{Assembly, Brush, Face, Pipeline, Progress, Quad, Restore, Surface};
 use tinpan::vertex::Normal;
 
 /// [`Graphics`](tinpan::Graphics) on a [`FrameBuffer`].
@@ -110,6 +110,11 @@ impl<'m, F: FnMut(Picture)> Surface for FrameBuffer<'m, F> {
     #[inline(always)]
     fn shade(&mut self, quad: &Quad, indices: [u8; 4]) {
         tinpan_arm::shade(&mut self.canvas, quad, indices);
+    }
+
+    #[inline(always)]
+    fn texture(&mut self, quad: &Quad, brush: &Brush) {
+        tinpan_arm::texture(&mut self.canvas, quad, brush);
     }
 
     fn set_color(&mut self, index: u8, color: Color) {

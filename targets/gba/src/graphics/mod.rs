@@ -4,9 +4,11 @@ pub(crate) mod flip;
 mod pages;
 mod passes;
 mod pipeline;
+mod texture;
 
 pub use pages::Pages;
 pub use passes::{Arm7Passes, Routine};
+pub use texture::link_textures;
 use tinpan::vertex::Short;
 
 /// What [`graphics!`](crate::graphics!) gives.

@@ -125,8 +125,9 @@ tinpan_gba_sort:
 
 @ tinpan_gba_fill_batch(r0 job): Batch::fill for a page. About 70 cycles a face, and its filling.
 @ The job's words are those of r4-r11: the faces, their count, the buckets, their end, the page, the
-@ first ramp's start with the ramps' spacing above it, the levels of a ramp, and a callback's
-@ argument. Faces in fog or with a texture, and all if there are no levels, go to that callback.
+@ first ramp's start with the ramps' spacing above it, the levels of a ramp, and the address of a
+@ callback, which is also its argument.
+@ Faces in fog or with a texture, and all if there are no levels, go to that callback.
 .section .iwram.tinpan_gba_fill_batch, "ax", %progbits
 .balign 4
 .global tinpan_gba_fill_batch
@@ -184,7 +185,7 @@ tinpan_gba_fill_batch:
     b       tinpan_gba_fill
 .Lbatch_other:
     ldr     r1, [sp]
-    ldr     r2, .Lbatch_callback
+    ldr     r2, [r1]
     adr     lr, .Lbatch_link
     bx      r2
 .Lbatch_done:
@@ -194,6 +195,4 @@ tinpan_gba_fill_batch:
     .word   0x01010101
 .Lbatch_halves:
     .word   0x00800080
-.Lbatch_callback:
-    .word   {FILL_FACE}
 .size tinpan_gba_fill_batch, . - tinpan_gba_fill_batch

@@ -2,9 +2,10 @@
 
 use tinpan::Color;
 use tinpan::chunky::{Area, Chunky, WideWrites};
-use tinpan::raster::{Batch, Corner, Face, Paints, Quad, Restore, Surface};
+use tinpan::raster::{Batch, Brush, Corner, Face, Paints, Quad, Restore, Surface};
 
 use super::flip::Flipper;
+use super::texture;
 use crate::Screen;
 use crate::registers::DISPCNT;
 
@@ -23,6 +24,13 @@ core::arch::global_asm!(include_str!("restore.s"), options(raw));
 #[cfg(target_arch = "arm")]
 core::arch::global_asm!(
     include_str!("fill.s"),
+    include_str!("texture.s"),
+    FRACTION = const tinpan::mesh::Texture::FRACTION,
+    MAPPING = const core::mem::offset_of!(Brush, mapping) + tinpan::raster::Mapping::FIELD,
+    BASE = const core::mem::offset_of!(tinpan::raster::Perspective, base),
+    EXPONENT = const core::mem::offset_of!(tinpan::raster::Perspective, exponent),
+    LEAST_NEARNESS = const tinpan::raster::Perspective::LEAST_NEARNESS,
+    DISTANCE_RECIPROCALS = sym tinpan::raster::DISTANCE_RECIPROCALS,
     MARGIN = const Quad::MARGIN,
     RECIPROCALS = sym tinpan::raster::HEIGHT_RECIPROCALS,
 );
@@ -90,15 +98,24 @@ impl Pages {
 
     /// The asm's target. Not the canvas's own, which a program could swap for a smaller one.
     #[inline(always)]
-    fn hidden_page(&self) -> *mut u8 {
+    pub(super) fn hidden_page(&self) -> *mut u8 {
         PAGES[self.hidden_index & 1].cast()
     }
 }
 
-/// For the faces that the asm has no ramp for.
-#[cfg_attr(not(target_arch = "arm"), expect(dead_code, reason = "only the asm calls it"))]
-pub(super) extern "C" fn fill_face(face: &Face, others: &mut (&mut Pages, Paints)) {
-    face.fill(&others.1, others.0);
+pub(super) type FillFace = extern "C" fn(&Face, &mut Others);
+
+/// How to fill the faces that the asm has no ramp for.
+#[repr(C)]
+pub(super) struct Others<'a> {
+    fill: FillFace,
+    pub pages: &'a mut Pages,
+    pub paints: Paints<'a>,
+}
+
+#[inline(never)]
+pub(super) extern "C" fn fill_face(face: &Face, others: &mut Others) {
+    face.fill(&others.paints, others.pages);
 }
 
 impl Surface for Pages {
@@ -129,11 +146,20 @@ impl Surface for Pages {
         unsafe { tinpan_gba_shade(quad, self.hidden_page(), indices) }
     }
 
+    fn texture(&mut self, quad: &Quad, brush: &Brush) {
+        match texture::linked() {
+            // SAFETY: it is a page.
+            Some(routines) => unsafe { (routines.quad)(quad, self.hidden_page(), brush) },
+            None => brush.fill(quad, &mut self.hidden),
+        }
+    }
+
     fn fill_batch(&mut self, batch: Batch) {
         let (faces, buckets, paints) = batch.into_parts();
         let ([first, levels], [second, _]) = (paints.ramp(0), paints.ramp(1));
         let (page, buckets) = (self.hidden_page(), buckets.as_mut_ptr_range());
-        let mut others = (self, paints);
+        let fill = texture::linked().map_or(fill_face as FillFace, |routines| routines.face);
+        let mut others = Others { fill, pages: self, paints };
         let job = [
             faces.as_ptr().expose_provenance(),
             faces.len(),
@@ -145,7 +171,7 @@ impl Surface for Pages {
             if levels <= 128 { levels.into() } else { 0 },
             (&raw mut others).expose_provenance(),
         ];
-        // SAFETY: it checks each link, stays within the page, and gives `others` to `fill_face`.
+        // SAFETY: it checks each link, stays within the page, and gives `others` to its `fill`.
         unsafe { tinpan_gba_fill_batch(&job) }
     }
 

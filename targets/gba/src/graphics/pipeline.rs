@@ -6,7 +6,7 @@ use core::mem::offset_of;
 use tinpan::Color;
 use tinpan::chunky::Area;
 use tinpan::fixed::{Fixed, Matrix};
-use tinpan::mesh::{Offset, Polygon, Shape};
+use tinpan::mesh::{Offset, Polygon, Shape, TexturedPart};
 use tinpan::raster::*;
 use tinpan::vertex::Normal;
 
@@ -19,7 +19,6 @@ core::arch::global_asm!(
     include_str!("clip.s"),
     include_str!("order.s"),
     NO_LAYER = const Sorted::NO_LAYER,
-    FILL_FACE = sym super::pages::fill_face,
     VIEW_RESIDUE = const offset_of!(View, residue),
     VIEW_RESIDUE_BITS = const offset_of!(View, residue_bits),
     VIEW_LAMPS = const offset_of!(View, lamps),
@@ -190,6 +189,12 @@ impl Pipeline for Arm7Passes {
     in_iwram! {
         "part" fn draw_part(frame: &mut Frame, part: &Shape, color: Color) {
             frame.draw_part::<Self>(part, color);
+        }
+
+        "textured_part"
+        fn draw_textured_part(frame: &mut Frame, part: &Shape, own: &TexturedPart, color: Color) {
+            super::link_textures();
+            frame.draw_textured_part::<Self>(part, own, color);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use tinpan::Color;
 use tinpan::chunky::{Area, Bytes, Chunky};
-use tinpan::raster::{Quad, Restore, Surface};
+use tinpan::raster::{Brush, Quad, Restore, Surface};
 
 use super::registers::{LCD_PALETTE, LCD_UPBASE};
 use super::screen::Depth;
@@ -52,6 +52,11 @@ impl Surface for Pages {
     #[inline(always)]
     fn shade(&mut self, quad: &Quad, indices: [u8; 4]) {
         tinpan_arm::shade(&mut self.hidden, quad, indices);
+    }
+
+    #[inline(always)]
+    fn texture(&mut self, quad: &Quad, brush: &Brush) {
+        tinpan_arm::texture(&mut self.hidden, quad, brush);
     }
 
     fn set_color(&mut self, index: u8, color: Color) {

@@ -10,7 +10,7 @@ use crate::raster::arithmetic::{least, most};
 
 /// All that fills one textured face.
 #[derive(Clone, Copy, Debug)]
-#[repr(C)]
+#[repr(C, align(4))]
 pub struct Brush {
     /// The index for each value of a texel: pixel (x, y) takes it from `inks[(x ^ y) & 1]`. The two
     /// differ only in a palette of up to 16.

@@ -31,11 +31,17 @@ impl Slope {
 
 /// From pixels to the spots of a [`Texture`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, u32)]
 pub enum Mapping {
     /// The spot itself changes evenly. That is right to within a pixel on a small or shallow face.
     Affine(Slope),
     /// Any other face.
     Perspective(Perspective),
+}
+
+impl Mapping {
+    /// The offset of either kind's field, for asm.
+    pub const FIELD: usize = 4;
 }
 
 /// A mapping that divides by the distance at the ends of each *run* of 4 to 64 pixels, and steps
