@@ -6,7 +6,9 @@ use std::{fmt, io};
 use tinpan::ModError;
 
 use crate::picture::PictureError;
-use crate::{Foreign, MAX_FILE_BYTES, ModuleError, ObjError, RESAMPLED_RATES_HZ, SoundError};
+use crate::{
+    Foreign, MAX_FILE_BYTES, MeshError, ModuleError, ObjError, RESAMPLED_RATES_HZ, SoundError,
+};
 
 /// A file that did not load. It displays as `path: cause`.
 #[derive(Debug)]
@@ -37,6 +39,10 @@ pub enum Cause {
     Rate(u32),
     /// It is not an OBJ that can be drawn.
     Obj(ObjError),
+    /// It is not a glTF model that can be drawn, for this reason.
+    Gltf(String),
+    /// It is a mesh that cannot be prepared as asked.
+    Mesh(MeshError),
     /// It is not a picture that can be drawn.
     Picture(PictureError),
     /// It needs a decoder that this program was built without.
@@ -69,6 +75,8 @@ impl fmt::Display for Cause {
                 write!(f, "cannot resample to {rate} Hz: the limits are {min} and {max}")
             }
             Self::Obj(error) => error.fmt(f),
+            Self::Gltf(reason) => f.write_str(reason),
+            Self::Mesh(error) => error.fmt(f),
             Self::Picture(error) => error.fmt(f),
             Self::NeedsDecoder => f.write_str("this program was built without the decoder for it"),
             Self::Stored(error) => error.fmt(f),
@@ -78,6 +86,12 @@ impl fmt::Display for Cause {
 
 impl std::error::Error for Error {}
 impl std::error::Error for Cause {}
+
+impl From<MeshError> for Cause {
+    fn from(error: MeshError) -> Self {
+        Self::Mesh(error)
+    }
+}
 
 impl From<PictureError> for Cause {
     fn from(error: PictureError) -> Self {

@@ -13,7 +13,7 @@ use tinpan::tracker::format::VERSION;
 use tinpan::{Hertz, LoopDirection};
 
 use crate::picture::{ImageOptions, Picture};
-use crate::{Cause, Frames, MusicOptions, PreparedSound, SoundFile};
+use crate::{Cause, Frames, MeshRequest, MusicOptions, PreparedSound, SoundFile};
 
 /// The variable that names such a program. The `tinpan` command sets it to itself.
 pub const PROGRAM_VARIABLE: &str = "TINPAN_PREPARER";
@@ -33,6 +33,8 @@ const REVISION: u32 = 2;
 pub enum Job {
     /// A [`PreparedImage`](crate::picture::PreparedImage), as bytes.
     Image(ImageOptions),
+    /// A mesh's warnings, each with a zero after it, and then its Rust source.
+    Mesh(MeshRequest),
     /// A prepared song.
     Music(Depth, MusicOptions),
     /// A [`PreparedSound`], which [`read_sound`] reads back.
@@ -90,16 +92,18 @@ impl Job {
     pub fn needs_decoder(&self, file: &[u8]) -> bool {
         match self {
             Self::Image(_) => true,
+            Self::Mesh(_) => crate::mesh::is_gltf(file),
             Self::Music(..) | Self::Effect { .. } => SoundFile::is_compressed(file),
         }
     }
 
-    /// Does it here, for a `file` that was read from `_path`.
-    pub fn run(&self, file: &[u8], _path: &Path) -> Result<Prepared, Cause> {
+    /// Does it here, for a `file` that was read from `path`.
+    pub fn run(&self, file: &[u8], path: &Path) -> Result<Prepared, Cause> {
         match *self {
             Self::Image(ref options) => {
                 Ok(Picture::decode(file)?.prepare(options)?.to_bytes().into())
             }
+            Self::Mesh(ref request) => request.run(file, path),
             Self::Music(depth, options) => {
                 Ok(SoundFile::from_bytes(file)?.to_music(depth, options)?.into())
             }
@@ -122,6 +126,7 @@ impl Job {
         let text = |numbers: &[u32]| numbers.iter().map(u32::to_string).collect::<Vec<_>>();
         let (kind, options) = match *self {
             Self::Image(ref options) => ("image", text(&options.to_numbers())),
+            Self::Mesh(ref request) => ("mesh", request.words().to_vec()),
             Self::Music(depth, MusicOptions { rate_hz, is_stereo }) => {
                 let (rate_hz, has_rate) = (rate_hz.unwrap_or(0), rate_hz.is_some());
                 ("music", text(&[depth as u32, rate_hz, has_rate.into(), is_stereo.into()]))
@@ -141,6 +146,9 @@ impl Job {
         let depth = |number| if number == 0 { Depth::Eight } else { Depth::Sixteen };
         let job = match (kind.as_str(), &numbers[..]) {
             ("image", numbers) => Self::Image(ImageOptions::from_numbers(numbers.try_into().ok()?)),
+            ("mesh", _) => {
+                Self::Mesh(options.iter().try_fold(MeshRequest::default(), |all, it| all.with(it))?)
+            }
             ("music", &[deep, rate_hz, has_rate, stereo]) => {
                 let rate_hz = (has_rate != 0).then_some(rate_hz);
                 Self::Music(depth(deep), MusicOptions { rate_hz, is_stereo: stereo != 0 })

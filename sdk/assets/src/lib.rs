@@ -26,9 +26,12 @@ pub use error::{Cause, Error};
 pub use file::{MAX_FILE_BYTES, read as read_file};
 pub use foreign::Foreign;
 pub use mesh::{
-    MAX_CORNERS, MAX_TRIANGLES, MeshError, MeshFile, MeshLimit, MeshOptions, MeshScalar,
-    MeshWarning, ObjError, ObjFault, PreparedGroup, PreparedMesh, PreparedShape, StoredMesh,
+    ClipOptions, MAX_CORNERS, MAX_TRIANGLES, MeshError, MeshFile, MeshLimit, MeshOptions,
+    MeshRequest, MeshScalar, MeshWarning, ObjError, ObjFault, PreparedGroup, PreparedMesh,
+    PreparedShape, StoredMesh,
 };
+#[cfg(feature = "models")]
+pub use mesh::{PreparedModel, PreparedPiece};
 pub use picture::Picture;
 pub use song::{Level, ModuleError, Omission, SongBank, SongFile, SongOptions, UnknownLevel};
 pub use sound::{
@@ -58,6 +61,10 @@ pub enum Format {
     Mp3,
     /// A Wavefront OBJ mesh.
     Obj,
+    /// A glTF model, as JSON.
+    Gltf,
+    /// A glTF model, in its binary container.
+    Glb,
     /// A PNG picture.
     Png,
     /// A pack, or a prepared song.
@@ -77,6 +84,8 @@ impl Format {
             Self::Flac => "flac",
             Self::Mp3 => "mp3",
             Self::Obj => "obj",
+            Self::Gltf => "gltf",
+            Self::Glb => "glb",
             Self::Png => "png",
             Self::Pack => "pack",
         }
@@ -118,7 +127,7 @@ impl Asset {
             Ok(Self::Picture(Picture::decode(bytes)?))
         } else if SoundFile::is_sound(bytes) {
             SoundFile::from_bytes(bytes).map(Self::Sound)
-        } else if stored::song(bytes).is_none() && mesh::is_obj(bytes) {
+        } else if stored::song(bytes).is_none() && mesh::is_mesh(bytes) {
             MeshFile::parse(bytes, path).map(Self::Mesh)
         } else {
             SongFile::from_bytes(bytes).map(Self::Song)

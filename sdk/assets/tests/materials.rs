@@ -25,17 +25,6 @@ fn load(obj: &str, files: &[(&str, &str)]) -> (Vec<Color>, String) {
     }
     let file = MeshFile::load(folder.path().join("mesh.obj")).unwrap();
     let prepared = file.prepare(&MeshOptions::default()).unwrap();
-
-    let elsewhere = tempfile::tempdir().unwrap();
-    for (name, text) in ["a.obj", "b"].iter().zip(file.relocated(obj.as_bytes(), "b")) {
-        fs::write(elsewhere.path().join(name), text).unwrap();
-    }
-    let moved = MeshFile::load(elsewhere.path().join("a.obj")).unwrap();
-    assert_eq!(
-        (&moved.prepare(&MeshOptions::default()).unwrap(), moved.warnings()),
-        (&prepared, &[][..])
-    );
-
     let mut colors = prepared.colors;
     colors.sort_by_key(|color| !color.0);
     colors.dedup();

@@ -116,11 +116,10 @@ impl Arguments {
 
     pub fn file(&mut self) -> Result<File, Failure> {
         self.read("the file's path as a string literal", |tokens| {
-            let [token] = tokens else { return None };
-            let name = litrs::StringLit::parse(token.to_string()).ok()?;
+            let name = string(tokens)?;
             let folder = std::env::var("CARGO_MANIFEST_DIR").unwrap_or_default();
-            let path = std::path::absolute(Path::new(&folder).join(name.value())).ok()?;
-            Some(File { path: path.to_str()?.to_owned(), span: token.span() })
+            let path = std::path::absolute(Path::new(&folder).join(name)).ok()?;
+            Some(File { path: path.to_str()?.to_owned(), span: tokens[0].span() })
         })
     }
 
@@ -194,6 +193,12 @@ impl Arguments {
         Ok(options)
     }
 
+    /// Whether `name = value` comes next.
+    pub fn is_at_option(&self) -> bool {
+        let next = self.0.as_slice().first().map(Vec::as_slice);
+        matches!(next, Some([TokenTree::Ident(_), TokenTree::Punct(sign), ..]) if *sign == '=')
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.len() == 0
     }
@@ -218,6 +223,12 @@ fn ungrouped(tokens: TokenStream) -> Vec<TokenTree> {
         token => vec![token],
     };
     tokens.into_iter().flat_map(open).collect()
+}
+
+/// The value of a string literal.
+pub fn string(tokens: &[TokenTree]) -> Option<String> {
+    let [token] = tokens else { return None };
+    Some(litrs::StringLit::parse(token.to_string()).ok()?.value().to_owned())
 }
 
 pub fn text(tokens: &[TokenTree]) -> String {

@@ -9,10 +9,10 @@ mod arguments;
 mod entry;
 mod host_main;
 mod image;
-mod materials;
 mod mesh;
 mod output;
 mod preparer;
+mod sources;
 
 use proc_macro::{Literal, TokenStream};
 use tinpan::sample::Depth;
@@ -67,11 +67,21 @@ pub fn sound(input: TokenStream) -> TokenStream {
     expand_sound(Arguments::new(input)).unwrap_or_else(Failure::into_compile_error)
 }
 
-/// `mesh!(tinpan, scalar, most_vertices, most_triangles, "path" [, option]...)` is a constant
-/// `Mesh<'static, scalar>`, for a scalar of `f32`, `Fixed` or `Short`.
+/// `mesh!(tinpan, scalar, most_vertices, most_triangles, [option,]... "path" [, option]...)` is a
+/// constant `Mesh<'static, scalar>`, for a scalar of `f32`, `Fixed` or `Short`, from an OBJ, glTF or
+/// GLB file. Arrays of `f32` positions and normals start on a cache line.
 ///
-/// The options are `scale = NUMBER`, `uvs = true` and `strip_order = true`: see
-/// [`tinpan_assets::MeshOptions`]. Arrays of `f32` positions and normals start on a cache line.
+/// | Option | Meaning |
+/// |---|---|
+/// | `scale = NUMBER` | The file's origin is kept, and its coordinates are multiplied by this |
+/// | `clips = ["NAME", ...]` | Only these clips are kept |
+/// | `sockets = ["NAME", ...]` | The program can ask where these nodes are |
+/// | `rate = HZ` | Clips are sampled at so many poses a second |
+/// | `animation_bytes = N` | The poses may take so many bytes |
+/// | `textured = false` | Every face has plain colours |
+/// | `double_sided = false` | No face has a back |
+/// | `uvs = true` | The file's texture coordinates are kept |
+/// | `strip_order = true` | Each strip's vertices are consecutive |
 ///
 /// ```
 /// static RING: tinpan::Mesh<f32> = tinpan_macros::mesh!(tinpan, f32, 99, 200, "../../assets/ring.obj");

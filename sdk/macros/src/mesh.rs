@@ -1,46 +1,54 @@
-//! The arguments of `mesh!`.
+//! Expands `mesh!`.
 
-use proc_macro::TokenStream;
-use tinpan_assets::{MeshFile, MeshOptions, MeshScalar};
+use proc_macro::{Delimiter, TokenStream, TokenTree};
+use tinpan_assets::MeshRequest;
+use tinpan_assets::job::Job;
 
-use crate::arguments::{Arguments, Failure, text};
-use crate::materials;
+use crate::arguments::{Arguments, Failure, string, text};
+use crate::sources;
 
-const OPTIONS: &str = "`scale = NUMBER`, `uvs = true` or `strip_order = true`";
+const OPTIONS: &str = "`scale = NUMBER`, `clips = [\"NAME\"]`, `sockets = [\"NAME\"]`, \
+    `rate = 1` to `240`, `animation_bytes = N`, `textured = false`, `double_sided = false`, \
+    `uvs = true` or `strip_order = true`";
 
 pub fn expand(mut arguments: Arguments) -> Result<TokenStream, Failure> {
-    let core = arguments.crate_path()?;
-    let scalar = arguments.read("`f32`, `Fixed` or `Short`", |tokens| match &*text(tokens) {
-        "f32" => Some(MeshScalar::Float),
-        "Fixed" => Some(MeshScalar::Fixed),
-        "Short" => Some(MeshScalar::Short),
-        _ => None,
-    })?;
-    let mut options = MeshOptions::default();
-    for most in [&mut options.limit.vertices, &mut options.limit.triangles] {
-        *most = arguments.read("a limit", |tokens| number(&text(tokens)))?;
+    let (core, mut request) = (arguments.crate_path()?, MeshRequest::default());
+    for (name, wanted) in [
+        ("scalar", "`f32`, `Fixed` or `Short`"),
+        ("most_vertices", "a limit"),
+        ("most_triangles", "a limit"),
+    ] {
+        let with = |tokens: &[_]| request.clone().with(&format!("{name}={}", text(tokens)));
+        request = arguments.read(wanted, with)?;
+    }
+    // A target's own options come before the path.
+    while arguments.is_at_option() {
+        request = arguments.read(OPTIONS, |tokens| with_option(request.clone(), tokens))?;
     }
     let file = arguments.file()?;
     while !arguments.is_empty() {
-        options = arguments.read(OPTIONS, |tokens| with_option(options, &text(tokens)))?;
+        request = arguments.read(OPTIONS, |tokens| with_option(request.clone(), tokens))?;
     }
-    let mesh = MeshFile::load(&file.path).map_err(|error| file.failure(error))?;
-    let blame = |error| file.failure(format_args!("{}: {error}", file.path));
-    let value = mesh.prepare(&options).map_err(blame)?.source(scalar);
-    let value = materials::notices(&mesh, &file.path) + &value;
+    let result = file.prepare(Job::Mesh(request), &file.read()?)?;
+    let text = String::from_utf8_lossy(&result.bytes);
+    let (warnings, mesh) = text.rsplit_once('\0').unwrap_or(("", &text));
+    let warn = |warning| crate::warning("MESH_COLORS", &file.path, warning);
+    let warnings: String = warnings.split_terminator('\0').map(warn).collect();
+    let value = [&sources::dependencies(&result.sources), &warnings, mesh].concat();
     Ok(crate::constant(core, &[file], &value))
 }
 
-fn number<T: std::str::FromStr>(literal: &str) -> Option<T> {
-    literal.replace('_', "").parse().ok()
-}
-
-fn with_option(mut options: MeshOptions, option: &str) -> Option<MeshOptions> {
-    match option.split_once('=')? {
-        ("scale", factor) => options.scale = Some(number(factor)?),
-        ("uvs", choice) => options.uvs = choice.parse().ok()?,
-        ("strip_order", choice) => options.strip_order = choice.parse().ok()?,
-        _ => return None,
+fn with_option(request: MeshRequest, tokens: &[TokenTree]) -> Option<MeshRequest> {
+    let option = text(tokens);
+    let (name @ ("clips" | "sockets"), _) = option.split_once('=')? else {
+        return request.with(&option);
+    };
+    let [_, _, TokenTree::Group(list)] = tokens else { return None };
+    let mut names = Arguments::new(list.stream());
+    let mut request = request.with(&format!("{name}="))?;
+    while !names.is_empty() {
+        let own = names.read("", string).ok().filter(|own| !own.is_empty())?;
+        request = request.with(&format!("{name}={own}"))?;
     }
-    Some(options)
+    (list.delimiter() == Delimiter::Bracket).then_some(request)
 }

@@ -46,6 +46,10 @@ pub fn prepare(job: &Job, path: &str, file: &[u8]) -> Outcome {
         Some(outcome) => outcome?,
         None => run(&build_program(&folder)?).ok_or("the decoder failed on it")??,
     };
+    // A file that is missing may come under another name.
+    if !result.sources.iter().all(|path| path.is_file()) {
+        return Ok(result);
+    }
     // A result that cannot be kept only costs time.
     let aside = entry.with_extension(std::process::id().to_string());
     _ = fs::create_dir_all(&folder)

@@ -3,7 +3,7 @@
 
 use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
 use tinpan::vertex::Scalar;
-use tinpan::{Color, Graphics, Mesh, Shading};
+use tinpan::{Color, Graphics, Mesh, Pose, Shading};
 use tinpan_platform::{Frames, Platform, Silence};
 
 /// The colour of a mesh that has none of its own.
@@ -27,6 +27,8 @@ pub struct Settings {
     pub angle: Option<u16>,
     /// Gouraud or flat shading, if not the machine's own choice.
     pub smooth: Option<bool>,
+    /// Whether the mesh has colours of its own.
+    pub is_painted: bool,
 }
 
 /// The faces that a software renderer needs room for, to show `mesh` even where the near plane cuts
@@ -37,7 +39,7 @@ pub const fn room<S: Scalar>(mesh: &Mesh<S>) -> usize {
     if all < most { all } else { most }
 }
 
-/// Shows `mesh` for ever, spinning at the same rate on every machine.
+/// Shows `mesh` for ever, spinning at the same rate on every machine. If it has clips, the first plays.
 pub fn view<P: Platform>(
     mut frames: Frames<P>,
     mut graphics: P::Renderer,
@@ -51,11 +53,12 @@ pub fn view<P: Platform>(
     if let Some(smooth) = settings.smooth {
         scene.shading = if smooth { Shading::Gouraud } else { Shading::Flat };
     }
-    let color = if mesh.colors.is_empty() { COLOR } else { Color::WHITE };
+    let color = if settings.is_painted { Color::WHITE } else { COLOR };
     let draw = |graphics: &mut P::Renderer, milliseconds: u32| {
         let spun = Angle::degrees(20) + Angle((milliseconds as u16).wrapping_mul(SPIN));
         let turn = Matrix::rotation_y(settings.angle.map_or(spun, Angle));
-        graphics.draw(mesh, &(Matrix::rotation_x(TILT) * turn), color);
+        let pose = mesh.clips().first().map_or(Pose::REST, |(_, clip)| clip.looped(milliseconds));
+        graphics.draw_posed(mesh, pose, &(Matrix::rotation_x(TILT) * turn), color);
     };
     // The first picture also sets the palette and fills the whole screen, so it is not timed.
     draw(&mut graphics, 0);

@@ -119,8 +119,8 @@ macro_rules! include_sound {
     };
 }
 
-/// Prepares an OBJ file at build time, as a [`Mesh`] in strip order of at most
-/// [`FRAME_VERTICES`]. The options are `scale = NUMBER` and `uvs = true`.
+/// Prepares an OBJ or glTF file at build time, as a [`Mesh`] in strip order of at most
+/// [`FRAME_VERTICES`]. It takes the options of the manual's page on models, such as `scale = NUMBER`.
 #[macro_export]
 macro_rules! include_mesh {
     ($path:literal $(, $option:ident = $value:expr)* $(,)?) => {

@@ -1,9 +1,9 @@
 //! Images that play one song or show one mesh.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
 
 use anyhow::{Context, Result};
-use tinpan_assets::MeshFile;
 
 use crate::source::{Source, tools_folder, write_crate};
 use crate::{Build, Image, Programs, Target, files};
@@ -24,20 +24,24 @@ fn main(machine: Machine) -> ! {
     build(target, PROGRAM, is_fast.then_some("fast-mixer"), &[("song.mod", song)], name)
 }
 
-/// Builds an image called `name` that spins `mesh`, whose file has this `content`. Each of
+/// Builds an image called `name` that spins the mesh at `path`, and plays its `clip`. Each of
 /// `settings` is a field of the viewer's `Settings`, as Rust source.
 pub fn viewer(
     target: &Target,
-    (mesh, content): (&MeshFile, &[u8]),
+    path: &Path,
+    clip: Option<&str>,
     name: &str,
     settings: &[String],
 ) -> Result<Image> {
-    let settings = settings.join(", ");
+    // It is read where it is, beside the files that it names.
+    let path = std::path::absolute(path)?;
+    let path = path.to_str().context("the compiler takes only paths that are valid Unicode")?;
+    let (clips, settings) = (clip.as_slice(), settings.join(", "));
     let program = format!(
         r#"
 use tinpan_viewer::{{Settings, room, view}};
 
-const MESH: Mesh = include_mesh!("mesh.obj");
+const MESH: Mesh = include_mesh!({path:?}, clips = {clips:?});
 
 #[entry]
 fn main(machine: Machine) -> ! {{
@@ -46,16 +50,14 @@ fn main(machine: Machine) -> ! {{
 }}
 "#
     );
-    let [obj, mtl] = mesh.relocated(content, "mesh.mtl");
-    let inputs = [("mesh.obj", obj.as_bytes()), ("mesh.mtl", mtl.as_bytes())];
-    build(target, &program, Some("meter"), &inputs, name)
+    build(target, &program, Some("meter"), &[], name)
 }
 
 /// Builds a crate that is one `program` over `tinpan-game`, with one more `feature` of that,
 /// beside some named files.
 ///
-/// The crate is generated among the tools, where all files share one build of the SDK. Nothing of
-/// the user's goes into its source.
+/// The crate is generated among the tools, where all files share one build of the SDK. The user's
+/// text goes into its source only as escaped string literals.
 fn build(
     target: &Target,
     program: &str,
@@ -89,6 +91,6 @@ fn build(
     let elf = files::read(build.link(&[])?.first().context("cargo built no program")?)?;
     // A folder for each file, so that the next build leaves a running image alone.
     let mut hasher = DefaultHasher::new();
-    (dependencies, program, feature, inputs).hash(&mut hasher);
+    elf.hash(&mut hasher);
     Image::write(target, &elf, &folder.join(format!("images/{:016x}", hasher.finish())), name)
 }

@@ -180,6 +180,12 @@ fn facts(asset: &Asset) -> Vec<(&'static str, Value)> {
                 ("vertices", json!(file.vertices())),
                 ("triangles", json!(file.triangles())),
                 ("materials", json!(file.materials())),
+                ("textures", file.textures().map(|size| json!(size)).collect()),
+                ("animations", file.clips().map(|(name, _)| json!(name)).collect()),
+                (
+                    "animation_seconds",
+                    file.clips().map(|(_, seconds)| json!((seconds * 1e3).round() / 1e3)).collect(),
+                ),
                 ("drawn_vertices", json!(prepared.as_ref().map(|mesh| mesh.positions.len()))),
                 ("strips", json!(prepared.as_ref().map(|mesh| mesh.lengths.len()))),
             ]);

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tinpan::fixed::{Angle, Fixed};
-use tinpan_assets::{MeshFile, MeshOptions};
-use tinpan_build::{Target, files, generated};
+use tinpan_assets::{MeshError, MeshFile, MeshOptions};
+use tinpan_build::{Target, generated};
 
 use crate::run;
 
@@ -18,11 +18,14 @@ const SLOWEST_FRAMES_SECONDS: f64 = 20.0;
 
 #[derive(Args)]
 pub struct Options {
-    /// The mesh, as a Wavefront OBJ file
+    /// The mesh, as an OBJ, glTF or GLB file
     mesh: PathBuf,
     /// The machine
     #[arg(long, value_parser = Target::named)]
     target: &'static Target,
+    /// Play the clip of this name over and over; `tinpan info` lists them
+    #[arg(long, value_name = "NAME")]
+    animation: Option<String>,
     /// From the eye to the mesh's middle, in its own radii
     #[arg(long, value_name = "RADII", default_value = "3", value_parser = distance)]
     distance: Fixed,
@@ -42,7 +45,7 @@ fn distance(text: &str) -> Result<Fixed> {
     Ok(Fixed::new(radii))
 }
 
-/// Says why faces of the mesh at `path` lack their colours, if any do.
+/// Says why faces of the mesh at `path` lack their colours or textures, if any do.
 pub fn warn_of_materials(mesh: &MeshFile, path: &Path) {
     for warning in mesh.warnings() {
         eprintln!("warning: {}: {warning}", path.display());
@@ -50,13 +53,14 @@ pub fn warn_of_materials(mesh: &MeshFile, path: &Path) {
 }
 
 pub fn run(mut options: Options) -> Result<()> {
+    let (path, target, run) = (&options.mesh, options.target, &mut options.run);
+    let file = MeshFile::load(path)?;
     let settings = [
+        format!("is_painted: {}", file.is_painted()),
         format!("distance: {}", options.distance.to_bits()),
         format!("angle: {:?}", options.angle.map(|degrees| Angle::degrees(degrees).0)),
         format!("smooth: {:?}", options.shading.map(|shading| shading == "gouraud")),
     ];
-    let (path, target, run) = (&options.mesh, options.target, &mut options.run);
-    let file = MeshFile::load(path)?;
     warn_of_materials(&file, path);
     let seconds = run.stop_recording_after(HEADLESS_SECONDS);
     run.check_outputs(target, path, seconds)?;
@@ -64,9 +68,14 @@ pub fn run(mut options: Options) -> Result<()> {
         ensure!(!run.saves_sound(), "the viewer makes no sound for --wav to save");
         let limit = target.mesh_limit.context("this machine has no graphics")?;
         file.prepare(&MeshOptions { limit, ..MeshOptions::default() })?;
+        let known: Vec<_> = file.clips().map(|(name, _)| name.to_owned()).collect();
+        if let Some(name) = options.animation.clone().filter(|name| !known.contains(name)) {
+            return Err(MeshError::Missing { kind: "clip", name, known }.into());
+        }
         run.set_up(target)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let image = generated::viewer(target, (&file, &files::read(path)?), &name, &settings)?;
+        let image =
+            generated::viewer(target, path, options.animation.as_deref(), &name, &settings)?;
         run.run(target, &image, seconds + SLOWEST_FRAMES_SECONDS, || Ok(0))
     };
     view().with_context(|| format!("cannot view {} on {}", path.display(), target.name))

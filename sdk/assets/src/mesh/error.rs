@@ -93,7 +93,7 @@ impl MeshLimit {
 }
 
 /// Why a mesh cannot be prepared as asked.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum MeshError {
     /// It is past the limit.
     TooBig {
@@ -104,6 +104,28 @@ pub enum MeshError {
     },
     /// At the chosen scale, it has this size and reaches this far from the origin.
     Scale(f64, f64),
+    /// At the chosen scale, a clip takes a part of it this far from the origin.
+    Reach(f64),
+    /// It has no clip or node of a name that was asked for.
+    Missing {
+        /// Which of the two.
+        kind: &'static str,
+        /// The name.
+        name: String,
+        /// The names that it has.
+        known: Vec<String>,
+    },
+    /// Its clips are past the budget.
+    TooLong {
+        /// The poses of them all.
+        poses: usize,
+        /// Those in a second.
+        rate_hz: u32,
+        /// What they take.
+        bytes: usize,
+        /// The budget.
+        most_bytes: usize,
+    },
 }
 
 impl fmt::Display for MeshError {
@@ -119,6 +141,23 @@ impl fmt::Display for MeshError {
                 f,
                 "at this scale the mesh is {size} across and reaches {reach} from the origin; \
                  it must be at least 1/64 across and stay within 4096"
+            ),
+            Self::Reach(reach) => write!(
+                f,
+                "at this scale a clip moves or stretches the mesh by {reach}, and the limit is 4096"
+            ),
+            Self::Missing { kind, name, known } => {
+                write!(f, "the mesh has no {kind} {name:?}")?;
+                match &known[..] {
+                    [] => write!(f, ", nor any other"),
+                    known => write!(f, ": it has {known:?}"),
+                }
+            }
+            Self::TooLong { poses, rate_hz, bytes, most_bytes } => write!(
+                f,
+                "at {rate_hz} poses a second, its clips take {poses} poses and {bytes} bytes, and \
+                 the target has room for 65535 poses and {most_bytes} bytes: keep fewer with \
+                 `clips = [\"NAME\"]`, or set `rate` or `animation_bytes`"
             ),
         }
     }

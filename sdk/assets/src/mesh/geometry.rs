@@ -16,6 +16,10 @@ pub fn dot(a: Point, b: Point) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
+pub fn cross(u: Point, v: Point) -> Point {
+    [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
+}
+
 pub fn length(a: Point) -> f64 {
     a[0].hypot(a[1]).hypot(a[2])
 }
@@ -27,9 +31,19 @@ pub fn unit(a: Point) -> Option<Point> {
 }
 
 /// Twice the area of a triangle, as a vector out of its front.
-fn area(a: Point, b: Point, c: Point) -> Point {
-    let (u, v) = (difference(b, a), difference(c, a));
-    [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
+pub fn area(a: Point, b: Point, c: Point) -> Point {
+    cross(difference(b, a), difference(c, a))
+}
+
+/// The lowest and the highest corner of the box round `points`.
+pub fn span(points: impl IntoIterator<Item = Point>) -> (Point, Point) {
+    points.into_iter().fold(([f64::MAX; 3], [f64::MIN; 3]), |(low, high), point| {
+        (from_fn(|axis| low[axis].min(point[axis])), from_fn(|axis| high[axis].max(point[axis])))
+    })
+}
+
+pub fn middle((low, high): (Point, Point)) -> Point {
+    from_fn(|axis| low[axis] / 2.0 + high[axis] / 2.0)
 }
 
 /// The unit normal of a polygon, which may be concave or bent; zero if it has no area.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use tinpan::mesh::Group;
 
-use super::material::{Alpha, Material, Texels};
+use super::material::{Alpha, Material};
 use super::{MeshFile, Vertex, strips};
+use crate::Picture;
 use crate::powervr::{self, Usage};
 
 /// The longest side of a texture, and the texels of all a mesh's textures together. With their
@@ -19,16 +20,17 @@ const MOST_TEXELS: usize = 6 * 256 * 256;
 pub struct PreparedGroup {
     /// All but the texture.
     pub group: Group,
-    texture: Option<Arc<Texels>>,
+    texture: Option<Arc<Picture>>,
     longest_side: usize,
 }
 
 impl PreparedGroup {
     /// Its texture, scaled to the budget and encoded.
     pub fn texture(&self) -> Option<Vec<u8>> {
-        let fitted = self.texture.as_ref()?.fitted(self.longest_side);
-        let [width, height] = [fitted.width, fitted.height].map(|side| side as u32);
-        Some(powervr::encode(width, height, &fitted.rgba, Usage::Texture))
+        let own = self.texture.as_ref()?;
+        let fitted = |side: u32| side.next_power_of_two().min(self.longest_side as u32);
+        let (width, height) = (fitted(own.width), fitted(own.height));
+        Some(powervr::encode(width, height, &own.resized(width, height).pixels, Usage::Texture))
     }
 
     /// A number that groups with the same texture share.
@@ -86,7 +88,8 @@ impl MeshFile {
     /// The greatest limit on a side with which all textures fit the budget.
     fn longest_side(&self) -> usize {
         let texels = |most: usize| -> usize {
-            let side = |it: &Arc<Texels>| it.width.max(it.height).next_power_of_two().min(most);
+            let side =
+                |it: &Picture| (it.width.max(it.height) as usize).next_power_of_two().min(most);
             self.textures.iter().map(|texture| side(texture).pow(2)).sum()
         };
         let mut sides = std::iter::successors(Some(LONGEST_SIDE), |side| Some(side / 2));

@@ -1,39 +1,51 @@
-//! Meshes: OBJ files, and their way to the form that is drawn.
+//! Meshes: OBJ and glTF files, and their way to the form that is drawn.
 
 mod error;
 mod geometry;
+#[cfg(feature = "models")]
+mod gltf;
 mod groups;
 mod material;
 mod materials;
+#[cfg(feature = "models")]
+mod model;
 mod normals;
 mod obj;
+mod obj_faces;
 mod prepared;
+mod request;
 mod shape;
+mod side_file;
 mod source;
 mod strips;
+mod texture_map;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use error::{MeshError, MeshLimit, ObjError, ObjFault};
-use geometry::{Point, difference, length};
+use geometry::{Point, length};
 pub use groups::PreparedGroup;
-use material::{Material, Texels};
-use materials::Materials;
+use material::Material;
 pub use materials::MeshWarning;
-pub(crate) use obj::is_obj;
+#[cfg(feature = "models")]
+pub use model::{PreparedModel, PreparedPiece};
 pub use prepared::{MeshOptions, PreparedMesh, StoredMesh};
+pub use request::{ClipOptions, MeshRequest};
 pub use shape::PreparedShape;
 pub use source::MeshScalar;
 use tinpan::Color;
 
-use crate::{Cause, Error, Format, file};
+use crate::{Cause, Error, Format, Picture, file};
 
 /// The most triangles in a file.
 pub const MAX_TRIANGLES: usize = 131_070;
 
 /// The most corners in one face.
 pub const MAX_CORNERS: usize = 256;
+
+/// How a binary glTF file starts.
+const GLB_MAGIC: &[u8] = b"glTF";
 
 /// One corner of a polygon.
 #[derive(Clone, Copy, Debug)]
@@ -42,24 +54,43 @@ struct Vertex {
     position: Point,
     normal: Point,
     color: Color,
+    /// The colour of a polygon that starts with it, where a polygon has only one.
+    face_color: Color,
     /// From the texture's top left corner.
     uv: [f32; 2],
     /// Its place in [`MeshFile::surfaces`], which is the same for all corners of a polygon.
     material: u32,
     /// Corners that differ in this move apart in some pose, so they are never one vertex.
     binding: u32,
+    /// Its polygon is a reversed copy of another, whose material is double-sided.
+    is_back: bool,
+}
+
+impl Vertex {
+    fn new(position: Point, normal: Point, color: Color, uv: [f32; 2]) -> Self {
+        let (material, binding, is_back) = (0, 0, false);
+        Self { position, normal, color, face_color: color, uv, material, binding, is_back }
+    }
 }
 
 /// A mesh as it was read.
 #[derive(Clone, Debug)]
 pub struct MeshFile {
+    format: Format,
     /// Each is flat and convex. Faces that were not have been cut into triangles.
     polygons: Vec<Vec<Vertex>>,
     /// The materials of the polygons. The first is the default.
     surfaces: Vec<Material>,
-    textures: Vec<Arc<Texels>>,
-    materials: Materials,
+    textures: Vec<Arc<Picture>>,
+    /// What moves a glTF file's vertices. The polygons are at rest.
+    #[cfg(feature = "models")]
+    rig: Option<Arc<model::rig::Rig>>,
+    /// It is one of the parts of a figure, so none of its faces is a floor or a wall.
+    is_limb: bool,
+    materials: usize,
     vertices: usize,
+    sources: Vec<PathBuf>,
+    warnings: Vec<MeshWarning>,
     has_colors: bool,
     has_uvs: bool,
     /// The middle of its cube and half the cube's edge, in the file's units.
@@ -69,46 +100,67 @@ pub struct MeshFile {
     radius: f64,
 }
 
+/// Whether `bytes` start as GLB does, or as JSON.
+pub(crate) fn is_gltf(bytes: &[u8]) -> bool {
+    let (start, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(256)]);
+    let members = start.trim_start().strip_prefix('{').map(str::trim_start);
+    // A MOD starts with its title, which may be any text.
+    let is_json = members.is_some_and(|it| it.starts_with(['"', '}']) && !it.contains('\0'));
+    is_json || bytes.starts_with(GLB_MAGIC) && bytes.get(4).is_none_or(|version| *version < b' ')
+}
+
+/// Whether `bytes` are in any format of mesh.
+pub(crate) fn is_mesh(bytes: &[u8]) -> bool {
+    is_gltf(bytes) || obj::is_obj(bytes)
+}
+
 impl MeshFile {
-    /// Reads a Wavefront OBJ file, and the material libraries that it names.
+    /// Reads an OBJ, glTF or GLB file, whose content and not its name says which, and the files
+    /// that it names.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         file::load(path.as_ref(), |bytes| Self::parse(bytes, Some(path.as_ref())))
     }
 
-    /// As [`MeshFile::load`], from memory, where every material library is missing.
+    /// As [`MeshFile::load`], from memory, where every file that it names is missing.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Cause> {
         Self::parse(bytes, None)
     }
 
     pub(crate) fn parse(bytes: &[u8], path: Option<&Path>) -> Result<Self, Cause> {
-        let mut obj = obj::parse(bytes).map_err(Cause::Obj)?;
-        let materials = Materials::load(&obj, path);
-        // All else works near 1, whatever the file's scale.
-        let (center, half_edge) = cube(&obj);
-        for position in &mut obj.positions {
-            *position = difference(*position, center).map(|part| part / half_edge);
+        if !is_gltf(bytes) {
+            return obj_faces::load(bytes, path);
         }
-        let polygons = if half_edge.is_normal() { polygons(&obj, &materials) } else { Vec::new() };
-        if polygons.is_empty() {
-            return Err(Cause::Obj(ObjError { line: None, fault: ObjFault::NoSize }));
+        cfg_select! {
+            feature = "models" => { gltf::load(bytes, path).map_err(Cause::Gltf) }
+            _ => { Err(Cause::NeedsDecoder) }
         }
-        Ok(Self {
+    }
+
+    /// A plain mesh of `polygons`, which have been brought from this cube to that from -1 to 1.
+    fn new(polygons: Vec<Vec<Vertex>>, center: Point, half_edge: f64) -> Self {
+        Self {
+            format: Format::Obj,
             radius: polygons.iter().flatten().map(|it| length(it.position)).fold(0.0, f64::max),
-            vertices: obj.positions.len(),
             has_colors: polygons.iter().flatten().any(|vertex| vertex.color != Color::WHITE),
             polygons,
             surfaces: vec![Material::default()],
             textures: Vec::new(),
-            materials,
-            has_uvs: corners(&obj).any(|corner| corner.uv.is_some()),
+            #[cfg(feature = "models")]
+            rig: None,
+            is_limb: false,
+            materials: 0,
+            vertices: 0,
+            sources: Vec::new(),
+            warnings: Vec::new(),
+            has_uvs: false,
             center,
             half_edge,
-        })
+        }
     }
 
     /// What kind of file it was.
     pub fn format(&self) -> Format {
-        Format::Obj
+        self.format
     }
 
     /// The vertices that the file lists.
@@ -118,28 +170,34 @@ impl MeshFile {
 
     /// Its triangles, but for those that name one vertex twice.
     pub fn triangles(&self) -> usize {
-        self.polygons.iter().map(|polygon| polygon.len() - 2).sum()
+        self.polygons.iter().filter(|it| !it[0].is_back).map(|polygon| polygon.len() - 2).sum()
     }
 
     /// How many materials its faces have.
     pub fn materials(&self) -> usize {
-        self.materials.used.len()
+        self.materials
     }
 
-    /// The material libraries that were read with it.
-    pub fn libraries(&self) -> &[PathBuf] {
-        &self.materials.libraries
+    /// The width and height of each texture that its faces have.
+    pub fn textures(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.textures.iter().map(|texture| [texture.width, texture.height])
     }
 
-    /// What kept its faces from having their colours.
+    /// Whether its file says what colour it is.
+    pub fn is_painted(&self) -> bool {
+        self.has_colors
+            || !self.textures.is_empty()
+            || self.format != Format::Obj && self.materials > 0
+    }
+
+    /// The other files that were read with it, and where those that are missing were expected.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.sources
+    }
+
+    /// What kept its faces from having their colours or textures.
     pub fn warnings(&self) -> &[MeshWarning] {
-        &self.materials.warnings
-    }
-
-    /// The file's `content` and its materials as two texts that load alike in any folder, where
-    /// the second is saved as `library`.
-    pub fn relocated(&self, content: &[u8], library: &str) -> [String; 2] {
-        [obj::with_library(content, library), self.materials.library()]
+        &self.warnings
     }
 
     /// Its polygons cut into triangles.
@@ -151,57 +209,8 @@ impl MeshFile {
     }
 }
 
-fn corners(obj: &obj::Obj) -> impl Iterator<Item = &obj::Corner> {
-    obj.faces.iter().flat_map(|face| &face.corners)
-}
-
-/// The middle and half the edge of the cube round all faces.
-fn cube(obj: &obj::Obj) -> (Point, f64) {
-    let halves = [0, 1, 2].map(|axis| {
-        let parts = corners(obj).map(|corner| obj.positions[corner.position][axis] / 2.0);
-        parts.fold((f64::MAX, f64::MIN), |(low, high), part| (low.min(part), high.max(part)))
-    });
-    let half_edge = halves.iter().map(|(low, high)| high - low).fold(0.0, f64::max);
-    (halves.map(|(low, high)| low + high), half_edge)
-}
-
-/// Colours run to 1 in most files, and are `in_bytes` in those of some scanners.
-fn color(channels: Point, in_bytes: bool) -> Color {
-    let [r, g, b] = channels.map(|it| (it * if in_bytes { 1.0 } else { 255.0 }).round() as u8);
-    Color::rgb(r, g, b)
-}
-
-fn polygons(obj: &obj::Obj, materials: &Materials) -> Vec<Vec<Vertex>> {
-    let in_bytes = obj.colors.iter().flatten().flatten().any(|&channel| channel >= 2.0);
-    // Paint comes before materials, but some exporters give white to a mesh that has none.
-    let is_painted = obj.colors.iter().flatten().any(|&it| color(it, in_bytes) != Color::WHITE);
-    let mut polygons = Vec::with_capacity(obj.faces.len());
-    for (face, normals) in obj.faces.iter().zip(normals::corner_normals(obj)) {
-        let polygon: Vec<_> = face.corners.iter().map(|it| obj.positions[it.position]).collect();
-        let material = face.material.and_then(|place| materials.used[place].1);
-        let vertex = |place: usize| {
-            let corner = face.corners[place];
-            let [u, v] = corner.uv.map_or([0.0; 2], |uv| obj.uvs[uv]);
-            let painted = obj.colors[corner.position].map(|it| color(it, in_bytes));
-            Vertex {
-                position: polygon[place],
-                normal: normals[place],
-                color: painted.filter(|_| is_painted).or(material).unwrap_or(Color::WHITE),
-                uv: [u, 1.0 - v].map(|part| part.clamp(-1e6, 1e6) as f32),
-                material: 0,
-                binding: 0,
-            }
-        };
-        if geometry::is_flat_and_convex(&polygon) {
-            polygons.push((0..polygon.len()).map(vertex).collect());
-            continue;
-        }
-        for triangle in geometry::triangulate(&polygon) {
-            let [a, b, c] = triangle.map(|place| face.corners[place].position);
-            if a != b && b != c && c != a {
-                polygons.push(triangle.map(vertex).into());
-            }
-        }
-    }
-    polygons
+/// The middle and half the edge of the cube round a box with these corners.
+fn cube((low, high): (Point, Point)) -> (Point, f64) {
+    let halves = [0, 1, 2].map(|axis| high[axis] / 2.0 - low[axis] / 2.0);
+    (geometry::middle((low, high)), halves.into_iter().fold(0.0, f64::max))
 }

@@ -75,14 +75,6 @@ pub fn rest_of_line(line: &str) -> String {
     line.trim_start_matches('\u{feff}').split_whitespace().skip(1).collect::<Vec<_>>().join(" ")
 }
 
-/// The text of a file, with `library` in place of the material libraries that it names.
-pub fn with_library(bytes: &[u8], library: &str) -> String {
-    let text = text(bytes).0;
-    let is_kept =
-        |line: &&str| !words(line).next().is_some_and(|word| word.eq_ignore_ascii_case("mtllib"));
-    format!("mtllib {library}\n") + &text.split_inclusive('\n').filter(is_kept).collect::<String>()
-}
-
 pub fn parse(bytes: &[u8]) -> Result<Obj, ObjError> {
     let (text, is_whole) = text(bytes);
     if !is_whole {

@@ -20,13 +20,24 @@ pub struct MeshOptions {
     /// Repeats each vertex for every strip that uses it: see [`Strips`]. That is for 3D hardware,
     /// so the strips are also grouped by their materials.
     pub strip_order: bool,
+    /// Keeps the textures of faces that need them. Without it, every face has plain colours.
+    pub textured: bool,
+    /// Keeps the backs of faces whose material is double-sided.
+    pub double_sided: bool,
     /// The most that the target draws.
     pub limit: MeshLimit,
 }
 
 impl Default for MeshOptions {
     fn default() -> Self {
-        Self { scale: None, uvs: false, strip_order: false, limit: MeshLimit::FORM }
+        Self {
+            scale: None,
+            uvs: false,
+            strip_order: false,
+            textured: true,
+            double_sided: true,
+            limit: MeshLimit::FORM,
+        }
     }
 }
 
@@ -49,8 +60,19 @@ pub struct PreparedMesh {
 }
 
 impl MeshFile {
-    /// Shares vertices, builds strips and checks that the result fits.
+    /// The mesh at rest, if it fits.
     pub fn prepare(&self, options: &MeshOptions) -> Result<PreparedMesh, MeshError> {
+        #[cfg(feature = "models")]
+        if self.rig.is_some() || !self.textures.is_empty() {
+            let mut file = self.simplified(options);
+            file.polygons.iter_mut().flatten().for_each(|vertex| vertex.binding = 0);
+            return file.prepare_faces(options);
+        }
+        self.prepare_faces(options)
+    }
+
+    /// Shares vertices, builds strips and checks that the result fits.
+    pub(super) fn prepare_faces(&self, options: &MeshOptions) -> Result<PreparedMesh, MeshError> {
         let is_textured = |polygon: &Vec<Vertex>| self.material(&polygon[0]).texture.is_some();
         let keeps_uvs = options.uvs && self.has_uvs
             || options.strip_order && self.polygons.iter().any(is_textured);
@@ -93,7 +115,7 @@ impl MeshFile {
                 half_edge: Fixed::new(half_edge),
                 radius: Fixed::new(half_edge * self.radius),
             },
-            shape: PreparedShape::new(&self.polygons, center, half_edge),
+            shape: PreparedShape::new(self, center, half_edge),
         })
     }
 

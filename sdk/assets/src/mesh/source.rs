@@ -10,18 +10,19 @@ use tinpan::vertex::Short;
 use super::{PreparedGroup, PreparedMesh, PreparedShape, StoredMesh};
 
 /// The arithmetic of a machine's meshes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum MeshScalar {
     /// `f32`, which only 3D hardware takes.
     Float,
     /// [`Fixed`].
+    #[default]
     Fixed,
     /// [`Short`].
     Short,
 }
 
 impl MeshScalar {
-    fn path(self) -> &'static str {
+    pub(super) fn path(self) -> &'static str {
         match self {
             Self::Float => "f32",
             Self::Fixed => "Fixed",
@@ -30,32 +31,8 @@ impl MeshScalar {
     }
 }
 
-impl PreparedMesh {
-    /// Statements that end in a constant `Mesh` of `scalar`.
-    pub fn source(&self, scalar: MeshScalar) -> String {
-        let mut source = Source {
-            scalar,
-            items: String::new(),
-            names: HashMap::new(),
-            textures: HashMap::new(),
-        };
-        let mesh = source.mesh(self);
-        format!(
-            "#[allow(unused_imports)]
-            use __tinpan::{{fixed::{{Fixed, Matrix, Vector}}, mesh::*}};
-            #[allow(unused_imports)]
-            use __tinpan::vertex::{{Color, FloatNormal, FloatPosition, Normal, Position, Short}};
-            {}
-            #[allow(clippy::all)]
-            let mesh = {mesh};
-            mesh",
-            source.items
-        )
-    }
-}
-
 /// The statics that a mesh's expression refers to. Equal ones are written once.
-struct Source {
+pub struct Source {
     scalar: MeshScalar,
     items: String,
     /// The number of each static, by its type and value.
@@ -65,7 +42,34 @@ struct Source {
 }
 
 impl Source {
-    fn mesh(&mut self, mesh: &PreparedMesh) -> String {
+    pub fn new(scalar: MeshScalar) -> Self {
+        Self { scalar, items: String::new(), names: HashMap::new(), textures: HashMap::new() }
+    }
+
+    /// The statics, and then `mesh` with the expression `animation`.
+    pub fn finish(mut self, mesh: &PreparedMesh, animation: &str) -> String {
+        let mesh = self.mesh(mesh, animation);
+        format!(
+            "#[allow(unused_imports)]
+            use __tinpan::{{fixed::{{Fixed, Matrix, Vector}}, mesh::*}};
+            #[allow(unused_imports)]
+            use __tinpan::vertex::{{Color, FloatNormal, FloatPosition, Normal, Position, Short}};
+            {}
+            #[allow(clippy::all)]
+            let mesh = {mesh};
+            mesh",
+            self.items
+        )
+    }
+
+    /// The name of a static that holds one piece of an animation.
+    #[cfg(feature = "models")]
+    pub fn mesh_item(&mut self, mesh: &PreparedMesh) -> String {
+        let value = self.mesh(mesh, "None");
+        self.item(&format!("Mesh<'static, {}>", self.scalar.path()), &value)
+    }
+
+    fn mesh(&mut self, mesh: &PreparedMesh, animation: &str) -> String {
         let (positions, normals, shape) = if self.scalar == MeshScalar::Float {
             let padded = |points: &[[f32; 3]], last: f32| -> Vec<_> {
                 points.iter().map(|&[x, y, z]| [x, y, z, last].map(f32::to_le_bytes)).collect()
@@ -107,7 +111,7 @@ impl Source {
                 groups: {groups},
                 bounds: Bounds {{ center: {center}, half_edge: {half_edge}, radius: {radius} }},
                 shape: {shape},
-                animation: None,
+                animation: {animation},
             }}"
         )
     }
@@ -175,7 +179,7 @@ impl Source {
     }
 
     /// The name of a static of this type and value.
-    fn item(&mut self, kind: &str, value: &str) -> String {
+    pub fn item(&mut self, kind: &str, value: &str) -> String {
         let next = self.names.len();
         let number = self.names.entry(format!("{kind} = {value}")).or_insert_with_key(|item| {
             _ = writeln!(self.items, "#[allow(clippy::all)] static DATA_{next}: {item};");
@@ -185,7 +189,7 @@ impl Source {
     }
 
     /// A slice of `element`s, each of which is laid out as `N` little-endian numbers of `BYTES`.
-    fn slice<const N: usize, const BYTES: usize>(
+    pub fn slice<const N: usize, const BYTES: usize>(
         &mut self,
         element: &str,
         elements: impl Iterator<Item = [[u8; BYTES]; N]>,

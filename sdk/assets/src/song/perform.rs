@@ -125,7 +125,7 @@ fn play(
         let cells = module.row(visit.order, visit.row);
         for count in 0..visit.ticks() {
             let number = (count % usize::from(visit.speed)) as u8;
-            let tick = Tick { number, speed: visit.speed, repeated: count != number.into() };
+            let tick = Tick { number, speed: visit.speed, repeated: count != usize::from(number) };
             for (index, channel) in channels.iter_mut().enumerate() {
                 channel.play(
                     cells.get(index).copied().unwrap_or_default(),

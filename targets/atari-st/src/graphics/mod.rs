@@ -67,7 +67,7 @@ macro_rules! graphics {
 #[macro_export]
 macro_rules! include_mesh {
     ($($arguments:tt)*) => {
-        $crate::__macros::mesh!($crate::tinpan, Short, 4096, 8192, $($arguments)*)
+        $crate::__macros::mesh!($crate::tinpan, Short, 4096, 8192, animation_bytes = 524_288, $($arguments)*)
     };
 }
 

@@ -221,8 +221,16 @@ fn prepare(asset: &Asset, path: &Path, options: &Options) -> Result<Prepared> {
         Asset::Picture(_) => anyhow::bail!("this is a picture, and the C API draws none"),
         Asset::Mesh(file) => {
             crate::view::warn_of_materials(file, path);
-            let mesh =
-                file.prepare(&MeshOptions { scale, uvs, strip_order, ..Default::default() })?;
+            if file.clips().next().is_some() {
+                eprintln!(
+                    "warning: {}: a pack holds the mesh at rest, and no clips",
+                    path.display()
+                );
+            }
+            // A pack has no textures, so faces take their colours from them.
+            let options =
+                MeshOptions { scale, uvs, strip_order, textured: false, ..Default::default() };
+            let mesh = file.prepare(&options)?;
             Prepared::Mesh(writer(target).mesh(mesh, target.triple == Cpu::Sh4.name())?)
         }
     })

@@ -10,8 +10,8 @@ use tinpan::fixed::{Fixed, Vector};
 use tinpan::mesh::{Offset, Part, Polygon, Shape};
 use tinpan::vertex::Normal;
 
-use super::Vertex;
 use super::geometry::{self, Point, difference, length, sum};
+use super::{MeshFile, Vertex};
 
 /// The arrays of a [`Shape`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,8 +72,9 @@ fn in_127ths(normal: Point) -> [i8; 3] {
 }
 
 impl PreparedShape {
-    /// For polygons in the cube from -1 to 1, which is to have this middle and half edge.
-    pub(super) fn new(polygons: &[Vec<Vertex>], center: Point, half_edge: f64) -> Self {
+    /// For a file whose cube is to have this middle and half edge.
+    pub(super) fn new(file: &MeshFile, center: Point, half_edge: f64) -> Self {
+        let polygons = &file.polygons;
         let in_bits =
             |point: Point| sum(point.map(|it| it * half_edge), center).map(|it| it * 65536.0);
         let reach_from = |origin: Point| {
@@ -94,12 +95,18 @@ impl PreparedShape {
                 .map(|part| (part / exponent.exp2()).round() as i16),
             normal: in_127ths(vertex.normal),
         };
-        let mut faces = quads::build(polygons.iter().map(|polygon| Face {
-            corners: polygon.iter().map(corner).collect(),
-            color: polygon[0].color,
-        }));
-        let styles = sorting::styles(&faces);
-        borders::stretch(&mut faces);
+        // A back must not hide from its front that they are a floor, or have an open border.
+        let (mut faces, mut styles) = (Vec::new(), Vec::new());
+        for is_back in [false, true] {
+            let side = polygons.iter().filter(|polygon| polygon[0].is_back == is_back);
+            let mut side = quads::build(side.map(|polygon| Face {
+                corners: polygon.iter().map(corner).collect(),
+                color: polygon[0].face_color,
+            }));
+            styles.extend(if file.is_limb { vec![0; side.len()] } else { sorting::styles(&side) });
+            borders::stretch(&mut side);
+            faces.append(&mut side);
+        }
         let places = faces.iter().flat_map(|face| &face.corners).flat_map(|corner| corner.place);
         let mut shape = Self {
             origin: origin.map(|part| Fixed::from_bits(part as i32)),
@@ -109,6 +116,16 @@ impl PreparedShape {
         };
         parts::add(&mut shape, &faces, &styles);
         shape
+    }
+
+    /// What its arrays take.
+    pub fn bytes(&self) -> usize {
+        let Shape { parts, offsets, normals, polygons, colors, .. } = self.shape();
+        size_of_val(parts)
+            + size_of_val(offsets)
+            + size_of_val(normals)
+            + size_of_val(polygons)
+            + size_of_val(colors)
     }
 
     /// The shape, to draw.
