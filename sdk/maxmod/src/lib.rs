@@ -23,3 +23,6 @@ mod queue;
 mod ring;
 mod songs;
 mod system;
+
+#[cfg(target_arch = "arm")]
+core::arch::global_asm!(include_str!("runtime.s"), options(raw));
