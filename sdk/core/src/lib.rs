@@ -21,6 +21,7 @@ pub mod vertex;
 
 mod audio;
 mod graphics;
+mod in_place;
 mod sound;
 
 pub use audio::{Audio, Deck, Event, LockedAudio, SecondSongError};

@@ -57,8 +57,8 @@ impl Engine {
             (&raw mut (*engine).bank).write(bank);
             (&raw mut (*engine).effects).write(Effects::new());
             let kernel = Borrowed((*stage).write(Stage::new()));
-            (&raw mut (*engine).audio).write(Audio::new(kernel, rate));
-            (*engine).audio.add_deck((*deck).write(Deck::new()));
+            let audio = &mut *(&raw mut (*engine).audio).cast::<MaybeUninit<Audio<_, VOICES>>>();
+            Audio::new_in(audio, kernel, rate).add_deck(Deck::new_in(&mut *deck));
             (*engine).publish();
         }
     }

@@ -52,7 +52,7 @@ pub unsafe fn bank_at(address: *const u8) -> Option<Bank<'static>> {
 unsafe fn init(bank: *const u8, channels: usize, mode: usize, buffer: *mut i8) -> bool {
     // SAFETY: the caller's promise.
     let Some(bank) = (unsafe { bank_at(bank) }) else {
-        complain(c"mmInit: the soundbank is not from Tinpan's mmutil, or not word aligned");
+        complain_of_bank();
         return false;
     };
     let is_usable = channels <= VOICES && !buffer.is_null() && buffer.addr().is_multiple_of(4);
@@ -70,13 +70,14 @@ unsafe fn init(bank: *const u8, channels: usize, mode: usize, buffer: *mut i8) -
 
 /// Games written for devkitPro's Maxmod test no result, so a mistake in their build would only show
 /// as silence. This tells of it in mGBA's log, and a console ignores it.
-fn complain(text: &core::ffi::CStr) {
+fn complain_of_bank() {
+    const TEXT: &[u8] = b"mmInit: the soundbank is not from `tinpan mmutil`, or not word aligned";
     const ERROR: u16 = 0x0101;
     let port = core::ptr::with_exposed_provenance_mut::<u8>(0x04FF_F600);
     // SAFETY: these are mGBA's registers for a line of up to 256 bytes, and unmapped elsewhere.
     unsafe {
         port.add(0x180).cast::<u16>().write_volatile(0xC0DE);
-        for (index, &byte) in text.to_bytes_with_nul().iter().enumerate() {
+        for (index, &byte) in TEXT.iter().enumerate() {
             port.add(index).write_volatile(byte);
         }
         port.add(0x100).cast::<u16>().write_volatile(ERROR);

@@ -1,5 +1,6 @@
 //! One song under way: its player, its time, its voices and their level.
 
+use core::mem::{MaybeUninit, offset_of};
 use core::ops::Range;
 
 use super::ramp::VolumeRamp;
@@ -8,7 +9,7 @@ use crate::mixer::{Arithmetic, Kernel, MIN_RATE, Mixer};
 use crate::recorded::Slot;
 use crate::tracker::format::TRACKER_CHANNELS;
 use crate::tracker::{Player, TooManyChannels};
-use crate::{Hertz, Song, Volume};
+use crate::{Hertz, Song, Volume, in_place};
 
 /// The wait for a tick when none is coming. It is on every grid.
 pub(super) const NO_TICK: usize = 1 << 30;
@@ -51,6 +52,30 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
     /// With no song.
     pub const fn new() -> Self {
         Self::at_rate(MIN_RATE)
+    }
+
+    /// As [`Deck::new`], built in `place` and not on the stack.
+    pub fn new_in(place: &mut MaybeUninit<Self>) -> &mut Self {
+        // SAFETY: it is borrowed, and then initialised.
+        unsafe {
+            Self::init(place.as_mut_ptr(), MIN_RATE);
+            place.assume_init_mut()
+        }
+    }
+
+    /// As [`Deck::at_rate`], [in place](in_place).
+    ///
+    /// # Safety
+    /// `place` is writable.
+    #[inline(never)]
+    pub(super) unsafe fn init(place: *mut Self, rate: Hertz) {
+        let small = Deck::<1>::at_rate(rate);
+        // SAFETY: the caller's promise, and these are all the fields.
+        unsafe {
+            in_place::copy_head(&small, place, offset_of!(Self, player));
+            Player::init(&raw mut (*place).player);
+            (&raw mut (*place).muted).write(small.muted);
+        }
     }
 
     pub(super) const fn at_rate(rate: Hertz) -> Self {

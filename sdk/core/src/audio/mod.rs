@@ -11,6 +11,7 @@ mod takeover;
 mod tick_clock;
 
 use core::hint::cold_path;
+use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 
 pub use deck::Deck;
@@ -68,6 +69,21 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
     pub const fn new(kernel: K, rate: Hertz) -> Self {
         let mixer = Mixer::new(kernel, rate);
         Self { next_tick: NO_TICK, second: None, first: Deck::at_rate(mixer.rate()), mixer }
+    }
+
+    /// As [`Audio::new`], built in `place`. That needs only a few hundred bytes of the stack, where
+    /// `new` may need twice the size of the result unless it makes a `static`.
+    #[inline]
+    pub fn new_in(place: &mut MaybeUninit<Self>, kernel: K, rate: Hertz) -> &mut Self {
+        let audio = place.as_mut_ptr();
+        // SAFETY: it is borrowed, and these are all the fields.
+        unsafe {
+            (&raw mut (*audio).next_tick).write(NO_TICK);
+            (&raw mut (*audio).second).write(None);
+            Mixer::init(&raw mut (*audio).mixer, kernel, rate);
+            Deck::init(&raw mut (*audio).first, (*audio).mixer.rate());
+            place.assume_init_mut()
+        }
     }
 
     /// Plays `song` from its start, in place of any other. It reserves a voice for each channel

@@ -46,7 +46,8 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
     /// ```
     pub fn add_deck(&mut self, deck: &'a mut Deck<'a, VOICES>) {
         self.stop_second_song();
-        *deck = Deck::at_rate(self.mixer.rate());
+        // SAFETY: it is borrowed, and has nothing to drop.
+        unsafe { Deck::init(deck, self.mixer.rate()) };
         self.second = Some(deck);
     }
 

@@ -15,6 +15,7 @@ mod stream;
 mod tuning;
 
 use core::hint::cold_path;
+use core::mem::offset_of;
 use core::ops::Range;
 
 pub use arithmetic::{Arithmetic, Interpolation, Linear, Nearest, Packed, Tables, Wide};
@@ -26,7 +27,7 @@ pub use portable::{Portable, advance_all};
 pub use stream::stream_bytes;
 
 use crate::sample::GUARD;
-use crate::{Hertz, Ratio, Volume};
+use crate::{Hertz, Ratio, Volume, in_place};
 use declick::Declick;
 use effects::Playing;
 use music::{Channel, Ramp};
@@ -149,6 +150,24 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
             lanes: Lanes { voices: [Lane::UNUSED; VOICES], fades: [Lane::UNUSED; FADE_LANES] },
             owners: [Owner::Nobody; VOICES],
             kernel,
+        }
+    }
+
+    /// As [`Mixer::new`], [in place](in_place).
+    ///
+    /// # Safety
+    /// `place` is writable.
+    #[inline(always)]
+    pub(crate) unsafe fn init(place: *mut Self, kernel: K, rate: Hertz) {
+        const { assert!(VOICES >= 1 && VOICES <= MAX_VOICES && VOICES <= K::VOICES) }
+        let small = Mixer::<K, 1>::new(kernel, rate);
+        // SAFETY: the caller's promise, and these are all the fields.
+        unsafe {
+            in_place::copy_head(&small, place, offset_of!(Self, lanes));
+            in_place::fill(&raw mut (*place).lanes.voices, Lane::UNUSED);
+            in_place::fill(&raw mut (*place).lanes.fades, Lane::UNUSED);
+            in_place::fill(&raw mut (*place).owners, Owner::Nobody);
+            (&raw mut (*place).kernel).write(small.kernel);
         }
     }
 

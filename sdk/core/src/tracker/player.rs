@@ -4,6 +4,7 @@ mod external;
 mod tracks;
 
 use core::fmt;
+use core::mem::offset_of;
 
 use super::channel::{Channel, to_pan};
 use super::format::{CHANNEL_BITS, Cell, END_OF_ROW, MIN_TEMPO, Quirks, Run, cell_bytes};
@@ -11,7 +12,7 @@ use super::song::{Song, Tables};
 use super::tick::{Clock, Context};
 use super::track::Track;
 use super::{Command, Voices};
-use crate::Volume;
+use crate::{Volume, in_place};
 pub use external::Cursor;
 
 /// What a song does when it reaches its end, or jumps back to rows that it has played.
@@ -135,6 +136,19 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
             rows: &[],
             context: Context { clock: Clock::STOPPED, song: Tables::EMPTY },
             channels: [Channel::SILENT; CHANNELS],
+        }
+    }
+
+    /// As [`Player::new`], [in place](in_place).
+    ///
+    /// # Safety
+    /// `place` is writable.
+    #[inline]
+    pub(crate) unsafe fn init(place: *mut Self) {
+        // SAFETY: the caller's promise, and the channels are the last field.
+        unsafe {
+            in_place::copy_head(&Player::<1>::new(), place, offset_of!(Self, channels));
+            in_place::fill(&raw mut (*place).channels, Channel::SILENT);
         }
     }
 

@@ -8,10 +8,11 @@
 mod common;
 mod expected;
 mod machines;
+mod maxmod;
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -41,6 +42,10 @@ fn main() -> Result<()> {
         c_example(machine).context(name.clone())?;
         println!("test {name} ... ok");
     }
+    if is_chosen("maxmod") {
+        maxmod::check()?;
+        println!("test the library in Maxmod's place ... ok");
+    }
     if is_chosen("own-start-up") {
         rust_with_its_own_start_up()?;
         println!("test the GBA's mixer without rt ... ok");
@@ -56,7 +61,9 @@ fn c_example(machine: &Machine) -> Result<()> {
     let (target, sandbox) = (Target::named(machine.target)?, Sandbox::new());
     setup::headless(target)?;
     sandbox.succeeds(&format!("lib --target {} -o é~lib{}", target.name, machine.options));
-    check_exports(target, &sandbox)?;
+    let [header, archive] =
+        ["tinpan.h", "libtinpan.a"].map(|name| sandbox.path("é lib").join(name));
+    ensure!(check_exports(target, &header, &archive)?.contains("tinpan_render"));
 
     let shared = files::sdk_root().join("examples/c");
     let own = shared.join(machine.folder);
@@ -93,29 +100,27 @@ fn c_example(machine: &Machine) -> Result<()> {
 }
 
 /// The library shows the functions that its header declares, and nothing else. It needs nothing.
-fn check_exports(target: &Target, sandbox: &Sandbox) -> Result<()> {
-    let header = sandbox.path("é lib/tinpan.h");
+/// Gives their names.
+fn check_exports(target: &Target, header: &Path, archive: &Path) -> Result<BTreeSet<String>> {
     // Any 32-bit gcc can list what it understood, and show that the header is C++ too.
-    let list = sandbox.path("declared");
+    let list = header.with_file_name("declared");
     let mut gcc = setup::c_compiler(Target::named("gba")?)?;
-    gcc.args(["-ffreestanding", "-fsyntax-only", "-aux-info"]).arg(&list).arg(&header);
+    gcc.args(["-ffreestanding", "-fsyntax-only", "-aux-info"]).arg(&list).arg(header);
     process::run(&mut gcc)?;
     let mut cxx = Command::new(gcc.get_program());
-    process::run(
-        cxx.args(["-ffreestanding", "-fsyntax-only", "-xc++", "-std=c++98"]).arg(&header),
-    )?;
+    process::run(cxx.args(["-ffreestanding", "-fsyntax-only", "-xc++", "-std=c++98"]).arg(header))?;
     let list = fs::read_to_string(list)?;
     let declared =
         list.lines().filter_map(|line| line.split_once(" (")?.0.rsplit([' ', '*']).next());
     let declared: BTreeSet<_> = declared.collect();
 
     let mut nm = binutil(target, "nm");
-    let list = process::output(nm.args(["-gP"]).arg(sandbox.path("é lib/libtinpan.a")))?;
+    let list = process::output(nm.args(["-gP"]).arg(archive))?;
     let symbols = list.lines().skip(1).filter_map(|line| line.split(' ').next());
     let global: BTreeSet<_> = symbols.map(|name| name.trim_start_matches('_')).collect();
     let odd: Vec<_> = declared.symmetric_difference(&global).collect();
-    ensure!(odd.is_empty() && global.contains("tinpan_render"), "they disagree on {odd:?}");
-    Ok(())
+    ensure!(odd.is_empty(), "they disagree on {odd:?}");
+    Ok(global.into_iter().map(String::from).collect())
 }
 
 fn rust_with_its_own_start_up() -> Result<()> {
