@@ -56,7 +56,7 @@ impl Engine {
             (&raw mut (*engine).volumes).write([Volume::FULL; 2]);
             (&raw mut (*engine).bank).write(bank);
             (&raw mut (*engine).effects).write(Effects::new());
-            let kernel = Borrowed((*stage).write(Stage::new()));
+            let kernel = Borrowed((*stage).write(Stage::default()));
             let audio = &mut *(&raw mut (*engine).audio).cast::<MaybeUninit<Audio<_, VOICES>>>();
             Audio::new_in(audio, kernel, rate).add_deck(Deck::new_in(&mut *deck));
             (*engine).publish();

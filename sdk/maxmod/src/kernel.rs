@@ -3,10 +3,10 @@
 use core::ops::Range;
 
 use tinpan::mixer::{Frame, Kernel, Lane, Nearest, Output, Packed};
-use tinpan_gba::mixer::{Arm7, Stereo};
+use tinpan_gba::mixer::{Crowded, Stereo};
 
 /// Its size is what Maxmod's share of IWRAM leaves beside the kernel's code.
-pub type Stage = Arm7<Stereo, Nearest, 10>;
+pub type Stage = Crowded<10>;
 
 /// A kernel that works in a [`Stage`] elsewhere.
 pub struct Borrowed(pub &'static mut Stage);
@@ -23,7 +23,7 @@ impl Kernel for Borrowed {
     unsafe fn mix(&mut self, lanes: &mut [Lane], out: &mut Sides, frames: Range<usize>) -> bool {
         let (left, count) = (out.left.wrapping_add(frames.start), frames.end - frames.start);
         // SAFETY: the caller's promises and those of `Sides::new`. The queue lets one call mix at a time.
-        unsafe { self.0.mix_crowded(lanes, left, out.right_offset, count) }
+        unsafe { self.0.mix(lanes, left, out.right_offset, count) }
     }
 }
 

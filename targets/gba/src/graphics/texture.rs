@@ -41,7 +41,9 @@ unsafe fn quad(quad: &Quad, page: *mut u8, brush: &Brush) {
     let is_perspective = matches!(brush.mapping, Mapping::Perspective(_));
     let flags = texture.has_holes() as u32 | (is_perspective as u32) << 1 | texture.v_shift() << 2;
     // SAFETY: it stays within the page, and the mask keeps it within the texels.
-    unsafe { tinpan_gba_texture(quad, page, brush, texture.mask() | flags, texture.texels().as_ptr()) }
+    unsafe {
+        tinpan_gba_texture(quad, page, brush, texture.mask() | flags, texture.texels().as_ptr())
+    }
 }
 
 #[cfg_attr(target_arch = "arm", instruction_set(arm::a32))]

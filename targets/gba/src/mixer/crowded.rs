@@ -10,10 +10,27 @@ use super::{Arm7, AsmKernel, Entry, SLACK_BYTES, Scratch, Speakers, Stereo};
 const LANE_BYTES: usize = size_of::<Entry>() + SLACK_BYTES;
 const ENDING_BYTES: usize = 4 * size_of::<Entry>();
 
-impl<const VOICES: usize> Arm7<Stereo, Nearest, VOICES> {
+unsafe extern "C" {
+    fn tinpan_mix_crowded(kernel: *mut u8, lanes: *mut Lane, job: usize, out: *mut i8) -> usize;
+}
+
+/// The memory of a stereo [`Arm7`] for `VOICES` voices, which mixes more than that.
+///
+/// Its routine lacks the loop for two voices on a side, and so takes 600 bytes less of IWRAM.
+#[repr(transparent)]
+pub struct Crowded<const VOICES: usize>(Arm7<Stereo, Nearest, VOICES>);
+
+impl<const VOICES: usize> Default for Crowded<VOICES> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self(Arm7 { routine: tinpan_mix_crowded, ..Arm7::new() })
+    }
+}
+
+impl<const VOICES: usize> Crowded<VOICES> {
     const BYTES: usize = size_of::<Scratch<Stereo, VOICES>>() - ENDING_BYTES;
 
-    /// The most lanes that [`Arm7::mix_crowded`] takes. So many fit at a mean step of 1.
+    /// The most lanes that [`Crowded::mix`] takes. So many fit at a mean step of 1.
     pub const MOST_LANES: usize = Self::BYTES / (LANE_BYTES + Packed::GRID);
 
     /// As [`Kernel::mix`](tinpan::mixer::Kernel::mix), to `frames` frames at `left` and as many that
@@ -23,26 +40,26 @@ impl<const VOICES: usize> Arm7<Stereo, Nearest, VOICES> {
     /// lose their gains.
     ///
     /// # Safety
-    /// As for that, but with up to [`Arm7::MOST_LANES`] lanes. Both sides of the output are word
+    /// As for that, but with up to [`Crowded::MOST_LANES`] lanes. Both sides of the output are word
     /// aligned and writable. The call interrupts no other kernel's, and none interrupts it.
     #[inline(always)]
-    pub unsafe fn mix_crowded(
+    pub unsafe fn mix(
         &mut self,
         lanes: &mut [Lane],
         left: *mut i8,
         right_offset: usize,
         frames: usize,
     ) -> bool {
-        let count = lanes.len();
-        self.list_bytes = (count + 2) * size_of::<Entry>();
-        self.capacity = (Self::BYTES - count * LANE_BYTES) << 16;
+        let (kernel, count) = (&mut self.0, lanes.len());
+        kernel.list_bytes = (count + 2) * size_of::<Entry>();
+        kernel.capacity = (Self::BYTES - count * LANE_BYTES) << 16;
         if count > VOICES {
-            silence_excess(lanes, (self.capacity / Packed::GRID) as u32);
+            silence_excess(lanes, (kernel.capacity / Packed::GRID) as u32);
         }
-        self.set_right_offset(right_offset);
-        let (routine, job) = (self.routine(), frames << 8 | count);
+        kernel.set_right_offset(right_offset);
+        let (routine, job) = (kernel.routine(), frames << 8 | count);
         // SAFETY: the caller's promises, and one block of every audible lane fits the stage.
-        unsafe { routine(core::ptr::from_mut(self).cast(), lanes.as_mut_ptr(), job, left) != 0 }
+        unsafe { routine(core::ptr::from_mut(kernel).cast(), lanes.as_mut_ptr(), job, left) != 0 }
     }
 }
 

@@ -70,7 +70,7 @@
     .endif
 .endm
 
-.macro tinpan_mixer name, unroll, stereo, linear, modes
+.macro tinpan_mixer name, unroll, stereo, linear, modes, duet=1
     tinpan_routine \name, .Lended\name, .Lstate_end\name
     push    {{r4-r7}}
     mrs     r5, cpsr
@@ -421,6 +421,7 @@
     bne     2f
 
     @ One side has two entries and no headroom. Both have to be staged, and near the output.
+    .if \duet
     sub     r7, lr, r8
     add     r6, r7, #TINPAN_DUET_REACH
     cmp     r6, #2 * TINPAN_DUET_REACH
@@ -429,6 +430,7 @@
     ldrlo   r6, [lr, #16 + TINPAN_ENTRY_BYTES]
     rsbslo  r6, r6, #0
     blo     .Lduet\name
+    .endif
     .endif
 
 2:  adr     r6, .Lblock\name
@@ -477,7 +479,7 @@
     b       .Lpass_done\name
     .endif
 
-    .if \modes
+    .if \modes && \duet
     @ r7: from the end of the output to the first entry.
 .Lduet\name:
     str     lr, .Lblock\name
@@ -618,3 +620,4 @@ tinpan_mixer tinpan_mix_mono, unroll=3, stereo=0, linear=0, modes=0
 tinpan_mixer tinpan_mix_stereo, unroll=3, stereo=1, linear=0, modes=1
 tinpan_mixer tinpan_mix_mono_linear, unroll=1, stereo=0, linear=1, modes=0
 tinpan_mixer tinpan_mix_stereo_linear, unroll=1, stereo=1, linear=1, modes=0
+tinpan_mixer tinpan_mix_crowded, unroll=3, stereo=1, linear=0, modes=1, duet=0

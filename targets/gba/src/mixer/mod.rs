@@ -8,6 +8,7 @@ use core::marker::PhantomData;
 use core::mem::{MaybeUninit, offset_of};
 use core::ops::Range;
 
+pub use crowded::Crowded;
 pub use fast::Arm7Fast;
 pub use planes::{Buffer, Planes};
 use tinpan::mixer::{Arithmetic, Interpolation, Kernel, Lane, MAX_STEP, Packed, UNIT_STEP};

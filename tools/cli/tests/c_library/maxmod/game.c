@@ -208,7 +208,7 @@ static void module(void) {
 
     /* Twenty channels, each at a 16th of full volume, and half on either side. */
     mmStart(MOD_WIDE, MM_PLAY_LOOP);
-    HEAR(62, 62, LOW_HZ);
+    HEAR(62, 61, LOW_HZ);
     mmStop();
     CHECK(!mmActive());
     HEAR(0, 0, 0);
@@ -369,7 +369,7 @@ static void channels(void) {
     play(4);
     mmEffectCancelAll();
     mmStart(MOD_WIDE, MM_PLAY_LOOP);
-    HEAR(62, 62, LOW_HZ);
+    HEAR(62, 61, LOW_HZ);
     check_guards();
 }
 

@@ -145,9 +145,10 @@ fn compare_tone(samples: &[i16], frames: usize, peaks: [usize; 2], hertz: usize)
 /// The effect that loops has its level and pitch, and no jump where two buffers meet.
 fn check_hum(samples: &[i16], frames: usize) -> Result<()> {
     compare_tone(samples, frames, [50, 50], 220)?;
-    // The file's own steps count too, as nothing is interpolated.
+    // Two samples' worth: at 8 kHz the period varies, so the recorder may pass over one. A buffer
+    // that DMA leaves early loses 16.
     let most =
-        50.0 * std::f64::consts::TAU * 220.0 * (1.0 / (frames as f64 * VIDEO_HZ) + 1.0 / 22_000.0);
+        50.0 * std::f64::consts::TAU * 220.0 * (2.0 / (frames as f64 * VIDEO_HZ) + 1.0 / 22_000.0);
     let steps = samples.iter().zip(&samples[2..]).map(|(a, b)| f64::from(a.abs_diff(*b)) / 256.0);
     let jump = steps.enumerate().find(|&(_, step)| step > most + 1.0);
     ensure!(jump.is_none(), "it clicks: the sample and the step are {jump:?}");
