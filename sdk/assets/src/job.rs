@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use tinpan::sample::Depth;
-use tinpan::tracker::format::VERSION;
 use tinpan::{Hertz, LoopDirection};
 
 use crate::picture::{ImageOptions, Picture};
-use crate::{Cause, Frames, MeshRequest, MusicOptions, PreparedSound, SoundFile};
+use crate::{Cause, Frames, MeshRequest, MusicOptions, PreparedSound};
+use crate::{SongFile, SongOptions, SoundFile};
 
 /// The variable that names such a program. The `tinpan` command sets it to itself.
 pub const PROGRAM_VARIABLE: &str = "TINPAN_PREPARER";
@@ -25,8 +25,8 @@ pub const REFUSED: u8 = 3;
 /// This crate's source, from which such a program can be built.
 pub const CRATE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
-/// Changes whenever a job's words or results do.
-const REVISION: u32 = 2;
+/// Tells this code from any other that might be asked to do a job.
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("TINPAN_ASSETS_SOURCE"));
 
 /// What to make of a file.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +35,8 @@ pub enum Job {
     Image(ImageOptions),
     /// A mesh's warnings, each with a zero after it, and then its Rust source.
     Mesh(MeshRequest),
+    /// What [`SongFile::from_job_result`] takes.
+    Module(SongOptions),
     /// A prepared song.
     Music(Depth, MusicOptions),
     /// A [`PreparedSound`], which [`read_sound`] reads back.
@@ -93,6 +95,7 @@ impl Job {
         match self {
             Self::Image(_) => true,
             Self::Mesh(_) => crate::mesh::is_gltf(file),
+            Self::Module(_) => false,
             Self::Music(..) | Self::Effect { .. } => SoundFile::is_compressed(file),
         }
     }
@@ -104,6 +107,9 @@ impl Job {
                 Ok(Picture::decode(file)?.prepare(options)?.to_bytes().into())
             }
             Self::Mesh(ref request) => request.run(file, path),
+            Self::Module(options) => {
+                Ok(SongFile::from_bytes_with(file, options)?.to_job_result().into())
+            }
             Self::Music(depth, options) => {
                 Ok(SoundFile::from_bytes(file)?.to_music(depth, options)?.into())
             }
@@ -121,12 +127,13 @@ impl Job {
         }
     }
 
-    /// The words that follow `prepare`: the version of the formats, the kind of job, and its options.
+    /// The words that follow `prepare`: the version of this code, the kind of job, and its options.
     pub fn words(&self) -> Vec<String> {
         let text = |numbers: &[u32]| numbers.iter().map(u32::to_string).collect::<Vec<_>>();
         let (kind, options) = match *self {
             Self::Image(ref options) => ("image", text(&options.to_numbers())),
             Self::Mesh(ref request) => ("mesh", request.words().to_vec()),
+            Self::Module(options) => ("module", options.to_words()),
             Self::Music(depth, MusicOptions { rate_hz, is_stereo }) => {
                 let (rate_hz, has_rate) = (rate_hz.unwrap_or(0), rate_hz.is_some());
                 ("music", text(&[depth as u32, rate_hz, has_rate.into(), is_stereo.into()]))
@@ -136,8 +143,7 @@ impl Job {
                 text(&[depth as u32, rate_hz, may_be_shallower.into(), may_be_slower.into()]),
             ),
         };
-        let version = format!("{}-{VERSION}-{REVISION}", env!("CARGO_PKG_VERSION"));
-        [version, kind.into()].into_iter().chain(options).collect()
+        [VERSION.into(), kind.into()].into_iter().chain(options).collect()
     }
 
     fn from_words(words: &[String]) -> Option<Self> {
@@ -149,6 +155,7 @@ impl Job {
             ("mesh", _) => {
                 Self::Mesh(options.iter().try_fold(MeshRequest::default(), |all, it| all.with(it))?)
             }
+            ("module", _) => Self::Module(SongOptions::from_words(options)?),
             ("music", &[deep, rate_hz, has_rate, stereo]) => {
                 let rate_hz = (has_rate != 0).then_some(rate_hz);
                 Self::Music(depth(deep), MusicOptions { rate_hz, is_stereo: stereo != 0 })

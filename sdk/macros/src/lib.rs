@@ -148,24 +148,23 @@ fn expand_song(mut arguments: Arguments) -> Result<TokenStream, Failure> {
             };
             // It takes four bits at any depth, and the machine's decoder is for the machine's.
             let job = Job::Music(default.depth.unwrap_or(Depth::Sixteen), music);
-            return Ok(SongFile::from_music(&file.prepare(job, &bytes)?.bytes, Format::Wav, 0));
+            let song = SongFile::from_music(&file.prepare(job, &bytes)?.bytes, Format::Wav, 0);
+            return Ok((song, Vec::new()));
         }
         if chosen.is_stereo.is_some() {
             return Err(file.refusal("`channels` is for recorded music, not a module"));
         }
-        let song = SongFile::from_bytes_with(&bytes, options).map_err(|it| file.refusal(it))?;
-        Ok(match bits.finish {
-            Some(finish) => finish(song),
-            None => song,
-        })
+        let result = file.prepare(Job::Module(options), &bytes)?.bytes;
+        let (song, omissions) = SongFile::from_job_result(&result).expect("this code wrote it");
+        Ok((bits.finish.unwrap_or(std::convert::identity)(song), omissions))
     };
     let prepared = files.iter().map(load).collect::<Result<Vec<_>, _>>()?;
-    let bank = SongBank::new(&prepared.iter().map(SongFile::song).collect::<Vec<_>>());
+    let bank = SongBank::new(&prepared.iter().map(|(song, _)| song.song()).collect::<Vec<_>>());
     let (size, bytes) = (bank.bytes.len(), Literal::byte_string(&bank.bytes));
     let songs = bank.starts.iter().map(|start| format!("__tinpan::Song::included(&DATA, {start})"));
     let songs = songs.collect::<Vec<_>>().join(",");
-    let warn = |(song, file): (&SongFile, &File)| -> String {
-        song.omissions().iter().map(|omission| warning("SONG", &file.path, omission)).collect()
+    let warn = |((_, omissions), file): (&(_, Vec<String>), &File)| -> String {
+        omissions.iter().map(|omission| warning("SONG", &file.path, omission)).collect()
     };
     let warnings: String = prepared.iter().zip(&files).map(warn).collect();
     let value = format!(

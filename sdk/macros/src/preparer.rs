@@ -1,9 +1,10 @@
 //! Has a [`Job`] done, and keeps the result of a long one for the next build.
 //!
-//! A short file that needs no decoder is prepared here. Others go to the `tinpan` command, which is
+//! A short sound or mesh that needs no decoder is prepared here. Others go to the `tinpan` command, which is
 //! optimised and has the decoders. Without that command they are still prepared here if they can be,
 //! and otherwise a program like it is built once, in the project's `target` folder.
 
+use std::ffi::OsString;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
@@ -24,7 +25,9 @@ pub fn prepare(job: &Job, path: &str, file: &[u8]) -> Outcome {
         Err(Cause::NeedsDecoder) => None,
         outcome => Some(outcome.map_err(|cause| cause.to_string())),
     };
-    if let Some(outcome) = (file.len() <= SHORT_BYTES).then(here).flatten() {
+    // A module is played through, however short its file is.
+    let is_quick = file.len() <= SHORT_BYTES && !matches!(job, Job::Module(_));
+    if let Some(outcome) = is_quick.then(here).flatten() {
         return outcome;
     }
     // Each use of a path has one entry, which starts with the hash of the content that it is for.
@@ -64,9 +67,12 @@ fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// Beside the compiler's output, where `cargo clean` finds it. An editor has no such output.
+/// Beside the host's compiled crates, which all machines share and `cargo clean` finds. Cargo names
+/// that folder last. An editor names none.
 fn work_folder() -> PathBuf {
-    let output = std::env::args_os().skip_while(|argument| argument != "--out-dir").nth(1);
+    let folder =
+        |argument: OsString| Some(argument.to_str()?.strip_prefix("dependency=")?.to_owned());
+    let output = std::env::args_os().filter_map(folder).next_back();
     let own =
         || Path::new(&std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join("target");
     let folder = output.map_or_else(own, PathBuf::from).join("tinpan-prepared");

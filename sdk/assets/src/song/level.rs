@@ -50,6 +50,18 @@ impl Level {
     const MAX_DECIBELS: u8 = 24;
 }
 
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Tracker => "tracker",
+            Self::Decibels(decibels) => return decibels.fmt(f),
+            Self::Normalised => "normalised",
+            Self::Shared => "shared",
+            Self::Maxmod => "maxmod",
+        })
+    }
+}
+
 /// Text that names no [`Level`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct UnknownLevel;

@@ -11,6 +11,7 @@ mod error;
 mod fields;
 mod filter;
 mod it;
+mod job;
 mod letters;
 mod level;
 mod module;
