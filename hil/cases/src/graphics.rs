@@ -4,11 +4,12 @@ use tinpan::chunky::{Area, Bytes, Canvas, Chunky, Format};
 use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
 use tinpan::mesh::Bounds;
 use tinpan::raster::{
-    Brush, Corner, Offscreen, Pipeline, Quad, Renderer, Restore, Scratch, Store, Surface,
+    Blit, Brush, Corner, Offscreen, Pipeline, Quad, Renderer, Restore, Scratch, Store, Surface,
 };
 use tinpan::vertex::*;
 use tinpan::{Camera, Graphics, Mesh, Shading};
 
+use crate::sprites::SpriteWork;
 use crate::{Guarded, Hash, Random};
 
 /// The fixed-point scalars, which share their layouts.
@@ -38,6 +39,8 @@ pub enum Drawing {
     Project,
     /// Runs [`time_picture`].
     Picture(Picture, Shading),
+    /// Draws sprites and text.
+    Sprites(SpriteWork),
     /// Runs [`check_project`], and whichever other checks the target has asm for.
     Check,
 }
@@ -100,6 +103,7 @@ impl<D: Surface> Surface for Unshown<'_, D> {
     type Canvas = D::Canvas;
     const COLORS: usize = D::COLORS;
     const TRACKS_AREA: bool = D::TRACKS_AREA;
+    const HAS_OBJECTS: bool = D::HAS_OBJECTS;
 
     fn canvas(&mut self) -> &mut D::Canvas {
         self.0.canvas()
@@ -135,6 +139,24 @@ impl<D: Surface> Surface for Unshown<'_, D> {
 
     fn fill_rectangle(&mut self, area: Area, index: u8) {
         self.0.fill_rectangle(area, index);
+    }
+
+    #[inline(always)]
+    fn blit(&mut self, blit: &Blit) {
+        self.0.blit(blit);
+    }
+
+    #[inline(always)]
+    fn blit_row(&mut self, sheet: &Blit, frames: &[u8]) {
+        self.0.blit_row(sheet, frames);
+    }
+
+    fn blit_scaled(&mut self, blit: &Blit, size: [u16; 2]) {
+        self.0.blit_scaled(blit, size);
+    }
+
+    fn show_objects(&mut self, queued: &tinpan::raster::Queued) -> usize {
+        self.0.show_objects(queued)
     }
 
     fn set_color(&mut self, index: u8, color: Color) {
@@ -231,6 +253,7 @@ pub(crate) fn reference_hash<S: Integer, const COLORS: usize>(
             let workspace = (&mut Scratch::new(), &mut Store::new());
             time_picture::<Portable<S>, _>((picture, shading), surface, workspace, time)
         }
+        Drawing::Sprites(work) => work.reference::<COLORS>([width, height], time),
         Drawing::Check => return None,
     };
     Some(timed.hash)

@@ -57,13 +57,15 @@ pub fn report_portable(portable: &Measurement, own: &Measurement) {
     defmt::println!("@result portable_cycles={=u32}", portable.cycles);
 }
 
-/// Reports a graphics benchmark, and what the portable version took.
+/// Reports a graphics benchmark or a check that has no items, and what the portable version took.
 ///
 /// # Panics
 /// If that put out something else.
 pub fn report_timed(own: &Timed, portable: Option<&Timed>) {
     report_hash(own.hash);
-    defmt::println!("@result cycles={=u32} items={=u32}", own.cycles, own.items);
+    if own.items != 0 {
+        defmt::println!("@result cycles={=u32} items={=u32}", own.cycles, own.items);
+    }
     if let Some(portable) = portable {
         assert!(portable.hash == own.hash, "the output differs from the portable version's");
         defmt::println!("@result portable_cycles={=u32}", portable.cycles);

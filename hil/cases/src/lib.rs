@@ -11,6 +11,7 @@ pub mod paired;
 pub mod recorded;
 pub mod scene_check;
 pub mod screen;
+pub mod sprites;
 #[cfg(feature = "arm-state")]
 pub mod watch;
 

@@ -8,6 +8,7 @@ use crate::graphics::{Drawing, Picture};
 use crate::machine::{ATARI_STE_25KHZ, gba_at};
 use crate::paired::PairedJob;
 use crate::screen::{Delta, Doubling, Method, ScreenJob};
+use crate::sprites::SpriteWork;
 use crate::{Case, Fault, Game, Job, Layout, Machine, Tune, Workload};
 
 const ATARI: &[&str] = &["atari-st", "atari-ste"];
@@ -71,6 +72,10 @@ const fn whole(method: Method) -> ScreenJob {
 
 const fn doubled(doubling: Doubling) -> ScreenJob {
     ScreenJob::Whole(Method::InCode, Some(doubling))
+}
+
+const fn sprites(work: SpriteWork) -> Job {
+    Job::Graphics(Drawing::Sprites(work))
 }
 
 const fn draw(picture: Picture, shading: Shading) -> Job {
@@ -182,6 +187,9 @@ pub const CASES: &[Case] = &[
     case("draw/ring/flat", GBA, "graphics", draw(Picture::Ring, Flat)),
     case("draw/knot/gouraud", GBA, "graphics", draw(Picture::Knot, Gouraud)),
     case("draw/knot/cut", GBA, "graphics", draw(Picture::CutKnot, Gouraud)),
+    case("draw/sprites", GBA, "graphics", sprites(SpriteWork::InFront)),
+    case("draw/sprites/behind", GBA, "graphics", sprites(SpriteWork::Behind)),
+    case("check/sprites", GBA, "graphics", sprites(SpriteWork::Mixed)),
     case("check/graphics", GBA, "graphics", Job::Graphics(Drawing::Check)),
     case("vertex/project", ATARI_ST, "graphics", Job::Graphics(Drawing::Project)),
     case("draw/small-mesh", ATARI_ST, "graphics", draw(Picture::SmallMeshes, Flat)),
@@ -193,6 +201,7 @@ pub const CASES: &[Case] = &[
     case("draw/ring/flat", CORTEX_M4, "checks", draw(Picture::Ring, Flat)),
     case("draw/knot/gouraud", CORTEX_M4, "checks", draw(Picture::Knot, Gouraud)),
     case("draw/knot/cut", CORTEX_M4, "checks", draw(Picture::CutKnot, Gouraud)),
+    case("draw/sprites", CORTEX_M4, "checks", sprites(SpriteWork::InFront)),
     case("check/graphics", CORTEX_M4, "checks", Job::Graphics(Drawing::Check)),
     case("song/4ch", DC, "audio", song(StereoLinear, Tune::FourChannels)),
     case("mix/stereo-linear/16v/step1.0", DC, "audio", mix(StereoLinear, 16, 100)),
@@ -271,6 +280,7 @@ pub const CASES: &[Case] = &[
     case("draw/small-mesh", SYMBIAN, "cases", draw(Picture::SmallMeshes, Flat)),
     case("draw/ring/flat", SYMBIAN, "cases", draw(Picture::Ring, Flat)),
     case("draw/knot/gouraud", SYMBIAN, "cases", draw(Picture::Knot, Gouraud)),
+    case("draw/sprites", ARM9, "cases", sprites(SpriteWork::InFront)),
     case("check/graphics", ARM9, "cases", Job::Graphics(Drawing::Check)),
 ];
 

@@ -2,13 +2,13 @@
 
 use proc_macro::{Literal, TokenStream};
 use tinpan_assets::job::Job;
-use tinpan_assets::picture::{ImageOptions, PreparedImage, Screen, Sheet};
+use tinpan_assets::picture::{Fit, ImageOptions, PreparedImage, Screen, Sheet};
 
 use crate::arguments::{Arguments, Failure, text};
 
 const OPTIONS: &str = "`frame = (WIDTH, HEIGHT)`, `frames = N`, `frames = (COLUMNS, ROWS)`, \
-    `spacing = N`, `size = (WIDTH, HEIGHT)`, `fit = screen`, `colors = 1` to `255`, \
-    `dither = true` or `transparent = 0xRRGGBB`";
+    `spacing = N`, `size = (WIDTH, HEIGHT)`, `fit = screen`, `fit = inside`, \
+    `colors = 1` to `255`, `dither = true` or `transparent = 0xRRGGBB`";
 
 pub fn expand(mut arguments: Arguments) -> Result<TokenStream, Failure> {
     let core = arguments.crate_path()?;
@@ -52,7 +52,8 @@ fn with_option(mut options: ImageOptions, option: &str) -> Option<ImageOptions> 
         }
         ("spacing", pixels) => options.spacing = number(pixels)?,
         ("size", size) => options.size = Some(pair(size)?),
-        ("fit", "screen") => options.is_fitted = true,
+        ("fit", "screen") => options.fit = Some(Fit::Screen),
+        ("fit", "inside") => options.fit = Some(Fit::Inside),
         ("colors", count) => options.colors = Some(count.parse().ok().filter(|&it| it > 0)?),
         ("dither", choice) => options.dither = choice.parse().ok()?,
         ("transparent", color) => {

@@ -103,6 +103,7 @@ pub fn mesh(input: TokenStream) -> TokenStream {
 /// | `spacing = N` | There are so many pixels between frames |
 /// | `size = (WIDTH, HEIGHT)` | Each frame is resampled to this size |
 /// | `fit = screen` | It is resampled and cropped to cover the screen |
+/// | `fit = inside` | It shrinks, if it must, until all of it is on the screen |
 /// | `colors = N` | It gets at most so many colours, from 1 to 255 |
 /// | `dither = true` | Colours that its palette lacks are dithered |
 /// | `transparent = 0xRRGGBB` | Pixels of this colour are transparent |

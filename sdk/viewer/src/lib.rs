@@ -1,6 +1,9 @@
 //! The program that `tinpan view` builds for any machine.
 #![no_std]
 
+mod picture;
+
+pub use picture::view_picture;
 use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
 use tinpan::vertex::Scalar;
 use tinpan::{Color, Graphics, Mesh, Pose, Shading};

@@ -1,4 +1,4 @@
-//! Images that play one song or show one mesh.
+//! Images that play one song or show one mesh or picture.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -51,6 +51,21 @@ fn main(machine: Machine) -> ! {{
 "#
     );
     build(target, &program, Some("meter"), &[], name)
+}
+
+/// Builds an image called `name` that shows the content of a PNG file.
+pub fn picture_viewer(target: &Target, png: &[u8], name: &str, dither: bool) -> Result<Image> {
+    let program = format!(
+        r#"
+static PICTURE: Image = include_image!("picture.png", fit = inside, dither = {dither});
+
+#[entry]
+fn main(machine: Machine) -> ! {{
+    tinpan_viewer::view_picture(machine.frames, graphics!(machine.screen, triangles: 0), &PICTURE)
+}}
+"#
+    );
+    build(target, &program, Some("meter"), &[("picture.png", png)], name)
 }
 
 /// Builds a crate that is one `program` over `tinpan-game`, with one more `feature` of that,

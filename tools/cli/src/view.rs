@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tinpan::fixed::{Angle, Fixed};
-use tinpan_assets::{MeshError, MeshFile, MeshOptions};
+use tinpan_assets::{MeshError, MeshFile, MeshOptions, Picture};
 use tinpan_build::{Target, generated};
 
 use crate::run;
@@ -18,7 +18,8 @@ const SLOWEST_FRAMES_SECONDS: f64 = 20.0;
 
 #[derive(Args)]
 pub struct Options {
-    /// The mesh, as an OBJ, glTF or GLB file
+    /// A mesh as an OBJ, glTF or GLB file, or a picture as a PNG
+    #[arg(value_name = "FILE")]
     mesh: PathBuf,
     /// The machine
     #[arg(long, value_parser = Target::named)]
@@ -35,6 +36,9 @@ pub struct Options {
     /// Shade it so, instead of as suits the machine
     #[arg(long, value_parser = ["flat", "gouraud"])]
     shading: Option<String>,
+    /// Dither a picture whose colours the machine lacks
+    #[arg(long)]
+    dither: bool,
     #[command(flatten)]
     run: run::Options,
 }
@@ -53,6 +57,10 @@ pub fn warn_of_materials(mesh: &MeshFile, path: &Path) {
 }
 
 pub fn run(mut options: Options) -> Result<()> {
+    let content = tinpan_assets::read_file(&options.mesh).unwrap_or_default();
+    if Picture::is_png(&content) {
+        return view_picture(options, &content);
+    }
     let (path, target, run) = (&options.mesh, options.target, &mut options.run);
     let file = MeshFile::load(path)?;
     let settings = [
@@ -76,6 +84,22 @@ pub fn run(mut options: Options) -> Result<()> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let image =
             generated::viewer(target, path, options.animation.as_deref(), &name, &settings)?;
+        run.run(target, &image, seconds + SLOWEST_FRAMES_SECONDS, || Ok(0))
+    };
+    view().with_context(|| format!("cannot view {} on {}", path.display(), target.name))
+}
+
+fn view_picture(mut options: Options, png: &[u8]) -> Result<()> {
+    let (path, target, run) = (&options.mesh, options.target, &mut options.run);
+    let seconds = run.stop_recording_after(HEADLESS_SECONDS);
+    run.check_outputs(target, path, seconds)?;
+    let view = || {
+        Picture::decode(png)?;
+        ensure!(!run.saves_sound(), "the viewer makes no sound for --wav to save");
+        target.mesh_limit.context("this machine has no graphics")?;
+        run.set_up(target)?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let image = generated::picture_viewer(target, png, &name, options.dither)?;
         run.run(target, &image, seconds + SLOWEST_FRAMES_SECONDS, || Ok(0))
     };
     view().with_context(|| format!("cannot view {} on {}", path.display(), target.name))

@@ -4,6 +4,7 @@
 
 pub mod check;
 mod nested;
+pub mod objects;
 
 use tinpan::mixer::{Kernel, Reference};
 use tinpan_cases::machine::{GBA, gba_at};

@@ -65,7 +65,7 @@ impl fmt::Display for PictureError {
             Self::Uneven { picture: [width, height], sheet } => {
                 write!(f, "a picture of {width}x{height} does not divide into {sheet}")
             }
-            Self::FittedSheet => f.write_str("`fit = screen` is for one picture, not for a sheet"),
+            Self::FittedSheet => f.write_str("`fit` is for one picture, not for a sheet"),
         }
     }
 }

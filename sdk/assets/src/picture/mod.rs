@@ -19,7 +19,7 @@ mod quantise;
 mod resize;
 
 pub use error::PictureError;
-pub use prepared::{ImageOptions, MAX_FRAMES, MAX_PIXELS, PreparedImage, Screen, Sheet};
+pub use prepared::{Fit, ImageOptions, MAX_FRAMES, MAX_PIXELS, PreparedImage, Screen, Sheet};
 pub use quantise::{Indexed, Quantising};
 
 /// The most pixels across or down a file that is read.

@@ -44,6 +44,28 @@ impl fmt::Display for Sheet {
     }
 }
 
+/// How a picture is fitted to the screen, with its proportions kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    /// It gets the screen's size, and what is too long is cut off.
+    Screen = 1,
+    /// If it is larger than the screen, it shrinks until all of it shows.
+    Inside = 2,
+}
+
+impl Fit {
+    fn size(self, [width, height]: [u32; 2], [across, down]: [u32; 2]) -> [u32; 2] {
+        match self {
+            Self::Screen => [across, down],
+            Self::Inside if width <= across && height <= down => [width, height],
+            Self::Inside if width * down >= height * across => {
+                [across, (height * across).div_ceil(width)]
+            }
+            Self::Inside => [(width * down).div_ceil(height), down],
+        }
+    }
+}
+
 /// What `include_image!` is told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ImageOptions {
@@ -55,8 +77,8 @@ pub struct ImageOptions {
     pub spacing: u32,
     /// What each frame is resampled to, if anything.
     pub size: Option<[u32; 2]>,
-    /// Whether it is resampled to cover the screen.
-    pub is_fitted: bool,
+    /// How it is fitted to the screen, if it is.
+    pub fit: Option<Fit>,
     /// The most colours, if fewer than the machine has.
     pub colors: Option<u8>,
     /// Whether colours that the palette lacks are dithered.
@@ -73,7 +95,7 @@ impl ImageOptions {
             sheet: Sheet::Grid([1, 1]),
             spacing: 0,
             size: None,
-            is_fitted: false,
+            fit: None,
             colors: None,
             dither: false,
             transparent: None,
@@ -96,7 +118,7 @@ impl ImageOptions {
             self.spacing,
             width,
             height,
-            self.is_fitted.into(),
+            self.fit.map_or(0, |fit| fit as u32),
             self.colors.unwrap_or(0).into(),
             self.dither.into(),
             self.transparent.unwrap_or(u32::MAX),
@@ -105,7 +127,7 @@ impl ImageOptions {
 
     pub(crate) fn from_numbers(numbers: [u32; 14]) -> Self {
         let [across, down, entries, bits, is_grid, first, second, rest @ ..] = numbers;
-        let [spacing, width, height, is_fitted, colors, dither, transparent] = rest;
+        let [spacing, width, height, fit, colors, dither, transparent] = rest;
         Self {
             screen: Screen { size: [across, down], colors: entries, bits: bits as u8 },
             sheet: if is_grid != 0 {
@@ -115,7 +137,7 @@ impl ImageOptions {
             },
             spacing,
             size: (width != 0).then_some([width, height]),
-            is_fitted: is_fitted != 0,
+            fit: [Fit::Screen, Fit::Inside].into_iter().find(|&it| it as u32 == fit),
             colors: (colors != 0).then_some(colors as u8),
             dither: dither != 0,
             transparent: (transparent != u32::MAX).then_some(transparent),
@@ -186,9 +208,9 @@ impl Picture {
         let uneven = PictureError::Uneven { picture, sheet };
         let ((columns, across), (rows, down)) = divide(0).zip(divide(1)).ok_or(uneven)?;
         let (own, count) = ([across - spacing, down - spacing], columns * rows);
-        let size =
-            if options.is_fitted { options.screen.size } else { options.size.unwrap_or(own) };
-        if options.is_fitted && count > 1 {
+        let size = options.size.unwrap_or(own);
+        let size = options.fit.map_or(size, |fit| fit.size(size, options.screen.size));
+        if options.fit.is_some() && count > 1 {
             return Err(PictureError::FittedSheet);
         } else if count > MAX_FRAMES {
             return Err(PictureError::TooManyFrames(count));
@@ -205,7 +227,7 @@ impl Picture {
                     *alpha = 0;
                 }
             }
-            (if options.is_fitted { Self::covering } else { Self::resized })(
+            (if options.fit == Some(Fit::Screen) { Self::covering } else { Self::resized })(
                 &frame, size[0], size[1],
             )
         };

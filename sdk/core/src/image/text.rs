@@ -6,7 +6,7 @@ use super::{At, FONT, Image, Sprite, Sprites};
 use crate::Color;
 
 /// The letters that go to the renderer at once.
-const RUN: usize = 24;
+const RUN: usize = 48;
 
 /// Text that `write!` adds to a frame. [`Sprites::text`] gives one.
 ///
@@ -50,54 +50,39 @@ impl<'g, G: Sprites> Text<'g, G> {
     pub fn write_fmt(&mut self, text: Arguments) {
         let (at, screen) = (self.at, self.graphics.size());
         let letter = self.letter.zoom(self.letter.zoom.saturating_mul(at.zoom(screen)));
-        let [width, height] = letter.size();
-        let mut first = Line::default();
-        let mut lines = 1_u16;
-        if at.corner().is_none() {
-            lines = first.measure(text, 0);
-        }
-        let top = at.place([0, height.saturating_mul(lines)], screen)[1];
-        let left = |number: u16| {
-            let mut line = first;
-            if number > 0 && at.corner().is_none() {
-                line.measure(text, number);
-            }
-            at.place([width.saturating_mul(line.letters), 0], screen)[0]
-        };
-        let (graphics, run, x) = (&mut *self.graphics, [0; RUN], left(0));
-        let mut pen = Pen { graphics, letter, run, count: 0, x, y: top, line: 0, left: &left };
+        let (graphics, run) = (&mut *self.graphics, [0; RUN]);
+        let mut pen = Pen { graphics, letter, text, at, run, count: 0, line: 0, corner: None };
         _ = pen.write_fmt(text);
+        if pen.line == 0 && pen.corner.is_none() {
+            // All of it is in the run, so it need not be measured.
+            pen.corner = Some(pen.place(pen.count, 1));
+        }
         pen.flush();
     }
 }
 
-/// Counts the letters of one line.
-#[derive(Clone, Copy, Default)]
+/// Counts the lines, and the letters of one of them.
+#[derive(Clone, Copy)]
 struct Line {
-    wanted: u16,
-    current: u16,
-    letters: u16,
-}
-
-impl Line {
-    /// Measures line `wanted` of `text`, and gives the number of lines.
-    fn measure(&mut self, text: Arguments, wanted: u16) -> u16 {
-        *self = Self { wanted, ..Self::default() };
-        _ = self.write_fmt(text);
-        self.current.saturating_add(1)
-    }
+    wanted: usize,
+    current: usize,
+    letters: usize,
 }
 
 impl Write for Line {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        for letter in text.chars() {
-            match letter {
-                '\n' => self.current = self.current.saturating_add(1),
-                '\r' => {}
-                _ if self.current == self.wanted => self.letters = self.letters.saturating_add(1),
-                _ => {}
+        let Self { wanted, mut current, mut letters } = *self;
+        for &byte in text.as_bytes() {
+            // The later bytes of a letter in UTF-8 are the lowest, as signed numbers.
+            if byte as i8 >= 32 {
+                letters += usize::from(current == wanted);
+            } else if byte == b'\n' {
+                current += 1;
+            } else if byte as i8 >= -64 && byte != b'\r' && current == wanted {
+                letters += 1;
             }
         }
+        (self.current, self.letters) = (current, letters);
         Ok(())
     }
 }
@@ -106,23 +91,47 @@ impl Write for Line {
 struct Pen<'a, G> {
     graphics: &'a mut G,
     letter: Sprite,
+    text: Arguments<'a>,
+    at: At,
     run: [u8; RUN],
     count: usize,
-    x: i16,
-    y: i16,
-    line: u16,
-    /// Where each line starts.
-    left: &'a dyn Fn(u16) -> i16,
+    line: usize,
+    /// Where the run goes, once this line has been placed.
+    corner: Option<[i16; 2]>,
 }
 
 impl<G: Sprites> Pen<'_, G> {
+    /// Where this line starts, if it has so many `letters` and the text so many `lines`.
+    #[inline(always)]
+    fn place(&self, letters: usize, lines: usize) -> [i16; 2] {
+        if let (0, Some(corner)) = (self.line, self.at.corner()) {
+            return corner;
+        }
+        let [width, height] = self.letter.size();
+        let times = |side: u16, count: usize| side.saturating_mul(count.min(0xFFFF) as u16);
+        let size = [times(width, letters), times(height, lines)];
+        let [x, y] = self.at.place(size, self.graphics.size());
+        [x, y.saturating_add_unsigned(times(height, self.line))]
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn measure(&self) -> [i16; 2] {
+        let mut line = Line { wanted: self.line, current: 0, letters: 0 };
+        if self.at.corner().is_none() {
+            _ = line.write_fmt(self.text);
+        }
+        self.place(line.letters, line.current + 1)
+    }
+
     #[inline(never)]
     fn flush(&mut self) {
         let run = &self.run[..core::mem::take(&mut self.count).min(RUN)];
         if !run.is_empty() {
-            self.graphics.put_row(&self.letter, run, self.x, self.y);
+            let [x, y] = self.corner.unwrap_or_else(|| self.measure());
+            self.graphics.put_row(&self.letter, run, x, y);
             let width = self.letter.size()[0].saturating_mul(run.len() as u16);
-            self.x = self.x.saturating_add_unsigned(width);
+            self.corner = Some([x.saturating_add_unsigned(width), y]);
         }
     }
 
@@ -136,10 +145,10 @@ impl<G: Sprites> Pen<'_, G> {
         }
     }
 
-    /// Writes what is not a plain ASCII letter of the font.
+    /// Writes any letter, however full the run is.
     #[cold]
     #[inline(never)]
-    fn write_rare(&mut self, letter: char) {
+    fn write_any(&mut self, letter: char) {
         let frames = self.letter.image.frames();
         let frame = |letter: char| {
             u8::try_from(letter).ok()?.checked_sub(b' ').filter(|&it| u16::from(it) < frames)
@@ -148,9 +157,7 @@ impl<G: Sprites> Pen<'_, G> {
             '\r' => {}
             '\n' => {
                 self.flush();
-                self.line = self.line.saturating_add(1);
-                self.x = (self.left)(self.line);
-                self.y = self.y.saturating_add_unsigned(self.letter.size()[1]);
+                (self.line, self.corner) = (self.line + 1, None);
             }
             '\t' => self.push(0),
             // Many fonts have only capitals.
@@ -163,15 +170,22 @@ impl<G: Sprites> Pen<'_, G> {
 }
 
 impl<G: Sprites> Write for Pen<'_, G> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
+    fn write_str(&mut self, mut text: &str) -> fmt::Result {
         let plain = self.letter.image.frames().min(96) as u8;
-        for (place, &byte) in text.as_bytes().iter().enumerate() {
-            if byte.wrapping_sub(b' ') < plain {
-                self.push(byte.wrapping_sub(b' '));
-            } else if let Some(letter) = text.get(place..).and_then(|rest| rest.chars().next()) {
-                self.write_rare(letter);
+        loop {
+            let room = self.run.get_mut(self.count..).unwrap_or_default();
+            let (most, mut done) = (room.len().min(text.len()), 0);
+            while done < most && text.as_bytes()[done].wrapping_sub(b' ') < plain {
+                room[done] = text.as_bytes()[done] - b' ';
+                done += 1;
             }
+            self.count += done;
+            if done == text.len() {
+                return Ok(());
+            }
+            let mut rest = text.get(done..).unwrap_or_default().chars();
+            rest.next().inspect(|&letter| self.write_any(letter));
+            text = rest.as_str();
         }
-        Ok(())
     }
 }

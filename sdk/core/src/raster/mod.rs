@@ -60,6 +60,7 @@ pub use pipeline::Pipeline;
 pub use placement::{LEAST_W, Placement, SCENERY_EXPONENT};
 pub use point::{Point, Points};
 pub use quad::{Corner, Quad};
+pub use record::{Queued, Record};
 pub use renderer::Renderer;
 pub use stage::{Restore, Stage};
 pub use surface::{Offscreen, Surface};

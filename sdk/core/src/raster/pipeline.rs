@@ -4,6 +4,7 @@ use super::order::{self, Buckets};
 use super::*;
 use crate::chunky::Area;
 use crate::fixed::{Fixed, Matrix};
+use crate::image::Sprite;
 use crate::mesh::{Offset, Polygon, Shape, TexturedPart};
 use crate::vertex::{Color, Normal, Portable, Scalar};
 
@@ -70,6 +71,12 @@ pub trait Pipeline: Sized {
     #[inline(never)]
     fn clip(outline: &Outline, plane: &Plane, inside: &mut Outline) -> bool {
         outline.clip(plane, inside)
+    }
+
+    /// [`Frame::push_plain_sprite`].
+    #[inline(never)]
+    fn push_sprite(frame: &mut Frame, sprite: &Sprite, corner: Corner) -> bool {
+        frame.push_plain_sprite(sprite, corner)
     }
 
     /// [`bound`].

@@ -22,6 +22,10 @@ pub(super) struct Queue<'m> {
     records: usize,
     /// From the end, the records from the first rectangle or sprite to the last.
     drawn: Range<usize>,
+    /// Some record is behind the meshes.
+    pub has_behind: bool,
+    /// The address of the image of this frame's latest sprite, or 0, and its number.
+    pub recent: (usize, u8),
     /// The link of a record whose face was dropped, which links the next such one, or 0.
     free: u16,
     /// The memory is full, and the faces are a heap with the farthest first.
@@ -43,6 +47,8 @@ impl<'m> Queue<'m> {
             count,
             records,
             drawn: 0..0,
+            has_behind: false,
+            recent: (0, 0),
             free,
             is_heap,
             lost,
@@ -153,15 +159,15 @@ impl<'m> Queue<'m> {
     pub fn push_record(&mut self) -> Option<&mut Record> {
         if self.count + self.records < self.memory.len() {
             self.records += 1;
-        } else {
-            self.record(0)?;
+        } else if self.record(0).is_none() {
+            return None;
         }
         if self.drawn.end == 0 {
             self.drawn.start = self.records - 1;
         }
         self.drawn.end = self.records;
         let place = self.memory.len() - self.records;
-        Record::all(self.memory).get_mut(place)
+        Some(&mut Record::all(self.memory)[place])
     }
 
     /// The rectangles and sprites from the newest, with any other records that are between them.
@@ -190,7 +196,7 @@ impl<'m> Queue<'m> {
             (self.free, self.lost_records) = (0, 0);
         }
         (self.count, self.records, self.is_heap, self.lost) = (0, 0, false, 0);
-        self.drawn = 0..0;
+        (self.drawn, self.recent.0) = (0..0, 0);
     }
 
     /// All that was ever left out.

@@ -38,8 +38,6 @@ pub struct Renderer<'m, D, S, P = Portable<S>> {
     has_fog: bool,
     /// No face of this frame is in a lower layer.
     lowest_layer: i8,
-    /// Some record of this frame is behind the meshes.
-    pub(super) has_behind: bool,
     /// The frames in a row, up to 2, that left the canvas clear and showed only objects.
     clear_frames: u8,
     /// While a frame is filled, the link of the billboard that comes next.
@@ -76,7 +74,6 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
             is_stale: true,
             has_fog: false,
             lowest_layer: 0,
-            has_behind: false,
             clear_frames: 0,
             next_billboard: 0,
             size: [surface.canvas().width() as u16, surface.canvas().height() as u16],
@@ -99,6 +96,12 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
     /// The surface.
     pub fn surface(&mut self) -> &mut D {
         self.clear_frames = 0;
+        &mut self.surface
+    }
+
+    /// The surface, for one who leaves its canvas as it is.
+    #[doc(hidden)]
+    pub fn unchanged_surface(&mut self) -> &mut D {
         &mut self.surface
     }
 

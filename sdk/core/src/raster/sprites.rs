@@ -2,7 +2,7 @@
 
 use super::palette::Pictures;
 use super::record::Record;
-use super::{Blit, Frame, Pipeline, Renderer, Surface};
+use super::{Blit, Corner, Frame, Pipeline, Queued, Renderer, Surface};
 use crate::chunky::{Area, Canvas};
 use crate::fixed::{Fixed, Vector};
 use crate::image::{Form, Image, Mask, Sprite, Sprites, visible};
@@ -16,10 +16,8 @@ impl<D: Surface, S: Scalar<Real = Fixed>, P: Pipeline> Sprites for Renderer<'_, 
 
     #[inline]
     fn put_sprite(&mut self, sprite: &Sprite, x: i16, y: i16) {
-        if sprite.zoom != 1 {
-            self.put_scaled(sprite, Record::SCALED, [x, y], sprite.size());
-        } else if self.is_seen([x, y], [sprite.image.width(), sprite.image.height()]) {
-            self.push_sprite(sprite, Record::SPRITE, [x, y]);
+        if !P::push_sprite(self.frame, sprite, Corner { x, y }) {
+            self.put_any(sprite, [x, y]);
         }
     }
 
@@ -27,13 +25,18 @@ impl<D: Surface, S: Scalar<Real = Fixed>, P: Pipeline> Sprites for Renderer<'_, 
         if sprite.zoom != 1 {
             return sprite.each_in_row(frames, x, |sprite, x| self.put_sprite(sprite, x, y));
         }
+        let Some(numbers) = self.numbers(sprite) else { return };
         for frames in frames.chunks(Record::ROW_FRAMES) {
             let width = sprite.image.width() * frames.len() as u16;
-            if self.is_seen([x, y], [width, sprite.image.height()])
-                && let Some(record) = self.push_sprite(sprite, Record::ROW, [x, y])
+            if self.frame.is_seen([x, y], [width, sprite.image.height()])
+                && let Some(record) = self.frame.push_sprite(sprite, numbers, Record::ROW, [x, y])
             {
                 record.frame = frames.len() as u16;
-                bytemuck::cast_slice_mut(&mut record.body)[..frames.len()].copy_from_slice(frames);
+                // A loop of a fixed length is unrolled, and is faster than a call for so few.
+                let own: &mut [u8; Record::ROW_FRAMES] = bytemuck::cast_mut(&mut record.body);
+                for (place, own) in own.iter_mut().enumerate() {
+                    *own = frames.get(place).copied().unwrap_or(0);
+                }
             }
             x = x.saturating_add_unsigned(width);
         }
@@ -59,14 +62,71 @@ impl<D: Surface, S: Scalar<Real = Fixed>, P: Pipeline> Sprites for Renderer<'_, 
     }
 }
 
-impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
+impl Frame<'_> {
+    /// Adds a sprite whose top left pixel is `corner`, if it is of its own size and colours and the
+    /// palette knows its image. It tells whether that was so.
     #[inline(always)]
-    fn is_seen(&self, corner: [i16; 2], size: [u16; 2]) -> bool {
-        let overlaps = |axis: usize| {
-            let (length, screen) = (u32::from(size[axis]), u32::from(self.size[axis]));
-            (corner[axis] as u32).wrapping_add(length).wrapping_sub(1) < screen + length - 1
-        };
-        overlaps(0) && overlaps(1)
+    pub fn push_plain_sprite(&mut self, sprite: &Sprite, Corner { x, y }: Corner) -> bool {
+        let Sprite { zoom: 1, color: None, image, .. } = *sprite else { return false };
+        if self.is_seen([x, y], [image.width(), image.height()]) {
+            let address = &raw const *image as usize;
+            if self.queue.recent.0 != address {
+                let Some(number) = self.palette.pictures.known_image(image) else { return false };
+                self.queue.recent = (address, number);
+            }
+            self.push_sprite(sprite, [self.queue.recent.1, 0], Record::SPRITE, [x, y]);
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn is_seen(&self, [x, y]: [i16; 2], [width, height]: [u16; 2]) -> bool {
+        let [across, down] = self.view.half;
+        let reaches = (x | y) >= 0 || x as i32 + width as i32 > 0 && y as i32 + height as i32 > 0;
+        reaches && x < across >> 3 && y < down >> 3
+    }
+
+    #[inline(always)]
+    fn push_sprite(
+        &mut self,
+        sprite: &Sprite,
+        [image, color]: [u8; 2],
+        kind: u8,
+        [x, y]: [i16; 2],
+    ) -> Option<&mut Record> {
+        let flips = (sprite.flip_x as u8 * Record::FLIP_X) | (sprite.flip_y as u8 * Record::FLIP_Y);
+        let solid = if sprite.color.is_some() { Record::SOLID } else { 0 };
+        let flags = flips | solid | self.side(sprite.is_behind);
+        match self.queue.push_record() {
+            Some(record) => {
+                (record.image, record.color, record.flags, record.kind) =
+                    (image, color, flags, kind);
+                (record.x, record.y, record.frame) = (x, y, sprite.frame);
+                Some(record)
+            }
+            None => None,
+        }
+    }
+
+    /// The flags of a record that is behind the meshes or in front of them.
+    #[inline(always)]
+    fn side(&mut self, is_behind: bool) -> u8 {
+        if !is_behind {
+            return 0;
+        }
+        self.queue.has_behind = true;
+        Record::BEHIND | Record::NOT_IN_FRONT
+    }
+}
+
+impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
+    #[inline(never)]
+    fn put_any(&mut self, sprite: &Sprite, corner: [i16; 2]) {
+        if sprite.zoom != 1 {
+            self.put_scaled(sprite, Record::SCALED, corner, sprite.size());
+        } else if self.frame.is_seen(corner, sprite.size()) {
+            self.push_sprite(sprite, Record::SPRITE, corner);
+        }
     }
 
     #[inline(never)]
@@ -77,7 +137,7 @@ impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
         corner: [i16; 2],
         size: [u16; 2],
     ) -> Option<&mut Record> {
-        if size[0] == 0 || size[1] == 0 || !self.is_seen(corner, size) {
+        if size[0] == 0 || size[1] == 0 || !self.frame.is_seen(corner, size) {
             return None;
         }
         self.steps.scaled = Some(D::blit_scaled);
@@ -86,40 +146,26 @@ impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
         Some(record)
     }
 
-    #[inline(always)]
-    fn push_sprite(&mut self, sprite: &Sprite, kind: u8, [x, y]: [i16; 2]) -> Option<&mut Record> {
-        let image = match self.frame.palette.pictures.known_image(sprite.image) {
-            Some(number) => number,
-            None => self.add_image(sprite.image)?,
-        };
-        let mut flags = (u8::from(sprite.flip_x) * Record::FLIP_X)
-            | (u8::from(sprite.flip_y) * Record::FLIP_Y)
-            | self.side(sprite.is_behind);
-        let mut color = 0;
-        if let Some(own) = sprite.color {
-            (color, flags) = (self.color_number(own)?, flags | Record::SOLID);
-        }
-        let record = self.frame.queue.push_record()?;
-        (record.kind, record.flags, record.image, record.color) = (kind, flags, image, color);
-        (record.x, record.y, record.frame) = (x, y, sprite.frame);
-        Some(record)
+    #[inline(never)]
+    fn push_sprite(&mut self, sprite: &Sprite, kind: u8, corner: [i16; 2]) -> Option<&mut Record> {
+        let numbers = self.numbers(sprite)?;
+        self.frame.push_sprite(sprite, numbers, kind, corner)
+    }
+
+    /// The palette's numbers for a sprite's image and for its one colour, which is 0 if it has none.
+    #[inline(never)]
+    fn numbers(&mut self, sprite: &Sprite) -> Option<[u8; 2]> {
+        let known = self.frame.palette.pictures.known_image(sprite.image);
+        let image = known.or_else(|| self.add_image(sprite.image))?;
+        Some([image, sprite.color.map_or(Some(0), |color| self.color_number(color))?])
     }
 
     fn push_box(&mut self, area: Area, color: Color, is_behind: bool) -> Option<&mut Record> {
-        let (color, flags) = (self.color_number(color)?, Record::SOLID | self.side(is_behind));
+        let (color, flags) =
+            (self.color_number(color)?, Record::SOLID | self.frame.side(is_behind));
         let record = self.frame.queue.push_record()?;
         record.set_rectangle(area, flags, color);
         Some(record)
-    }
-
-    /// The flags of a record that is behind the meshes or in front of them.
-    #[inline(always)]
-    fn side(&mut self, is_behind: bool) -> u8 {
-        if !is_behind {
-            return 0;
-        }
-        self.has_behind = true;
-        Record::BEHIND | Record::NOT_IN_FRONT
     }
 
     /// The palette's number for an image that it may not have yet.
@@ -132,7 +178,7 @@ impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
         number.or_else(|| self.frame.queue.lose())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn color_number(&mut self, color: Color) -> Option<u8> {
         self.steps.pictures = Some(Self::fill_with_pictures);
         self.frame.palette.pictures.color(color).or_else(|| self.frame.queue.lose())
@@ -149,7 +195,7 @@ impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
     fn fill_with_pictures(&mut self) -> Area {
         self.prepare_pictures();
         let mut covered = Area::EMPTY;
-        if core::mem::take(&mut self.has_behind) {
+        if core::mem::take(&mut self.frame.queue.has_behind) {
             covered = self.draw_records(Record::BEHIND, Record::BEHIND);
         }
         covered = covered.union(match self.steps.billboards {
@@ -186,26 +232,24 @@ impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
     #[inline(never)]
     fn show_objects(&mut self) -> bool {
         let Frame { queue, palette, .. } = &mut *self.frame;
-        let (pictures, mut left, mut has_left) = (&*palette.pictures, Area::EMPTY, false);
-        for record in queue.drawn() {
-            if !record.is_drawn() || record.flags & Record::NOT_IN_FRONT != 0 {
-                continue;
-            }
-            let is_row = record.kind == Record::ROW;
-            if (is_row || record.kind == Record::SPRITE)
-                && (!has_left || area(record, pictures).intersection(left).is_empty())
-                && let Some(blit) = blit(record, pictures)
-                && match is_row {
-                    true => self.surface.show_object_row(&blit, record.frames()),
-                    false => self.surface.show_object(&blit),
-                }
-            {
-                record.flags |= Record::NOT_IN_FRONT;
-            } else {
-                (left, has_left) = (left.union(area(record, pictures)), true);
-            }
+        let (pictures, records) = (&*palette.pictures, queue.drawn());
+        let taken = self.surface.show_objects(&Queued { records, pictures });
+        if taken >= records.len() {
+            return false;
         }
-        has_left
+        let mut left = Area::EMPTY;
+        for (place, record) in records.iter_mut().enumerate().filter(|it| it.1.is_in_front()) {
+            let mut is_shown = place < taken;
+            if !is_shown {
+                let (area, records) = (area(record, pictures), core::slice::from_ref(record));
+                is_shown = place > taken
+                    && area.intersection(left).is_empty()
+                    && self.surface.show_objects(&Queued { records, pictures }) > 0;
+                left = if is_shown { left } else { left.union(area) };
+            }
+            record.flags |= if is_shown { Record::NOT_IN_FRONT } else { 0 };
+        }
+        true
     }
 }
 
@@ -222,8 +266,12 @@ pub(super) fn draw<D: Surface>(
     if record.kind <= Record::MASK {
         return draw_plain(record, pictures, surface);
     }
-    let Some(blit) = blit(record, pictures) else { return };
+    let Some((image, mut blit)) = record.sheet(pictures) else { return };
+    if record.kind != Record::ROW {
+        blit.pixels = image.frame_pixels(record.frame);
+    }
     match (record.kind, scaled) {
+        _ if blit.pixels.is_empty() => {}
         (Record::SPRITE, _) => surface.blit(&blit),
         (Record::ROW, _) => surface.blit_row(&blit, record.frames()),
         (_, Some(scaled)) => scaled(surface, &blit, [record.body[0], record.body[1]]),
@@ -233,7 +281,7 @@ pub(super) fn draw<D: Surface>(
 
 #[inline(never)]
 fn draw_plain(record: &Record, pictures: &Pictures, surface: &mut impl Surface) {
-    let index = solid(record, pictures).unwrap_or(record.color);
+    let index = record.solid(pictures).unwrap_or(record.color);
     if record.kind == Record::RECTANGLE {
         return surface.fill_rectangle(record.rectangle(), index);
     }
@@ -241,28 +289,6 @@ fn draw_plain(record: &Record, pictures: &Pictures, surface: &mut impl Surface) 
     let (mask, ink) =
         (Mask { left: record.x as u16, top: record.y as u16, rows }, canvas.ink(index));
     mask.each_run(|run| canvas.fill_span(run.top.into(), run.columns(), ink));
-}
-
-#[inline(always)]
-fn solid(record: &Record, pictures: &Pictures) -> Option<u8> {
-    (record.flags & Record::SOLID != 0).then(|| pictures.ink(record.color))
-}
-
-/// Of a row, it has the pixels of the whole sheet.
-#[inline(always)]
-fn blit<'a>(record: &Record, pictures: &'a Pictures) -> Option<Blit<'a>> {
-    let (image, inks, version) = pictures.inked(record.image)?;
-    let is_row = record.kind == Record::ROW;
-    let pixels = if is_row { image.pixels() } else { image.frame_pixels(record.frame) };
-    (!pixels.is_empty()).then(|| Blit {
-        pixels,
-        x: record.x,
-        y: record.y,
-        flip_x: record.flags & Record::FLIP_X != 0,
-        flip_y: record.flags & Record::FLIP_Y != 0,
-        solid: solid(record, pictures),
-        ..Blit::of(image, inks, version)
-    })
 }
 
 #[inline(never)]

@@ -1,6 +1,6 @@
 //! The boundary between the renderer and a machine's screen.
 
-use super::{Batch, Blit, Brush, Quad, Restore};
+use super::{Batch, Blit, Brush, Quad, Queued, Restore};
 use crate::chunky::{Area, Canvas, Chunky, Format};
 use crate::fixed::{Fixed, Real};
 use crate::{Color, Shading};
@@ -89,17 +89,13 @@ pub trait Surface {
         blit.draw_scaled(self.canvas(), size);
     }
 
-    /// Shows a sprite with the next picture as an [object](Self::HAS_OBJECTS), behind the objects
-    /// so far, and tells whether it could. It must look as [`blit`](Self::blit) would make it.
+    /// Shows sprites and rows with the next picture as [objects](Self::HAS_OBJECTS), each behind
+    /// those so far. It starts at the first record, skips those that are not
+    /// [in front](super::Record::is_in_front), and gives the number before the first that it cannot
+    /// show. Each must look as [`blit`](Self::blit) would make it.
     #[inline]
-    fn show_object(&mut self, _blit: &Blit) -> bool {
-        false
-    }
-
-    /// [`show_object`](Self::show_object) for all of a row, or for none.
-    #[inline]
-    fn show_object_row(&mut self, _sheet: &Blit, _frames: &[u8]) -> bool {
-        false
+    fn show_objects(&mut self, _queued: &Queued) -> usize {
+        0
     }
 
     /// Sets an entry of the palette, from the next picture that is shown.

@@ -16,6 +16,8 @@ const SPARE_LINES: u16 = 20;
 
 /// What the handler is to write to the display's control register, or 0.
 static PENDING: SharedWord = SharedWord::new(0);
+/// The address of a function, or 0.
+static AT_CHANGE: SharedWord = SharedWord::new(0);
 /// The calls of the handler. It stays 0 in a program that has none.
 static VBLANKS: SharedWord = SharedWord::new(0);
 
@@ -24,8 +26,22 @@ static VBLANKS: SharedWord = SharedWord::new(0);
 pub(crate) fn on_vblank() {
     VBLANKS.set(VBLANKS.get().wrapping_add(1));
     if PENDING.get() != 0 {
-        DISPCNT.write(PENDING.get() as u16);
+        change(PENDING.get() as u16);
         PENDING.set(0);
+    }
+}
+
+/// Has `step` called at each change of pages from now on.
+pub(super) fn call_at_change(step: fn()) {
+    AT_CHANGE.set((step as *const ()).expose_provenance());
+}
+
+fn change(control: u16) {
+    DISPCNT.write(control);
+    let step = core::ptr::with_exposed_provenance::<()>(AT_CHANGE.get());
+    // SAFETY: it is null, or what `call_at_change` was given.
+    if let Some(step) = unsafe { core::mem::transmute::<*const (), Option<fn()>>(step) } {
+        step();
     }
 }
 
@@ -77,7 +93,7 @@ impl Flipper {
         if must_wait || self.hurried == 0 {
             self.idle_lines = lines_to_vblank();
             VBlank(()).wait();
-            DISPCNT.write(control);
+            change(control);
         } else {
             self.idle_lines = 0;
             PENDING.set(control.into());

@@ -1,6 +1,7 @@
 //! Lit meshes in mode 4. The asm runs from IWRAM, and is linked only if it is used.
 
 pub(crate) mod flip;
+mod objects;
 mod pages;
 mod passes;
 mod pipeline;

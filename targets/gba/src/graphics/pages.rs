@@ -2,9 +2,13 @@
 
 use tinpan::Color;
 use tinpan::chunky::{Area, Chunky, WideWrites};
-use tinpan::raster::{Batch, Brush, Corner, Face, Paints, Quad, Restore, Surface};
+use tinpan::raster::{
+    Batch, Blit, Brush, Corner, Face, Paints, Quad, Queued, Restore, Sampling, Surface,
+};
+use tinpan::sample::Aligned;
 
-use super::flip::Flipper;
+use super::flip::{self, Flipper};
+use super::objects::{self, Objects};
 use super::texture;
 use crate::Screen;
 use crate::registers::DISPCNT;
@@ -14,12 +18,14 @@ pub(super) const HEIGHT: u16 = 160;
 
 const PAGES: [*mut u16; 2] = [0x0600_0000 as _, 0x0600_A000 as _];
 const BG_PALETTE: *mut u16 = 0x0500_0000 as _;
+const OBJ_PALETTE: *mut u16 = 0x0500_0200 as _;
+const OBJECTS_IN_1D: u16 = 0x1040;
 const MODE_4_WITH_BG2: u16 = 0x0404;
 const FRAME_SELECT: u16 = 0x0010;
 const LINE_CYCLES: u32 = 1232;
 
 #[cfg(target_arch = "arm")]
-core::arch::global_asm!(include_str!("restore.s"), options(raw));
+core::arch::global_asm!(include_str!("restore.s"), include_str!("blit.s"), options(raw));
 
 #[cfg(target_arch = "arm")]
 core::arch::global_asm!(
@@ -39,6 +45,7 @@ unsafe extern "C" {
     fn tinpan_gba_fill(quad: &Quad, page: *mut u8, index: u32);
     fn tinpan_gba_shade(quad: &Quad, page: *mut u8, indices: u32);
     fn tinpan_gba_fill_batch(job: &[usize; 8]);
+    fn tinpan_gba_blit(job: &[usize; 10]);
     fn tinpan_gba_clear(page: *mut u8);
     fn tinpan_gba_restore(
         to: *mut u8,
@@ -48,6 +55,9 @@ unsafe extern "C" {
         plain: *const bool,
     );
 }
+
+/// [`Objects::finish`].
+type FinishObjects = fn(&mut Objects) -> bool;
 
 /// The screen, double buffered. Showing a picture waits for the vertical blank and reads the keys,
 /// as [`VBlank::wait`](crate::VBlank::wait) does. Under `tinpan-game`, a game whose pictures are
@@ -61,6 +71,8 @@ pub struct Pages {
     /// The entries below this include all that have changed.
     changed: usize,
     flipper: Flipper,
+    /// From the first sprite on. Other programs do not link them.
+    objects: Option<(&'static mut Objects, FinishObjects)>,
     /// Whether each row of the backdrop has one index, as most of a sky does.
     plain_rows: &'static mut [bool; HEIGHT as usize],
 }
@@ -80,6 +92,7 @@ impl Screen {
             palette,
             changed: 256,
             flipper: Flipper::default(),
+            objects: None,
             plain_rows,
         }
     }
@@ -94,6 +107,46 @@ impl Pages {
     /// The cycles for which the last picture waited to be shown, to within a scan line.
     pub fn idle_cycles(&self) -> u32 {
         u32::from(self.flipper.idle_lines) * LINE_CYCLES
+    }
+
+    /// Shows the objects so far at once, and tells whether there are any. It is for timing them
+    /// without a wait for the vertical blank.
+    #[doc(hidden)]
+    pub fn show_objects_now(&mut self) -> bool {
+        let has_objects = self.has_objects();
+        objects::copy_to_oam();
+        has_objects
+    }
+
+    /// Ends the picture's objects, and tells whether it has any.
+    #[inline(always)]
+    fn has_objects(&mut self) -> bool {
+        self.objects.as_mut().is_some_and(|(objects, finish)| {
+            self.flipper.settle();
+            finish(objects)
+        })
+    }
+
+    /// Runs the asm for a blit with these inks.
+    #[inline(always)]
+    fn blit_in(&mut self, blit: &Blit, sampling: &Sampling, inks: &[u8; 256]) {
+        let &Sampling { area, start, step } = sampling;
+        self.flipper.settle();
+        let corner = area.rows().start * usize::from(WIDTH) + area.columns().start;
+        let job = [
+            self.hidden_page().expose_provenance() + corner,
+            usize::from(area.right - area.left),
+            usize::from(area.bottom - area.top),
+            blit.pixels.as_ptr().expose_provenance(),
+            blit.stride.into(),
+            inks.as_ptr().expose_provenance(),
+            start[0] as usize,
+            step[0] as usize,
+            start[1] as usize,
+            step[1] as usize,
+        ];
+        // SAFETY: the area is in the page, and a sampling stays within the image's pixels.
+        unsafe { tinpan_gba_blit(&job) }
     }
 
     /// The asm's target. Not the canvas's own, which a program could swap for a smaller one.
@@ -121,6 +174,7 @@ pub(super) extern "C" fn fill_face(face: &Face, others: &mut Others) {
 impl Surface for Pages {
     type Canvas = Chunky<'static, WideWrites>;
     const COLORS: usize = 256;
+    const HAS_OBJECTS: bool = true;
 
     fn canvas(&mut self) -> &mut Self::Canvas {
         self.flipper.settle();
@@ -155,6 +209,7 @@ impl Surface for Pages {
     }
 
     fn fill_batch(&mut self, batch: Batch) {
+        self.flipper.settle();
         let (faces, buckets, paints) = batch.into_parts();
         let ([first, levels], [second, _]) = (paints.ramp(0), paints.ramp(1));
         let (page, buckets) = (self.hidden_page(), buckets.as_mut_ptr_range());
@@ -178,6 +233,7 @@ impl Surface for Pages {
     fn fill_rectangle(&mut self, area: Area, index: u8) {
         let Area { left, top, right, bottom } = area.intersection(ALL);
         if left < right && top < bottom {
+            self.flipper.settle();
             let corner = |x: u16, y: u16| Corner { x: (x << 4) as i16, y: (y << 4) as i16 };
             let corners = [
                 corner(left, top),
@@ -187,6 +243,31 @@ impl Surface for Pages {
             ];
             self.fill(&Quad(corners), [index; 2]);
         }
+    }
+
+    fn blit(&mut self, blit: &Blit) {
+        self.blit_scaled(blit, [blit.width, blit.height]);
+    }
+
+    #[inline(never)]
+    fn blit_scaled(&mut self, blit: &Blit, size: [u16; 2]) {
+        let Some(sampling) = blit.sampling(blit.place(size), [WIDTH, HEIGHT]) else { return };
+        match blit.solid {
+            None => self.blit_in(blit, &sampling, blit.inks),
+            Some(index) => self.blit_in(blit, &sampling, &Aligned([index; 256]).0),
+        }
+    }
+
+    fn show_objects(&mut self, queued: &Queued) -> usize {
+        self.flipper.settle();
+        let (objects, _) = self.objects.get_or_insert_with(|| {
+            // The objects' palette is a copy of the page's.
+            self.changed = self.palette.len();
+            flip::call_at_change(objects::copy_to_oam);
+            // SAFETY: there is one `Pages`, which keeps them.
+            (unsafe { Objects::take() }, Objects::finish)
+        });
+        objects.add(queued)
     }
 
     fn set_color(&mut self, index: u8, color: Color) {
@@ -199,11 +280,16 @@ impl Surface for Pages {
 
     fn show(&mut self, _: Area) {
         let changed = core::mem::take(&mut self.changed);
-        let control = MODE_4_WITH_BG2 | (FRAME_SELECT * self.hidden_index as u16);
+        let objects = if self.has_objects() { OBJECTS_IN_1D } else { 0 };
+        let control = MODE_4_WITH_BG2 | objects | (FRAME_SELECT * self.hidden_index as u16);
         self.flipper.flip(control, changed > 0);
         for (index, &color) in self.palette.iter().enumerate().take(changed) {
             // SAFETY: the background palette has 256 entries, and the screen is ours.
             unsafe { BG_PALETTE.add(index).write_volatile(color) }
+            if self.objects.is_some() {
+                // SAFETY: so has that of the objects.
+                unsafe { OBJ_PALETTE.add(index).write_volatile(color) }
+            }
         }
         self.hidden_index ^= 1;
         self.hidden = page(self.hidden_index);

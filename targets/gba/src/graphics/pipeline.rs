@@ -3,12 +3,12 @@
 
 use core::mem::offset_of;
 
-use tinpan::Color;
 use tinpan::chunky::Area;
 use tinpan::fixed::{Fixed, Matrix};
 use tinpan::mesh::{Offset, Polygon, Shape, TexturedPart};
 use tinpan::raster::*;
 use tinpan::vertex::Normal;
+use tinpan::{Color, Sprite};
 
 use super::Arm7Passes;
 
@@ -96,7 +96,21 @@ macro_rules! in_iwram {
     )*};
 }
 
+/// A call through a register reaches IWRAM without the linker's slow veneer in ROM.
+macro_rules! through_register {
+    ($function:ident) => {{
+        let mut far = $function;
+        // SAFETY: it is only a comment, which hides the address from the optimiser.
+        unsafe { core::arch::asm!("/* {} */", inout(reg) far, options(pure, readonly, nostack)) }
+        far
+    }};
+}
+
 in_iwram! {
+    "sprite" fn push_sprite(frame: &mut Frame, sprite: &Sprite, corner: Corner) -> bool {
+        frame.push_plain_sprite(sprite, corner)
+    }
+
     "draw" fn draw(frame: &mut Frame, shape: &Shape, model: &Matrix<Fixed>, color: Color) {
         frame.draw::<Arm7Passes>(shape, model, color);
     }
@@ -179,11 +193,14 @@ impl Pipeline for Arm7Passes {
 
     #[inline(always)]
     fn draw(frame: &mut Frame, shape: &Shape, model: &Matrix<Fixed>, color: Color) {
-        let mut far: fn(&mut Frame, &Shape, &Matrix<Fixed>, Color) = draw;
-        // A call through a register reaches IWRAM without the linker's slow veneer in ROM.
-        // SAFETY: it is only a comment, which hides the address from the optimiser.
-        unsafe { core::arch::asm!("/* {} */", inout(reg) far, options(pure, readonly, nostack)) }
-        far(frame, shape, model, color);
+        let far: fn(&mut Frame, &Shape, &Matrix<Fixed>, Color) = draw;
+        through_register!(far)(frame, shape, model, color);
+    }
+
+    #[inline(always)]
+    fn push_sprite(frame: &mut Frame, sprite: &Sprite, corner: Corner) -> bool {
+        let far: fn(&mut Frame, &Sprite, Corner) -> bool = push_sprite;
+        through_register!(far)(frame, sprite, corner)
     }
 
     in_iwram! {

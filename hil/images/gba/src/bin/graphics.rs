@@ -36,6 +36,10 @@ fn main(mut gba: Gba) -> ! {
             );
             image::report_timed(&timed, None);
         }
+        Job::Graphics(Drawing::Sprites(work)) => {
+            let screen = (&mut pages, &mut tinpan_hil_gba::objects::Objects::default());
+            image::report_timed(&work.run::<Arm7Passes, _>(screen, (SCRATCH, STORE), time), None);
+        }
         Job::Graphics(Drawing::Check) => check(viewport, &mut pages),
         _ => panic!("the case is not in this image"),
     }

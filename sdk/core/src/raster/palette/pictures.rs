@@ -23,15 +23,13 @@ pub(super) struct Source {
     pub image: Option<&'static Image>,
     /// Opaque if it is a lone colour, and otherwise 0.
     color: Color,
-    /// It is 0 until it has inks, and changes when they do.
-    pub version: u32,
     /// Its first colour's ink is the one after this.
     pub start: u16,
     last_drawn: u16,
 }
 
 impl Source {
-    const NONE: Self = Self { image: None, color: Color(0), version: 0, start: 0, last_drawn: 0 };
+    const NONE: Self = Self { image: None, color: Color(0), start: 0, last_drawn: 0 };
 
     pub fn is_none(&self) -> bool {
         self.image.is_none() && self.color == Color(0)
@@ -66,6 +64,10 @@ pub struct Pictures {
     /// For each hash, the source that it last stood for.
     guesses: [u8; 128],
     pub(super) sources: [Source; MOST_SOURCES],
+    /// Of each source. It is 0 until that has inks, and changes when they do.
+    pub versions: [u32; MOST_SOURCES],
+    /// The first ink of each source.
+    pub lone_inks: [u8; MOST_SOURCES],
     /// There are 256 from any source's start.
     pub(super) inks: [u8; MOST_INKS + 256],
     pub(super) sharing: super::sharing::Sharing,
@@ -73,7 +75,7 @@ pub struct Pictures {
 
 #[inline(always)]
 fn image_hash(image: &Image) -> usize {
-    core::ptr::from_ref(image).addr() >> 3 & 127
+    (&raw const *image as usize) >> 3 & 127
 }
 
 impl Pictures {
@@ -86,6 +88,8 @@ impl Pictures {
             has_shrunk: false,
             guesses: [0; _],
             sources: [Source::NONE; _],
+            versions: [0; _],
+            lone_inks: [0; _],
             inks: [0; _],
             sharing: super::sharing::Sharing::new(),
         }
@@ -95,11 +99,12 @@ impl Pictures {
     #[inline(always)]
     pub fn known_image(&mut self, image: &Image) -> Option<u8> {
         let number = self.guesses[image_hash(image)];
-        let source = &mut self.sources[usize::from(number) % MOST_SOURCES];
-        source.image.is_some_and(|known| core::ptr::eq(known, image)).then(|| {
-            source.last_drawn = self.frame;
-            number
-        })
+        let source = &mut self.sources[number as usize % MOST_SOURCES];
+        match source.image {
+            Some(known) if core::ptr::eq(known, image) => source.last_drawn = self.frame,
+            _ => return None,
+        }
+        Some(number)
     }
 
     /// The number of an image in this frame, unless the frame has too many.
@@ -125,8 +130,7 @@ impl Pictures {
     /// The index of a lone colour.
     #[inline(always)]
     pub fn ink(&self, number: u8) -> u8 {
-        let start = self.sources[usize::from(number) % MOST_SOURCES].start;
-        self.inks[usize::from(start) % MOST_INKS + 1]
+        self.lone_inks[usize::from(number) % MOST_SOURCES]
     }
 
     /// An image with its inks and their version.
@@ -134,7 +138,7 @@ impl Pictures {
     pub fn inked(&self, number: u8) -> Option<(&'static Image, &[u8; 256], u32)> {
         let source = &self.sources[usize::from(number) % MOST_SOURCES];
         let inks = self.inks[usize::from(source.start) % MOST_INKS..].first_chunk()?;
-        Some((source.image?, inks, source.version))
+        Some((source.image?, inks, self.versions[usize::from(number) % MOST_SOURCES]))
     }
 
     /// Ends the frame that the numbers were for.
@@ -200,7 +204,7 @@ impl Pictures {
             self.compact();
         };
         (source.start, self.used) = (self.used, self.used + needed as u16);
-        (self.sources[number], self.has_news) = (source, true);
+        (self.sources[number], self.versions[number], self.has_news) = (source, 0, true);
         self.count = self.count.max(number as u8 + 1);
         Some(number)
     }

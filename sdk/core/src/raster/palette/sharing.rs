@@ -167,7 +167,8 @@ impl Sharer<'_> {
     /// The entries that some source has as an ink.
     fn marks(&self) -> Marks {
         let mut marks = Marks::default();
-        for source in self.pictures.all().iter().filter(|source| source.version != 0) {
+        let sources = self.pictures.all().iter().zip(&self.pictures.versions);
+        for (source, _) in sources.filter(|&(_, &version)| version != 0) {
             self.pictures.inks[source.places()].iter().for_each(|&ink| marks.add(ink));
         }
         marks
@@ -180,7 +181,7 @@ impl Sharer<'_> {
     ) -> bool {
         for number in 0..usize::from(self.pictures.count) {
             let source = self.pictures.sources[number];
-            if source.version != 0 {
+            if self.pictures.versions[number] != 0 {
                 continue;
             }
             for (&color, place) in source.colors().iter().zip(source.places()) {
@@ -229,7 +230,7 @@ impl Sharer<'_> {
         }
         self.pictures.forget([if is_recent { STALE_FRAMES } else { 0 }; 2]);
         self.pictures.has_shrunk = false;
-        self.pictures.sources.iter_mut().for_each(|source| source.version = 0);
+        self.pictures.versions.fill(0);
         if !self.add_new(false) {
             self.choose_few();
             self.stamp();
@@ -303,11 +304,13 @@ impl Sharer<'_> {
 
     /// Gives a version to each source that has just got its inks.
     fn stamp(&mut self) {
-        let Pictures { sources, sharing, count, .. } = &mut *self.pictures;
+        let Pictures { sources, versions, lone_inks, inks, sharing, count, .. } =
+            &mut *self.pictures;
         sharing.version = sharing.version.wrapping_add(1).max(1);
-        for source in sources.iter_mut().take((*count).into()) {
-            if source.version == 0 && !source.is_none() {
-                source.version = sharing.version;
+        for (number, source) in sources.iter().enumerate().take((*count).into()) {
+            if versions[number] == 0 {
+                (versions[number], lone_inks[number]) =
+                    (sharing.version, inks[source.places().start]);
             }
         }
     }

@@ -9,6 +9,7 @@ use tinpan::vertex::{Portable, Viewport};
 use tinpan_cases::graphics::*;
 use tinpan_cases::image;
 use tinpan_cases::scene_check::{SceneWorkspace, check_scenes};
+use tinpan_cases::sprites::{CanvasOnly, SpriteWork};
 use tinpan_cortex_m::graphics::{CortexPasses, FrameBuffer};
 use tinpan_cortex_m::rt::Timer;
 
@@ -26,6 +27,7 @@ pub fn run(drawing: Drawing) {
         Drawing::Picture(picture, shading) => {
             image::report_timed(&draw((picture, shading), time), None);
         }
+        Drawing::Sprites(work) => image::report_timed(&draw_sprites(work, time), None),
         Drawing::Check => {
             // SAFETY: `watched_call` passes the argument on.
             check_project::<Fixed>(viewport, 1000, |projection, positions, out| unsafe {
@@ -45,6 +47,13 @@ fn draw(picture: (Picture, tinpan::Shading), time: Time) -> Timed {
     let screen = &mut FrameBuffer::new(&mut pixels, 160, 128, |_| ());
     let workspace = (&mut Scratch::new(), &mut PictureStore::new());
     time_picture::<CortexPasses, _>(picture, screen, workspace, time)
+}
+
+#[inline(never)]
+fn draw_sprites(work: SpriteWork, time: Time) -> Timed {
+    let mut pixels = [0; 80 * 128];
+    let screen = (&mut FrameBuffer::new(&mut pixels, 160, 128, |_| ()), &mut CanvasOnly);
+    work.run::<CortexPasses, _>(screen, (&mut Scratch::new(), &mut PictureStore::new()), time)
 }
 
 /// On a small screen, so that two fit the stack.

@@ -9,6 +9,7 @@ use tinpan::vertex::{Portable, Viewport};
 use tinpan_cases::graphics::*;
 use tinpan_cases::image;
 use tinpan_cases::scene_check::{SceneWorkspace, check_scenes};
+use tinpan_cases::sprites::CanvasOnly;
 use tinpan_cases::watch::watched_call;
 use tinpan_symbian::Phone;
 use tinpan_symbian::graphics::Arm9Passes;
@@ -28,6 +29,11 @@ pub fn run(mut phone: Phone, drawing: Drawing) {
             let workspace = (&mut Scratch::new(), &mut PictureStore::new());
             let timed = time_picture::<Arm9Passes, _>((picture, shading), pages, workspace, time);
             image::report_timed(&timed, None);
+        }
+        Drawing::Sprites(work) => {
+            let screen = (&mut phone.screen.into_pages(), &mut CanvasOnly);
+            let workspace = (&mut Scratch::new(), &mut PictureStore::new());
+            image::report_timed(&work.run::<Arm9Passes, _>(screen, workspace, time), None);
         }
         Drawing::Check => {
             // SAFETY: `watched_call` passes the arguments on.
