@@ -11,7 +11,7 @@
 | a4 the run's end, a5 the next run, and a6 the step that d4 and d5 were made from.
 
 | Spreads the spot in \first over that and \second. Clobbers d0.
-	.macro	spread first, second
+	.macro	spread_spot first, second
 	swap	\first
 	move.l	\first,\second
 	ror.l	#2,\first
@@ -60,8 +60,8 @@ tinpan_st_texture:
 	beq.s	1f
 	move.l	d0,a6
 	move.l	d0,d4
-	spread	d4,d5
-1:	spread	d2,d3
+	spread_spot	d4,d5
+1:	spread_spot	d2,d3
 	move.l	d5,d0
 	clr.w	d0
 	tst.w	(sp)
