@@ -15,12 +15,13 @@ use crate::queue::{self, call};
 
 const SLOTS: usize = 16;
 
-/// In `HANDLES`: a slot that is free, and one whose effect has lost its handle and may be cut short.
-const FREE: usize = 0;
+/// In `HANDLES`, for an effect that has lost its handle and may be cut short.
 const RELEASED: usize = 1 << 16;
 
-/// Each slot's handle. They are outside the engine, so that a query may interrupt any call.
-static HANDLES: [SharedWord; SLOTS] = [const { SharedWord::new(FREE) }; _];
+/// A bit for each slot that has an effect, and its handle. They are outside the engine, so that a
+/// query may interrupt any call.
+static IN_USE: SharedWord = SharedWord::new(0);
+static HANDLES: [SharedWord; SLOTS] = [const { SharedWord::new(0) }; _];
 static LAST_HANDLE: SharedWord = SharedWord::new(0);
 
 /// Each slot's sound, which the mixer borrows while it plays.
@@ -60,8 +61,6 @@ impl Slot {
 
 #[repr(C)]
 pub struct Effects {
-    /// A bit for each slot that is not free.
-    in_use: u32,
     master_volume: u32,
     slots: [Slot; SLOTS],
 }
@@ -73,31 +72,13 @@ impl Effects {
     pub fn new() -> Self {
         let pitch = Ratio::from_bits(0);
         let slot = Slot { voice: Handle::from_bits(0), pitch, volume: 0, panning: 0 };
-        Self { in_use: 0, master_volume: UNITY, slots: [slot; _] }
+        Self { master_volume: UNITY, slots: [slot; _] }
     }
 
     /// Frees the slots of effects that are over.
     #[inline(always)]
-    pub fn forget_ended(&mut self, voices: &Voices) {
-        let (mut rest, mut index) = (self.in_use, 0);
-        while rest != 0 {
-            if rest & 1 != 0 && !voices.is_playing(self.slots[index % SLOTS].voice) {
-                self.free(index);
-            }
-            (rest, index) = (rest >> 1, index + 1);
-        }
-    }
-
-    #[inline(never)]
-    fn free(&mut self, index: usize) {
-        self.in_use &= !(1 << index);
-        HANDLES[index % SLOTS].set(FREE);
-    }
-
-    #[inline(never)]
-    fn stop(&mut self, index: usize, voices: &mut Voices) {
-        voices.stop(self.slots[index % SLOTS].voice);
-        self.free(index);
+    pub fn forget_ended(&self, voices: &Voices) {
+        slots_in_use().filter(|&index| !voices.is_playing(self.slots[index].voice)).for_each(free);
     }
 
     fn scaled(&self, volume: u32) -> u8 {
@@ -109,17 +90,30 @@ impl Effects {
     }
 }
 
-pub fn forget_handles() {
-    HANDLES.iter().for_each(|handle| handle.set(FREE));
+/// The lowest slots are taken first, so this is soon done.
+#[inline(always)]
+fn slots_in_use() -> impl Iterator<Item = usize> {
+    let in_use = IN_USE.get();
+    (0..SLOTS)
+        .take_while(move |index| in_use >> index != 0)
+        .filter(move |index| in_use >> index & 1 != 0)
+}
+
+fn free(index: usize) {
+    IN_USE.set(IN_USE.get() & !(1 << index));
+}
+
+pub fn free_all() {
+    IN_USE.set(0);
 }
 
 #[inline(never)]
 fn find(wanted: usize) -> Option<usize> {
-    HANDLES.iter().position(|handle| handle.get() == wanted)
+    slots_in_use().find(|&index| HANDLES[index].get() == wanted)
 }
 
 fn slot_of(handle: u16) -> Option<usize> {
-    find(handle.into()).filter(|_| handle != 0)
+    find(handle.into())
 }
 
 fn pitch(rate: u32) -> Ratio {
@@ -129,9 +123,12 @@ fn pitch(rate: u32) -> Ratio {
 impl Engine {
     /// A free slot if the game's channels leave room for an effect, or else that of a released one.
     fn spare_slot(&self) -> Option<usize> {
-        let effects = HANDLES.iter().filter(|handle| handle.get() != FREE).count();
-        let has_room = effects + self.audio.sounding_channels() < self.channels;
-        find(FREE).filter(|_| has_room).or_else(|| find(RELEASED))
+        let room = self.channels.saturating_sub(slots_in_use().count());
+        // The first test spares most calls the second.
+        let has_room = usize::from(self.song_voices[0] + self.song_voices[1]) < room
+            || self.audio.sounding_channels() < room;
+        let free = (0..SLOTS).find(|index| IN_USE.get() >> index & 1 == 0);
+        free.filter(|_| has_room).or_else(|| find(RELEASED))
     }
 
     fn play(&mut self, request: Request) {
@@ -139,7 +136,7 @@ impl Engine {
         let Ok(sound) = self.bank.sound(number as usize) else { return };
         let Some(index) = slot_of(handle).or_else(|| self.spare_slot()) else { return };
         let Self { audio, effects, .. } = self;
-        if effects.in_use >> index & 1 != 0 {
+        if IN_USE.get() >> index & 1 != 0 {
             audio.stop(effects.slots[index % SLOTS].voice);
         }
         let sounds = &raw mut SOUNDS;
@@ -153,8 +150,8 @@ impl Engine {
         let effect = Effect::new().volume(volume).pan(pan).pitch(slot.pitch);
         slot.voice =
             audio.play_with(sound, if sound.has_loop() { effect.looping() } else { effect });
-        effects.in_use |= 1 << index;
         HANDLES[index % SLOTS].set(handle.into());
+        IN_USE.set(IN_USE.get() | 1 << index);
     }
 
     #[inline(never)]
@@ -259,7 +256,8 @@ extern "C" fn mmEffectCancel(handle: u16) -> bool {
     let was_active = mmEffectActive(handle);
     call(handle.into(), 0, 0, |engine, handle, _, _| {
         if let Some(index) = slot_of(handle as u16) {
-            engine.effects.stop(index, &mut engine.audio);
+            engine.audio.stop(engine.effects.slots[index % SLOTS].voice);
+            free(index);
         }
     });
     was_active
@@ -278,8 +276,7 @@ extern "C" fn mmEffectRelease(handle: u16) {
 extern "C" fn mmEffectCancelAll() {
     call(0, 0, 0, |engine, _, _, _| {
         engine.audio.stop_effects();
-        engine.effects.in_use = 0;
-        forget_handles();
+        free_all();
     });
 }
 

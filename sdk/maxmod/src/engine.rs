@@ -25,6 +25,8 @@ pub struct Engine {
     pub channels: usize,
     /// Of each [`Layer`].
     pub volumes: [Volume; 2],
+    /// Of each layer's last song, and so the most that it can have sounding.
+    pub song_voices: [u8; 2],
     pub bank: Bank<'static>,
     pub effects: Effects,
     pub audio: Audio<'static, Borrowed, VOICES>,
@@ -54,6 +56,7 @@ impl Engine {
             (&raw mut (*engine).events).write(Events::NONE);
             (&raw mut (*engine).channels).write(channels);
             (&raw mut (*engine).volumes).write([Volume::FULL; 2]);
+            (&raw mut (*engine).song_voices).write([0; 2]);
             (&raw mut (*engine).bank).write(bank);
             (&raw mut (*engine).effects).write(Effects::new());
             let kernel = Borrowed((*stage).write(Stage::default()));
@@ -64,7 +67,7 @@ impl Engine {
     }
 
     /// Mixes the sound for the next video frame, unless that has been done.
-    #[inline(always)]
+    #[inline(never)]
     pub fn mix_frame(&mut self) {
         // SAFETY: the queue is busy, so nothing else mixes or stops the ring.
         let Some(mut out) = (unsafe { ring::next_half() }) else { return };

@@ -68,8 +68,10 @@ impl Engine {
             }
         };
         if !has_started {
-            self.events.push(Message::Error, layer as u8);
-        } else if self.volumes[layer as usize] != Volume::FULL {
+            return self.events.push(Message::Error, layer as u8);
+        }
+        self.song_voices[layer as usize] = song.channels() as u8;
+        if self.volumes[layer as usize] != Volume::FULL {
             self.apply_volume(layer);
         }
     }

@@ -114,7 +114,7 @@ extern "C" fn mmEnd() -> bool {
     }
     ring::stop();
     songs::publish_silence();
-    effects::forget_handles();
+    effects::free_all();
     true
 }
 

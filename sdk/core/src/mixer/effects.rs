@@ -227,6 +227,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
                 if let Some(to) = self.free_voice(voices) {
                     self.lanes.voices.swap(from, to);
                     self.owners.swap(from, to);
+                    self.lanes_in_use = self.lanes_in_use.max(to + 1);
                 } else if self.steal_voice(u8::MAX).is_none() {
                     break;
                 }
@@ -263,7 +264,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     }
 
     pub(super) fn effects(&self) -> impl Iterator<Item = (usize, &Playing<'a>)> {
-        let voices = self.lanes.voices.iter().zip(&self.owners).enumerate();
+        let voices = self.lanes.voices.iter().zip(&self.owners).take(self.lanes_in_use).enumerate();
         voices.filter_map(|(voice, (lane, owner))| match owner {
             Owner::Effect(playing) if !lane.is_idle() => Some((voice, playing)),
             _ => None,

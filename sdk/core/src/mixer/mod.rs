@@ -292,8 +292,8 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     #[inline(never)]
     fn free_idle_lanes(&mut self) {
         self.unsettled = false;
-        self.lanes_in_use = 1;
-        for (index, lane) in self.lanes.first(usize::MAX).iter_mut().enumerate() {
+        let lanes_in_use = core::mem::replace(&mut self.lanes_in_use, 1);
+        for (index, lane) in self.lanes.first(lanes_in_use).iter_mut().enumerate() {
             if K::Arithmetic::WEIGHS_LANES_TOGETHER {
                 lane.flags &= !Lane::ENDED;
             }

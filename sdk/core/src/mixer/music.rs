@@ -151,6 +151,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     pub fn reserve_channels(&mut self, voices: Range<usize>) {
         self.release_channels(voices.clone());
         self.vacate(&voices);
+        self.lanes_in_use = self.lanes_in_use.max(voices.end);
         for voice in voices {
             if let Some((_, owner @ Owner::Nobody)) = self.voice(voice) {
                 *owner = Owner::Song(Channel::SILENT);
