@@ -54,7 +54,7 @@ impl Engine {
         // SAFETY: the statics belong to the one engine, each of whose fields is written before use.
         unsafe {
             (&raw mut (*engine).events).write(Events::NONE);
-            (&raw mut (*engine).channels).write(channels);
+            (&raw mut (*engine).channels).write(channels.min(VOICES));
             (&raw mut (*engine).volumes).write([Volume::FULL; 2]);
             (&raw mut (*engine).song_voices).write([0; 2]);
             (&raw mut (*engine).bank).write(bank);

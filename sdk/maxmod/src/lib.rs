@@ -25,4 +25,4 @@ mod songs;
 mod system;
 
 #[cfg(target_arch = "arm")]
-core::arch::global_asm!(include_str!("runtime.s"), options(raw));
+core::arch::global_asm!(include_str!("runtime.s"), include_str!("stack.s"), options(raw));

@@ -44,6 +44,11 @@ static mut CALLS: [MaybeUninit<(Action, [u32; 3])>; LENGTH] = [MaybeUninit::unin
 #[cfg_attr(target_os = "none", unsafe(link_section = ".sbss"))]
 static mut ENGINE: MaybeUninit<Engine> = MaybeUninit::uninit();
 
+unsafe extern "C" {
+    /// It is in `stack.s`.
+    safe fn tinpan_mm_on_program_stack(function: extern "C" fn());
+}
+
 /// Runs `work`, which is a few instructions, with interrupts masked.
 #[inline(always)]
 pub fn masked<R>(work: impl FnOnce() -> R) -> R {
@@ -101,19 +106,18 @@ pub fn call(first: u32, second: u32, third: u32, action: Action) {
             QUEUE.added.set(added.wrapping_add(1));
         }
     });
-    serve();
+    tinpan_mm_on_program_stack(serve);
 }
 
 /// Has the next video frame mixed. It takes no entry, so it is never lost.
 #[inline(always)]
 pub fn call_frame() {
     QUEUE.is_frame_due.set(1);
-    serve();
+    tinpan_mm_on_program_stack(serve);
 }
 
 /// An interrupt ends before what it interrupted goes on, so the state needs no atomic exchange.
-#[inline(never)]
-fn serve() {
+extern "C" fn serve() {
     while QUEUE.state.get() == FREE && QUEUE.is_frame_due.get() | waiting() != 0 {
         QUEUE.state.set(BUSY);
         let engine = &raw mut ENGINE;

@@ -4,7 +4,7 @@ use tinpan::sample::Aligned;
 use tinpan_capi::pack::{self, Bank};
 use tinpan_platform::cell::SharedWord;
 
-use crate::engine::{Engine, VOICES};
+use crate::engine::Engine;
 use crate::ring::{self, RATES};
 use crate::{effects, queue, songs};
 
@@ -55,7 +55,7 @@ unsafe fn init(bank: *const u8, channels: usize, mode: usize, buffer: *mut i8) -
         complain_of_bank();
         return false;
     };
-    let is_usable = channels <= VOICES && !buffer.is_null() && buffer.addr().is_multiple_of(4);
+    let is_usable = !buffer.is_null() && buffer.addr().is_multiple_of(4);
     let Some(rate) = RATES.get(mode).filter(|_| is_usable && mmEnd()) else { return false };
     COUNTS.set(bank.songs() | bank.sounds() << 16);
     // SAFETY: `mmEnd` has stopped the ring and closed the queue, and `buffer` is as promised.

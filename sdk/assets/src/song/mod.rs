@@ -15,6 +15,7 @@ mod job;
 mod letters;
 mod level;
 mod module;
+mod named;
 mod omission;
 mod openmpt;
 mod perform;

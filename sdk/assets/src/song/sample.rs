@@ -8,6 +8,7 @@ use tinpan::tracker::adpcm;
 
 use super::compression;
 use super::error::ModuleError;
+use super::named::Label;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Coding {
@@ -47,6 +48,7 @@ pub struct Sample<'f> {
     pub reversed_frames: usize,
     /// Why a song that plays it is refused.
     pub fault: Option<ModuleError>,
+    pub label: Label<'f>,
 }
 
 impl Sample<'_> {
@@ -60,6 +62,7 @@ impl Sample<'_> {
         loop_mode: LoopMode::Forward,
         reversed_frames: 0,
         fault: None,
+        label: Label::NONE,
     };
 
     /// A 16-bit sample, with a forward loop unless `repeat` is empty.

@@ -125,6 +125,20 @@ impl SoundFile {
         Ok(Self { source: source.map_err(Cause::Sound)?, format })
     }
 
+    /// A sample from a module of this format. It loops unless `repeat` is empty.
+    pub(crate) fn from_sample(
+        frames: &[i16],
+        rate_hz: u32,
+        repeat: Range<usize>,
+        format: Format,
+    ) -> Result<Self, SoundError> {
+        let levels = frames.iter().map(|&frame| f32::from(frame) / 32768.0).collect();
+        let source = Source::new(vec![levels], rate_hz, 16)?;
+        let repeat = repeat.start as u32..repeat.end as u32;
+        let recording = source.recording.looping(repeat, LoopDirection::Forward);
+        Ok(Self { source: Source { recording, ..source }, format })
+    }
+
     /// Whether a file's bytes start as a sound's do.
     pub fn is_sound(bytes: &[u8]) -> bool {
         stored::is_sound(bytes) || stored::song(bytes).is_none() && detect::detect(bytes).is_some()

@@ -8,6 +8,7 @@ mod it_file;
 mod it_filter;
 mod level;
 mod limits;
+mod maxmod;
 mod released;
 mod resampling;
 mod s3m;

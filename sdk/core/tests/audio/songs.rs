@@ -208,3 +208,33 @@ fn a_song_that_does_not_fit_is_refused_and_changes_nothing() {
     assert_eq!(audio.play_jingle(&six), Err(SecondSongError::TooManyChannels(too_many)));
     assert_eq!(last(&mut audio, 2000), [STEADY, 0]);
 }
+
+#[test]
+fn a_second_song_pauses_alone_and_makes_way_for_a_first_that_needs_its_voices() {
+    let mut audio = steady(2);
+    audio.add_deck(Deck::new_in(Box::leak(Box::new_uninit())));
+    audio.play_second_song_from(&right_hand_song(), Repeat::Loop, 0).unwrap();
+    assert_eq!((last(&mut audio, 200), audio.sounding_channels()), ([STEADY, STEADY], 2));
+    audio.set_second_song_paused(true);
+    assert_eq!((last(&mut audio, 200), audio.sounding_channels()), ([STEADY, 0], 1));
+    audio.set_second_song_paused(false);
+    assert_eq!(last(&mut audio, 200), [STEADY, STEADY]);
+
+    let mut wider = steady_module(6, 1);
+    *wider.cell(0, 4) = *wider.cell(0, 0);
+    audio.play_song(&song(&wider.to_bytes()));
+    assert!(!audio.is_second_song_playing());
+}
+
+#[test]
+fn a_skip_reaches_its_row_or_stops_where_the_pattern_does() {
+    let mut module = steady_module(4, 1);
+    *module.cell(20, 1) = Cell::effect(0xB00);
+    let mut audio = steady(1);
+    audio.play_song(&song(&module.to_bytes()));
+    audio.skip_to_row(10);
+    assert_eq!(audio.song_position(), Position { order: 0, row: 10, tick: 0 });
+    assert_eq!(last(&mut audio, 100), [STEADY, 0]);
+    audio.skip_to_row(30);
+    assert_eq!(audio.song_position().row, 0);
+}

@@ -31,7 +31,8 @@ extern "C" {
 
 /* Starting and ending. Each is false, with nothing changed, if it has interrupted another call. */
 
-/* Starts in MM_MIX_16KHZ, with up to 32 channels. False if the soundbank is not from `tinpan mmutil`. */
+/* Starts in MM_MIX_16KHZ, with so many channels, of which 32 can be used. False if the soundbank is
+   not from `tinpan mmutil`. */
 bool mmInitDefault(const void *soundbank, mm_word channels);
 /* Likewise, in any mode. Both reset the volumes, tempo and pitch, and keep the handlers. */
 bool mmInit(const mm_gba_system *system);

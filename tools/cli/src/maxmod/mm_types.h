@@ -37,7 +37,7 @@ typedef enum {
 
 typedef void (*mm_voidfunc)(void);
 
-/* An event handler. It gets one of the three messages below, and its result is not used. */
+/* An event handler. It gets one of the messages below, and its result is not used. */
 typedef mm_word (*mm_callback)(mm_word message, mm_word parameter);
 
 /* A row has EFx (MOD, XM) or SFx (S3M, IT). The parameter is x + 16 * the layer. */
@@ -46,6 +46,9 @@ typedef mm_word (*mm_callback)(mm_word message, mm_word parameter);
 #define MMCB_SONGFINISHED 0x2B
 /* A song could not start, as the two layers would need over 32 voices. The parameter is its layer. */
 #define MMCB_SONGERROR 0x2C
+
+/* BlocksDS's version sends this on every tick. Tinpan passes over ticks that change nothing. */
+#define MMCB_SONGTICK _Pragma("GCC warning \"MMCB_SONGTICK is never sent: poll mmGetPositionRow\"") 0x2D
 
 /* Only the Nintendo DS plays these. */
 typedef struct t_mmdssample mm_ds_sample;
@@ -66,7 +69,7 @@ typedef struct t_mmsoundeffect {
 typedef struct t_mmgbasystem {
     mm_mixmode mixing_mode;
     mm_word mod_channel_count; /* Not used: a module gets the voices that it needs. */
-    mm_word mix_channel_count; /* Up to 32. Effects get those that no song is sounding. */
+    mm_word mix_channel_count; /* Effects get those of them that no song is sounding. */
     mm_addr module_channels;   /* These three are not used. */
     mm_addr active_channels;
     mm_addr mixing_channels;

@@ -1,5 +1,6 @@
 //! `tinpan mmutil`, which takes the command line of Maxmod's own tool and writes a bank pack.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -73,12 +74,20 @@ fn rate(text: &str) -> Result<Rate> {
     }
 }
 
-/// The files, prepared, each under its path.
+/// Something prepared, with the name that it goes by and the file that it came from.
+struct Entry<'a, T> {
+    name: String,
+    path: &'a Path,
+    content: T,
+}
+
 #[derive(Default)]
 struct Contents<'a> {
-    songs: Vec<(&'a Path, SongFile)>,
+    songs: Vec<Entry<'a, SongFile>>,
     /// Each is a whole pack.
-    sounds: Vec<(&'a Path, Vec<u8>)>,
+    sounds: Vec<Entry<'a, Vec<u8>>>,
+    /// The samples of songs that are marked as sounds too.
+    samples: Vec<Entry<'a, Vec<u8>>>,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -97,19 +106,26 @@ pub fn run(options: &Options) -> Result<()> {
     for path in &options.files {
         contents.add(path, options).with_context(|| format!("cannot use {}", path.display()))?;
     }
-    let counts = [contents.songs.len(), contents.sounds.len()];
-    ensure!(!options.is_one_song || counts == [1, 0], "-m takes one song, and nothing else");
+    if options.is_one_song {
+        let counts = [contents.songs.len(), contents.sounds.len()];
+        ensure!(counts == [1, 0], "-m takes one song, and nothing else");
+    } else {
+        contents.adopt_samples();
+    }
+    let Contents { songs, sounds, .. } = &contents;
+    let most = u16::MAX.into();
+    ensure!(songs.len().max(sounds.len()) <= most, "a bank holds {most} songs and {most} sounds");
     let header = contents.header()?;
-    let songs: Vec<_> = contents.songs.iter().map(|(_, file)| file.song()).collect();
-    let sounds: Vec<_> = contents.sounds.iter().map(|(_, pack)| pack.clone()).collect();
-    let bank = bank::write(&songs, &sounds)?;
+    let prepared: Vec<_> = songs.iter().map(|it| it.content.song()).collect();
+    let packs: Vec<_> = sounds.iter().map(|it| it.content.clone()).collect();
+    let bank = bank::write(&prepared, &packs)?;
 
     // Both are written even if they are unchanged, or make would run this again each time.
     options.header.iter().try_for_each(|path| files::write(path, &header))?;
     files::write(&output, &bank)?;
     if options.is_verbose {
-        let songs = contents.songs.iter().map(|(path, file)| (*path, file.song().as_bytes().len()));
-        let sounds = contents.sounds.iter().map(|(path, pack)| (*path, pack.len()));
+        let songs = songs.iter().map(|it| (it.path, it.content.song().as_bytes().len()));
+        let sounds = sounds.iter().map(|it| (it.path, it.content.len()));
         for (path, bytes) in songs.chain(sounds).chain([(&*output, bank.len())]) {
             crate::print(format_args!("{bytes:>9} bytes  {}", path.display()))?;
         }
@@ -125,49 +141,62 @@ impl<'a> Contents<'a> {
         if is_text && bytes.trim_ascii().is_empty() {
             return Ok(());
         }
+        let name = c_name(path.file_name().unwrap_or_default().as_encoded_bytes());
         if SoundFile::is_sound(&bytes) {
-            let file = SoundFile::from_bytes(&bytes)?;
-            // Unless the game's rate is known, a sound keeps its own, and so all its treble.
-            let sound = match options.rate {
-                Some(Rate::Hertz(hertz)) => file.prepare_for(Depth::Eight, hertz)?,
-                _ => file.prepare(Depth::Eight),
-            };
-            self.sounds
-                .push((path, Writer { is_big_endian: false, data: Vec::new() }.sound(sound)?));
-        } else {
-            let file = SongFile::from_bytes_with(&bytes, options.for_songs())?;
-            ensure!(!file.song().is_recorded(), "it is recorded music; give its own file instead");
-            crate::info::warn_of_omissions(&file, path);
-            self.songs.push((path, file));
+            let content = options.sound_pack(&SoundFile::from_bytes(&bytes)?)?;
+            self.sounds.push(Entry { name, path, content });
+            return Ok(());
         }
-        let most = u16::MAX.into();
-        ensure!(self.songs.len().max(self.sounds.len()) <= most, "a bank holds {most} of a kind");
+        let content = SongFile::from_bytes_with(&bytes, options.for_songs())?;
+        ensure!(!content.song().is_recorded(), "it is recorded music; give its own file instead");
+        crate::info::warn_of_omissions(&content, path);
+        for (name, sound) in content.marked_samples(&bytes)? {
+            self.samples.push(Entry {
+                name: c_name(&name),
+                path,
+                content: options.sound_pack(&sound)?,
+            });
+        }
+        self.songs.push(Entry { name, path, content });
         Ok(())
+    }
+
+    /// Makes sounds of the marked samples. Songs often share one, so a name that is taken is passed over.
+    fn adopt_samples(&mut self) {
+        let mut taken: HashSet<_> = self.sounds.iter().map(|it| it.name.clone()).collect();
+        self.sounds.extend(self.samples.drain(..).filter(|it| taken.insert(it.name.clone())));
     }
 
     /// It has nothing but `#define`s, since Butano reads every line as one.
     fn header(&self) -> Result<String> {
-        let songs: Vec<_> = self.songs.iter().map(|&(path, _)| (name(path), path)).collect();
-        let sounds: Vec<_> = self.sounds.iter().map(|&(path, _)| (name(path), path)).collect();
-        let counts = [
-            ("NSONGS", songs.len()),
-            ("NSAMPS", sounds.len()),
-            ("BANKSIZE", songs.len() + sounds.len()),
-        ];
-        let counts = counts.map(|(name, count)| format!("#define MSL_{name} {count}\n"));
-        Ok(c::named_numbers("MOD_", &songs)?
-            + &c::named_numbers("SFX_", &sounds)?
-            + &counts.concat())
+        let songs: Vec<_> = self.songs.iter().map(|it| (it.name.clone(), it.path)).collect();
+        let sounds: Vec<_> = self.sounds.iter().map(|it| (it.name.clone(), it.path)).collect();
+        let mut header = c::named_numbers("MOD_", &songs)? + &c::named_numbers("SFX_", &sounds)?;
+        let (songs, sounds) = (songs.len(), sounds.len());
+        for (name, count) in [("NSONGS", songs), ("NSAMPS", sounds), ("BANKSIZE", songs + sounds)] {
+            header += &format!("#define MSL_{name} {count}\n");
+        }
+        Ok(header)
     }
 }
 
-/// As Maxmod's tool names a file: up to its first dot, with each byte outside ASCII apart.
-fn name(path: &Path) -> String {
-    let bytes = path.file_name().unwrap_or_default().as_encoded_bytes().iter();
-    bytes.take_while(|&&byte| byte != b'.').map(|&byte| char::from(byte)).collect()
+/// As Maxmod's tool has it: up to the first dot, with an underscore for each other byte.
+fn c_name(name: &[u8]) -> String {
+    let plain =
+        |&byte: &u8| if byte.is_ascii_alphanumeric() { byte.to_ascii_uppercase() } else { b'_' };
+    name.iter().take_while(|&&byte| byte != b'.').map(plain).map(char::from).collect()
 }
 
 impl Options {
+    /// Unless the game's rate is known, a sound keeps its own, and so all its treble.
+    fn sound_pack(&self, file: &SoundFile) -> Result<Vec<u8>> {
+        let sound = match self.rate {
+            Some(Rate::Hertz(hertz)) => file.prepare_for(Depth::Eight, hertz)?,
+            _ => file.prepare(Depth::Eight),
+        };
+        Writer { is_big_endian: false, data: Vec::new() }.sound(sound)
+    }
+
     fn for_songs(&self) -> SongOptions {
         let separation = self.separation.map_or(128, |ninths| u16::from(ninths) * 256 / 9);
         SongOptions {

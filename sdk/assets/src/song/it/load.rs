@@ -13,6 +13,7 @@ use super::{
 use crate::song::error::{Limit, ModuleError};
 use crate::song::fields::Fields;
 use crate::song::module::{self, Cell, FULL_VOLUME, Module, Order, Pattern, Rules};
+use crate::song::named::Label;
 use crate::song::omission::Omission;
 use crate::song::openmpt::Properties;
 use crate::song::sample::{Coding, LoopMode, Sample};
@@ -182,7 +183,11 @@ fn instrument(file: Fields, at: usize) -> Result<Instrument, ModuleError> {
 }
 
 /// With its loop, and with its sustain loop.
-fn sample<'f>(file: Fields<'f>, header: Fields, compatibility: &Compatibility) -> [Sample<'f>; 2] {
+fn sample<'f>(
+    file: Fields<'f>,
+    header: Fields<'f>,
+    compatibility: &Compatibility,
+) -> [Sample<'f>; 2] {
     if !header.0.starts_with(b"IMPS") {
         return [Sample::EMPTY; 2];
     }
@@ -221,6 +226,7 @@ fn sample<'f>(file: Fields<'f>, header: Fields, compatibility: &Compatibility) -
         repeat: if flags & flag != 0 { header.long(at)..header.long(at + 4) } else { 0..0 },
         loop_mode: if flags & flag << 2 != 0 { ping_pong } else { LoopMode::Forward },
         reversed_frames: 0,
+        label: Label { name: header.part(4, 12).0, rate_hz: header.long(0x3C).max(256) as f64 },
         fault,
     })
 }

@@ -14,6 +14,7 @@ mod voice;
 use super::error::ModuleError;
 use super::module::Module;
 use super::perform::Performance;
+use super::sample::Sample;
 use super::{Prepared, SongOptions};
 use compatibility::Compatibility;
 use instrument::{Instrument, SampleSettings};
@@ -87,6 +88,11 @@ impl It<'_> {
 
 pub fn is_it(file: &[u8]) -> bool {
     file.starts_with(b"IMPM")
+}
+
+pub fn samples(file: &[u8]) -> Result<Vec<Sample<'_>>, ModuleError> {
+    // The first of each sample's four forms is the plain one.
+    Ok(load::it(file)?.module.samples.into_iter().step_by(4).collect())
 }
 
 pub fn prepare(file: &[u8], options: SongOptions) -> Result<Prepared, ModuleError> {

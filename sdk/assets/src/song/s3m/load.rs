@@ -8,6 +8,7 @@ use crate::song::error::{Limit, ModuleError};
 use crate::song::fields::Fields;
 use crate::song::letters::{PAN, SPECIAL, coarse_pan};
 use crate::song::module::{self, Cell, FULL_VOLUME, Module, Pattern, Rules, TempoMode};
+use crate::song::named::Label;
 use crate::song::omission::Omission;
 use crate::song::openmpt::{DEFAULT_PREAMP, MixLevels};
 use crate::song::sample::{Coding, LoopMode, Sample};
@@ -70,7 +71,7 @@ pub fn s3m(file: &[u8], narrowing: Option<u8>) -> Result<S3m<'_>, ModuleError> {
     };
     let sample_settings = sample_headers.iter().map(|header| SampleSettings {
         volume: i32::from(header.byte(28)).min(FULL_VOLUME),
-        rate_hz: if header.long(32) == 0 { 8363 } else { header.long(32).max(1024) as u32 },
+        rate_hz: rate_hz(*header),
     });
     let pan_table = tables.take(if file.byte(53) == HAS_PANS { 32 } else { 0 });
     let is_stereo = file.byte(51) & 0x80 != 0;
@@ -88,6 +89,10 @@ pub fn s3m(file: &[u8], narrowing: Option<u8>) -> Result<S3m<'_>, ModuleError> {
         pans: pans.collect(),
         compatibility,
     })
+}
+
+fn rate_hz(sample_header: Fields) -> u32 {
+    if sample_header.long(32) == 0 { 8363 } else { sample_header.long(32).max(1024) as u32 }
 }
 
 /// The master volume, as libopenmpt reads it.
@@ -196,7 +201,7 @@ fn read_cell(lead: u8, packed: &mut Fields, cell: &mut Cell) {
     }
 }
 
-fn sample<'f>(file: Fields<'f>, header: Fields) -> Sample<'f> {
+fn sample<'f>(file: Fields<'f>, header: Fields<'f>) -> Sample<'f> {
     const PCM: u8 = 1;
     const ADPCM: u8 = 4;
     const SIGNED_FORMAT: usize = 1;
@@ -217,6 +222,7 @@ fn sample<'f>(file: Fields<'f>, header: Fields) -> Sample<'f> {
         repeat: if flags & 1 != 0 { header.long(20)..header.long(24) } else { 0..0 },
         loop_mode: LoopMode::Forward,
         reversed_frames: 0,
+        label: Label { name: header.part(1, 12).0, rate_hz: rate_hz(header).into() },
         fault: if (2..=7).contains(&kind) {
             Some(ModuleError::Unsupported("AdLib instruments"))
         } else if header.0.is_empty() || frames != 0 && at >= file.0.len() {

@@ -7,6 +7,7 @@ mod load;
 use super::error::ModuleError;
 use super::module::Module;
 use super::perform::Performance;
+use super::sample::Sample;
 use super::{Prepared, SongOptions};
 
 /// Other notes count from 1.
@@ -55,6 +56,10 @@ struct Compatibility {
 pub fn is_s3m(file: &[u8]) -> bool {
     const MODULE_TYPE: u8 = 16;
     file.get(44..48) == Some(b"SCRM") && file[29] == MODULE_TYPE
+}
+
+pub fn samples(file: &[u8]) -> Result<Vec<Sample<'_>>, ModuleError> {
+    Ok(load::s3m(file, None)?.module.samples)
 }
 
 pub fn prepare(file: &[u8], options: SongOptions) -> Result<Prepared, ModuleError> {

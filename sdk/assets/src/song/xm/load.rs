@@ -9,7 +9,9 @@ use super::envelope::{AutoVibrato, Envelope};
 use super::{Instrument, KEY_OFF, SampleSettings, Scale, Xm, effects};
 use crate::song::error::{Limit, ModuleError};
 use crate::song::fields::Fields;
+use crate::song::module::MIDDLE_HZ;
 use crate::song::module::{Cell, FULL_VOLUME, Module, Order, Pattern, Rules};
+use crate::song::named::Label;
 use crate::song::omission::Omission;
 use crate::song::openmpt::DEFAULT_PREAMP;
 use crate::song::sample::{Coding, LoopMode, Sample};
@@ -216,14 +218,20 @@ fn cell(packed: &mut Fields) -> Cell {
 }
 
 /// The sample with no data yet, and the bytes that its data takes.
-fn sample<'f>(header: Fields) -> (Sample<'f>, usize) {
+fn sample(header: Fields<'_>) -> (Sample<'_>, usize) {
     let (bytes, flags) = (header.long(0), header.byte(14));
     let depth = if flags & 0x10 != 0 { Depth::Sixteen } else { Depth::Eight };
     let stereo = flags & 0x20 != 0;
     let frames = |bytes: usize| bytes >> depth as u8 >> u8::from(stereo);
     let repeat = frames(header.long(4))..frames(header.long(4) + header.long(8));
     let adpcm = header.byte(17) == ADPCM && flags & 0x30 == 0;
+    let semitones =
+        f64::from(header.byte(16).cast_signed()) + f64::from(header.byte(13).cast_signed()) / 128.0;
     let sample = Sample {
+        label: Label {
+            name: header.part(18, 22).0,
+            rate_hz: MIDDLE_HZ * (semitones / 12.0).exp2(),
+        },
         coding: if adpcm { Coding::Adpcm } else { Coding::Delta },
         depth,
         stereo,

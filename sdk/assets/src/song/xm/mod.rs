@@ -11,6 +11,7 @@ mod scale;
 use super::error::ModuleError;
 use super::module::Module;
 use super::perform::Performance;
+use super::sample::Sample;
 use super::{Prepared, SongOptions};
 use compatibility::Compatibility;
 use envelope::{AutoVibrato, Envelope};
@@ -55,6 +56,10 @@ impl SampleSettings {
 pub fn is_xm(file: &[u8]) -> bool {
     const SIGNATURE: &[u8] = b"Extended Module:";
     file.get(..SIGNATURE.len()).is_some_and(|start| start.eq_ignore_ascii_case(SIGNATURE))
+}
+
+pub fn samples(file: &[u8]) -> Result<Vec<Sample<'_>>, ModuleError> {
+    Ok(load::xm(file)?.module.samples)
 }
 
 pub fn prepare(file: &[u8], options: SongOptions) -> Result<Prepared, ModuleError> {

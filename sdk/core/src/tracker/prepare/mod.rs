@@ -15,10 +15,28 @@ pub use dialect::{Conventions, Timing};
 pub use error::ModError;
 
 use super::Song;
-use crate::sample::Aligned;
+use crate::sample::{Aligned, Shape};
 use writer::Plan;
 
+/// Takes a sample's name, its finetune in eighths of a semitone, its shape and its stored frames.
+type SampleSink<'s, 'm> = &'s mut dyn FnMut(&'m [u8], i8, Shape, &mut dyn Iterator<Item = u8>);
+
 impl<'a> Song<'a> {
+    /// Gives `found` each sample that a MOD holds, whether the song plays it or not.
+    #[doc(hidden)]
+    pub fn mod_samples<'m>(module: &'m [u8], found: SampleSink<'_, 'm>) -> Result<(), ModError> {
+        let module = module::Module::parse(module)?;
+        let dialect = dialect::Dialect::of(&module, Conventions::default());
+        for sample in 0..module::SAMPLES {
+            if let Ok(Some(recording)) = samples::Recording::of(&module, &dialect, sample as u8) {
+                let finetune = (module.sample_header(sample).finetune << 4).cast_signed() >> 4;
+                let mut frames = recording.stored_frames(inversion::Mask::default());
+                found(module.sample_name(sample), finetune, recording.layout.shape(), &mut frames);
+            }
+        }
+        Ok(())
+    }
+
     /// The bytes that [`Song::from_mod`] needs for this MOD: always a multiple of four.
     pub fn prepared_size(module: &[u8]) -> Result<usize, ModError> {
         Self::prepared_size_timed(module, Timing::Detect)

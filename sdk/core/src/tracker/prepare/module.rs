@@ -12,6 +12,7 @@ pub const SAMPLES: usize = 31;
 pub const MAX_ORDERS: usize = 128;
 
 const TITLE_BYTES: usize = 20;
+const NAME_BYTES: usize = 22;
 const SAMPLE_HEADER_BYTES: usize = 30;
 const TAG_AT: usize = orders_at(SAMPLES) + MAX_ORDERS;
 const HEADER_BYTES: usize = TAG_AT + 4;
@@ -216,13 +217,17 @@ impl<'m> Module<'m> {
 
     /// What follows the name in a sample's header.
     pub fn sample_fields(&self, sample: usize) -> &'m [u8] {
-        const NAME_BYTES: usize = 22;
         let at = TITLE_BYTES + sample * SAMPLE_HEADER_BYTES;
         let fields = NAME_BYTES..SAMPLE_HEADER_BYTES;
         if sample < self.samples() { &self.file[at..][fields] } else { &[0; 8] }
     }
 
     /// Samples count from 0 here.
+    /// It is one that the file has.
+    pub fn sample_name(&self, sample: usize) -> &'m [u8] {
+        &self.file[TITLE_BYTES + sample * SAMPLE_HEADER_BYTES..][..NAME_BYTES]
+    }
+
     pub fn sample_header(&self, sample: usize) -> SampleHeader {
         let fields = self.sample_fields(sample);
         let bytes = |at: usize| 2 * u32::from(u16::from_be_bytes([fields[at], fields[at + 1]]));

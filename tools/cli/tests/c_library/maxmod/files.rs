@@ -17,7 +17,7 @@ fn sine(period: usize) -> impl Iterator<Item = i8> {
 fn module(channels: usize, patterns: u8) -> Module {
     let mut module = Module::new("", channels, patterns);
     let frames = sine(32).take(32).collect();
-    module.add(Sample { frames, volume: 64, repeat: 0..32, ..Sample::default() });
+    module.add(Sample { name: "#sine", frames, volume: 64, repeat: 0..32, ..Sample::default() });
     module
 }
 

@@ -54,13 +54,8 @@ static void print(const char *text, const uint32_t *numbers, int count) {
 
 #define CHECK(condition) ((condition) ? (void)0 : print("wrong: " #condition, (uint32_t[]){__LINE__}, 1))
 
-/* The rest of an interrupt runs on the program's stack, as under libgba and libtonc. */
-void dispatch(void);
-__asm__(".arm\n.type dispatch, %function\ndispatch:\n"
-        "msr cpsr_c, #0x9f\npush {r0, lr}\nldr r0, =interrupt\nmov lr, pc\nbx r0\n"
-        "pop {r0, lr}\nmsr cpsr_c, #0x92\nbx lr\n.pool\n.thumb");
-
-void interrupt(void) {
+/* It has only the 160 bytes of IRQ mode's stack, below which lies the program's. */
+__attribute__((target("arm"))) static void interrupt(void) {
     uint16_t causes = IF;
     IF = causes;
     BIOS_IF |= causes;
@@ -305,6 +300,11 @@ static void effects(void) {
     CHECK(mmEffectCancel(hum) && !mmEffectActive(hum));
     HEAR(0, 0, 0);
 
+    /* The songs' one sample is marked as an effect. */
+    hum = mmEffect(SFX_SINE);
+    HEAR(50, 50, 261);
+    mmEffectCancel(hum);
+
     mmSetEffectsVolume(512);
     hum = mmEffect(SFX_HUM);
     mmEffectRelease(hum);
@@ -350,7 +350,7 @@ static int fill_with_effects(mm_sfxhand *last, mm_hword rate) {
 
 static void channels(void) {
     mm_sfxhand last = 0;
-    CHECK(!init(MM_MIX_16KHZ, 33, true) && !mmInitDefault(events, 8));
+    CHECK(!mmInitDefault(events, 8));
     CHECK(init(MM_MIX_16KHZ, 4, false));
     mmStart(MOD_TONES, MM_PLAY_LOOP);
     HEAR(75, 25, LOW_HZ);
@@ -360,7 +360,7 @@ static void channels(void) {
     check_guards();
 
     /* Every voice, and more of them steep than the kernel has room for. */
-    CHECK(init(MM_MIX_16KHZ, 32, true));
+    CHECK(init(MM_MIX_16KHZ, 40, true));
     CHECK(fill_with_effects(&last, 1024) == 16);
     mmEffectCancelAll();
     mmStart(MOD_WIDE, MM_PLAY_LOOP);
@@ -390,10 +390,12 @@ static void game_boy_channels(void) {
 
 int main(void) {
     uint32_t *top = (uint32_t *)0x03007E00, *deepest = bss_end;
+    volatile uint32_t *irq_stack_end = (uint32_t *)0x03007F00;
     /* Nothing may rely on EWRAM being clear. */
     for (volatile uint32_t *word = (void *)0x02000000; word < (uint32_t *)0x02002000;) *word++ = GUARD;
     for (volatile uint32_t *word = bss_end; word < top;) *word++ = GUARD;
-    BIOS_HANDLER = dispatch;
+    BIOS_HANDLER = interrupt;
+    *irq_stack_end = GUARD;
     DISPSTAT = 1 << 3;
     IE = IRQ_VBLANK | IRQ_TIMER1;
     IME = 1;
@@ -424,7 +426,7 @@ int main(void) {
         game_boy_channels();
     }
     while (*deepest == GUARD) deepest++;
-    CHECK(0x03007F00 - (uintptr_t)deepest < 1280);
+    CHECK(0x03007F00 - (uintptr_t)deepest < 1280 && *irq_stack_end == GUARD);
     print("@done", 0, 0);
     return 0;
 }
