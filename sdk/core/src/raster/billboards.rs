@@ -92,7 +92,7 @@ impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
                 (self.frame.scratch.buckets[last], start) = (nearer, last);
             }
             let pictures = &*self.frame.palette.pictures;
-            sprites::draw(&record, pictures, &mut self.surface, self.steps.scaled);
+            sprites::draw(&record, pictures, &mut self.surface, &self.steps.surface);
             self.next_billboard = record.body[NEXT];
         }
         if start < buckets {

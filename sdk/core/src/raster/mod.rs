@@ -66,4 +66,4 @@ pub use stage::{Restore, Stage};
 pub use surface::{Offscreen, Surface};
 pub use texture::{Brush, Mapping, Paints, Perspective, Slope};
 pub use view::{Lamps, View};
-pub use workspace::{Scratch, Store, Workspace};
+pub use workspace::{Scratch, Store, Work, Workspace};

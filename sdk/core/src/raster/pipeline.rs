@@ -11,6 +11,13 @@ use crate::vertex::{Color, Normal, Portable, Scalar};
 /// The steps from a mesh to its pixels. A machine overrides a step with asm, or with a call of the
 /// same portable function from faster memory. The result must equal the default's bit for bit.
 pub trait Pipeline: Sized {
+    /// Memory for the steps that is faster than the [`Store`], if the machine has some left. It is
+    /// asked for at the first mesh, so a program that draws none does not link it.
+    #[inline(always)]
+    fn take_fast_work() -> Option<&'static mut Work> {
+        None
+    }
+
     /// [`Frame::draw`], which calls the next nine.
     #[inline(never)]
     fn draw(frame: &mut Frame, shape: &Shape, model: &Matrix<Fixed>, color: Color) {

@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use core::ops::Range;
 
 use super::billboards::FillBuckets;
-use super::sprites::Scaled;
+use super::sprites::SurfaceSteps;
 use super::workspace::Setting;
 use super::*;
 use crate::chunky::{Area, Canvas};
@@ -22,7 +22,7 @@ pub(super) struct Steps<R, D> {
     meshes: Option<fn(&mut R)>,
     bound: Option<fn(&[Face]) -> Area>,
     pub pictures: Option<fn(&mut R) -> Area>,
-    pub scaled: Scaled<D>,
+    pub surface: SurfaceSteps<D>,
     pub billboards: Option<fn(&mut R) -> Area>,
     /// Fills a layer's buckets with its billboards among them.
     pub cut: Option<fn(&mut R, i32, usize, FillBuckets<R>)>,
@@ -38,6 +38,7 @@ pub struct Renderer<'m, D, S, P = Portable<S>> {
     has_fog: bool,
     /// No face of this frame is in a lower layer.
     lowest_layer: i8,
+    pub(super) may_show_objects: bool,
     /// The frames in a row, up to 2, that left the canvas clear and showed only objects.
     clear_frames: u8,
     /// While a frame is filled, the link of the billboard that comes next.
@@ -74,6 +75,7 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
             is_stale: true,
             has_fog: false,
             lowest_layer: 0,
+            may_show_objects: true,
             clear_frames: 0,
             next_billboard: 0,
             size: [surface.canvas().width() as u16, surface.canvas().height() as u16],
@@ -81,7 +83,7 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
                 meshes: None,
                 bound: None,
                 pictures: None,
-                scaled: None,
+                surface: SurfaceSteps { rectangle: None, scaled: None },
                 billboards: None,
                 cut: None,
             },
@@ -158,7 +160,10 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
         self.surface().clear();
         let meshes = if D::TRACKS_AREA { self.covered_area() } else { Area::ALL };
         let drawn = behind(self.surface.canvas()).union(meshes);
+        // Objects would cover what is drawn in front.
+        self.may_show_objects = false;
         let drawn = drawn.union(self.fill_frame());
+        self.may_show_objects = true;
         let drawn = drawn.union(in_front(self.surface.canvas())).intersection(self.whole());
         self.surface.show(drawn);
     }
@@ -201,7 +206,7 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
         } else {
             self.fill_meshes();
             for record in self.frame.queue.drawn().iter().rev().filter(|record| record.is_drawn()) {
-                self.surface.fill_rectangle(record.rectangle(), record.color);
+                self.steps.surface.fill_rectangle(&mut self.surface, record, record.color);
                 covered = covered.union(record.rectangle());
             }
         }
@@ -246,11 +251,21 @@ impl<'m, D: Surface, S, P: Pipeline> Renderer<'m, D, S, P> {
         }
     }
 
+    #[cold]
+    fn start_meshes(&mut self) {
+        self.steps.meshes = Some(Self::fill_layers);
+        self.steps.bound = Some(P::bound);
+        if let Some(work) = P::take_fast_work() {
+            self.frame.scratch = work;
+        }
+    }
+
     /// Brings the view up to date with the scene.
     #[inline(never)]
     fn follow_scene(&mut self) {
-        self.steps.meshes = Some(Self::fill_layers);
-        self.steps.bound = Some(P::bound);
+        if self.steps.meshes.is_none() {
+            self.start_meshes();
+        }
         let (scene, frame) = (&self.setting.scene, &mut *self.frame);
         let (view, zoom) = (scene.camera.view(), scene.camera.lens().rows[1][1]);
         if !self.setting.aimed.as_ref().is_some_and(|known| known.0 == *view && known.1 == zoom) {

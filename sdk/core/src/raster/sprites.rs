@@ -45,6 +45,7 @@ impl<D: Surface, S: Scalar<Real = Fixed>, P: Pipeline> Sprites for Renderer<'_, 
     fn put_box(&mut self, area: Area, color: Color, is_behind: bool) {
         let area = area.intersection(self.whole());
         if !area.is_empty() {
+            self.steps.surface.rectangle = Some(D::fill_rectangle);
             self.push_box(area, color, is_behind);
         }
     }
@@ -140,7 +141,7 @@ impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
         if size[0] == 0 || size[1] == 0 || !self.frame.is_seen(corner, size) {
             return None;
         }
-        self.steps.scaled = Some(D::blit_scaled);
+        self.steps.surface.scaled = Some(D::blit_scaled);
         let record = self.push_sprite(sprite, kind, corner)?;
         [record.body[0], record.body[1]] = size;
         Some(record)
@@ -205,7 +206,7 @@ impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
                 Area::EMPTY
             }
         });
-        if !D::HAS_OBJECTS || self.show_objects() {
+        if !(D::HAS_OBJECTS && self.may_show_objects) || self.show_objects() {
             covered = covered.union(self.draw_records(Record::NOT_IN_FRONT, 0));
         }
         self.frame.palette.pictures.end_frame();
@@ -219,7 +220,7 @@ impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
         let mut covered = Area::EMPTY;
         for record in queue.drawn().iter().rev() {
             if record.is_drawn() && record.flags & mask == wanted {
-                draw(record, palette.pictures, &mut self.surface, self.steps.scaled);
+                draw(record, palette.pictures, &mut self.surface, &self.steps.surface);
                 covered = covered.union(area(record, palette.pictures));
             }
         }
@@ -253,24 +254,37 @@ impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
     }
 }
 
-/// [`Surface::blit_scaled`]. It is a pointer so that only programs that scale link it.
-pub(super) type Scaled<D> = Option<fn(&mut D, &Blit, [u16; 2])>;
+/// The calls of a surface that only some programs need. Each is set when it is first needed.
+#[derive(Debug)]
+pub(super) struct SurfaceSteps<D> {
+    pub rectangle: Option<fn(&mut D, Area, u8)>,
+    pub scaled: Option<fn(&mut D, &Blit, [u16; 2])>,
+}
+
+impl<D> SurfaceSteps<D> {
+    #[inline(always)]
+    pub fn fill_rectangle(&self, surface: &mut D, record: &Record, index: u8) {
+        if let Some(fill) = self.rectangle {
+            fill(surface, record.rectangle(), index);
+        }
+    }
+}
 
 #[inline(always)]
 pub(super) fn draw<D: Surface>(
     record: &Record,
     pictures: &Pictures,
     surface: &mut D,
-    scaled: Scaled<D>,
+    steps: &SurfaceSteps<D>,
 ) {
     if record.kind <= Record::MASK {
-        return draw_plain(record, pictures, surface);
+        return draw_plain(record, pictures, surface, steps);
     }
     let Some((image, mut blit)) = record.sheet(pictures) else { return };
     if record.kind != Record::ROW {
         blit.pixels = image.frame_pixels(record.frame);
     }
-    match (record.kind, scaled) {
+    match (record.kind, steps.scaled) {
         _ if blit.pixels.is_empty() => {}
         (Record::SPRITE, _) => surface.blit(&blit),
         (Record::ROW, _) => surface.blit_row(&blit, record.frames()),
@@ -280,10 +294,15 @@ pub(super) fn draw<D: Surface>(
 }
 
 #[inline(never)]
-fn draw_plain(record: &Record, pictures: &Pictures, surface: &mut impl Surface) {
+fn draw_plain<D: Surface>(
+    record: &Record,
+    pictures: &Pictures,
+    surface: &mut D,
+    steps: &SurfaceSteps<D>,
+) {
     let index = record.solid(pictures).unwrap_or(record.color);
     if record.kind == Record::RECTANGLE {
-        return surface.fill_rectangle(record.rectangle(), index);
+        return steps.fill_rectangle(surface, record, index);
     }
     let (rows, canvas) = (record.body, surface.canvas());
     let (mask, ink) =

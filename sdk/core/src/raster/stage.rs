@@ -156,6 +156,7 @@ impl<D: Restore, S: Scalar<Real = Fixed>, P: Pipeline> Scenery for Stage<'_, D, 
     }
 
     fn draw_rectangle(&mut self, area: Area, index: u8) {
+        self.renderer.steps.surface.rectangle = Some(D::fill_rectangle);
         if let Some(record) = self.renderer.frame.queue.push_record() {
             record.set_rectangle(area, 0, index);
         }

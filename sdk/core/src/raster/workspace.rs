@@ -31,7 +31,6 @@ impl<const VERTICES: usize, const TRIANGLES: usize> Workspace<VERTICES, TRIANGLE
 /// The small and busy part of a [`Workspace`], for a machine with a little fast memory.
 #[derive(Debug)]
 pub struct Scratch {
-    work: Work,
     /// It is kept here and not in the renderer, which a program's stack may hold several copies of.
     frame: MaybeUninit<Frame<'static>>,
 }
@@ -43,33 +42,37 @@ unsafe impl Sync for Scratch {}
 
 /// What the steps from a mesh to its faces pass to each other.
 #[derive(Debug)]
-pub(super) struct Work {
-    pub assembly: Assembly,
-    pub outlines: [Outline; 3],
-    pub buckets: Buckets,
+pub struct Work {
+    pub(super) assembly: Assembly,
+    pub(super) outlines: [Outline; 3],
+    pub(super) buckets: Buckets,
+}
+
+impl Work {
+    /// One of zeros.
+    pub const ZERO: Self =
+        Self { assembly: Assembly::ZERO, outlines: [Outline::EMPTY; _], buckets: [0; _] };
 }
 
 impl Scratch {
-    /// One of zeros.
+    /// An empty one.
     #[expect(clippy::new_without_default, reason = "it belongs in a static, not on a stack")]
     pub const fn new() -> Self {
-        let work =
-            Work { assembly: Assembly::ZERO, outlines: [Outline::EMPTY; _], buckets: [0; _] };
-        Self { work, frame: MaybeUninit::uninit() }
+        Self { frame: MaybeUninit::uninit() }
     }
 
     /// An empty frame for a screen of so many `colors`.
     #[inline(never)]
     pub(super) fn open<'m>(
         &'m mut self,
-        (palette, faces): (&'m mut PaletteMemory, &'m mut [Face]),
+        (work, palette, faces): Memory<'m>,
         viewport: Viewport,
         colors: usize,
     ) -> &'m mut Frame<'m> {
         // SAFETY: only the lifetime differs, and the place counts as empty once that ends.
         let place = unsafe { &mut *(&raw mut self.frame).cast::<MaybeUninit<Frame<'m>>>() };
         place.write(Frame {
-            scratch: &mut self.work,
+            scratch: work,
             queue: Queue::new(faces),
             view: View::new(viewport),
             is_plain: true,
@@ -78,6 +81,9 @@ impl Scratch {
         })
     }
 }
+
+/// What a [`Store`] lends to a frame.
+type Memory<'m> = (&'m mut Work, &'m mut PaletteMemory, &'m mut [Face]);
 
 /// The scene, and what the view was last set from.
 #[derive(Debug)]
@@ -92,6 +98,7 @@ pub(super) struct Setting {
 #[derive(Debug)]
 pub struct Store<const TRIANGLES: usize> {
     setting: MaybeUninit<Setting>,
+    work: MaybeUninit<Work>,
     palette: MaybeUninit<PaletteMemory>,
     faces: MaybeUninit<Faces<TRIANGLES>>,
 }
@@ -106,15 +113,13 @@ impl<const TRIANGLES: usize> Store<TRIANGLES> {
         const { assert!(TRIANGLES <= 65000, "the most triangles in a frame is 65000") };
         Self {
             setting: MaybeUninit::uninit(),
+            work: MaybeUninit::uninit(),
             palette: MaybeUninit::uninit(),
             faces: MaybeUninit::uninit(),
         }
     }
 
-    pub(super) fn open(
-        &mut self,
-        scene: Scene<Fixed>,
-    ) -> (&mut Setting, (&mut PaletteMemory, &mut [Face])) {
+    pub(super) fn open(&mut self, scene: Scene<Fixed>) -> (&mut Setting, Memory<'_>) {
         let setting = self.setting.write(Setting { scene, aimed: None, lit: None });
         // SAFETY: both hold only integers and optional references, for which zeros are valid, and the two arrays of
         // `Faces` lie end to end.
@@ -123,7 +128,7 @@ impl<const TRIANGLES: usize> Store<TRIANGLES> {
             self.faces.as_mut_ptr().write_bytes(0, 1);
             let faces =
                 core::slice::from_raw_parts_mut(self.faces.as_mut_ptr().cast(), TRIANGLES + SPARE);
-            (setting, (self.palette.assume_init_mut(), faces))
+            (setting, (self.work.write(Work::ZERO), self.palette.assume_init_mut(), faces))
         }
     }
 }

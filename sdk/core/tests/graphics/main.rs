@@ -5,6 +5,7 @@ mod lighting;
 mod numbers;
 mod projection;
 mod quads;
+mod sprites;
 mod stage;
 
 use proptest::test_runner::{Config, RngSeed};

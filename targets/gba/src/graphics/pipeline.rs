@@ -11,6 +11,7 @@ use tinpan::vertex::Normal;
 use tinpan::{Color, Sprite};
 
 use super::Arm7Passes;
+use crate::cell::SharedWord;
 
 #[cfg(target_arch = "arm")]
 core::arch::global_asm!(
@@ -117,6 +118,16 @@ in_iwram! {
 }
 
 impl Pipeline for Arm7Passes {
+    fn take_fast_work() -> Option<&'static mut Work> {
+        #[cfg_attr(target_arch = "arm", unsafe(link_section = ".iwram.tinpan_gba_work"))]
+        static mut WORK: Work = Work::ZERO;
+        static IS_TAKEN: SharedWord = SharedWord::new(0);
+        let is_free = IS_TAKEN.get() == 0;
+        IS_TAKEN.set(1);
+        // SAFETY: only the first call gets it, and no interrupt draws.
+        is_free.then(|| unsafe { (&raw mut WORK).as_mut_unchecked() })
+    }
+
     #[inline(always)]
     fn place(own: &mut Placement, view: &View, model: &Matrix<Fixed>, shape: &Shape) -> bool {
         let shape = (shape.reach as u32) << 16 | shape.exponent as u8 as u32;

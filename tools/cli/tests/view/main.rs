@@ -1,8 +1,9 @@
-//! `tinpan view`, and `tinpan info` for meshes.
+//! `tinpan view`, and `tinpan info` for meshes and pictures.
 
 #[expect(dead_code, reason = "there is no sound here")]
 #[path = "../common/mod.rs"]
 mod common;
+mod pictures;
 mod reference;
 
 use std::fs::{self, File};
