@@ -4,6 +4,8 @@
 #[path = "src/random.rs"]
 mod random;
 
+#[path = "build/polygons.rs"]
+mod polygons;
 #[path = "build/recorded.rs"]
 mod recorded;
 
@@ -66,6 +68,7 @@ fn main() -> std::io::Result<()> {
     .unwrap();
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     println!("cargo::rerun-if-changed=src/random.rs");
+    polygons::write(&folder)?;
     recorded::write(&folder)?;
     std::fs::write(folder.join("sounds.rs"), source)
 }

@@ -328,6 +328,32 @@ pub fn check_brightness<S: Integer, P: Passes<S>>(rounds: u16) {
     }
 }
 
+/// Sizes for [`any_quad`]. Large ones come first, so that few are hidden, and the largest span the
+/// whole guard band.
+pub(crate) fn reaches() -> impl Iterator<Item = usize> {
+    [32768, 8000, 3000, 3000].into_iter().chain((0..40).map(|i| 900 >> (i / 7)))
+}
+
+/// A quad that is up to `reach` subpixels across, round some point of a screen of this `size`.
+pub(crate) fn any_quad(random: &mut Random, size: [usize; 2], reach: usize) -> Quad {
+    let middle = size.map(|side| random.below(side * 16));
+    let grid = random.pick(&[0, 7]);
+    // Corners on the four sides of a box make a convex quad.
+    let [[left, right, a, b], [top, bottom, c, d]] = middle.map(|middle| {
+        let mut places = [(); 4].map(|()| {
+            let place = (middle + random.below(reach)) as i32 - reach as i32 / 2;
+            place.clamp(-16384, 16383) as i16 & !grid
+        });
+        places.sort_unstable();
+        let (turn, flat) = (random.below(2), random.below(8) == 0);
+        [places[0], places[3], places[if flat { 0 } else { 1 + turn }], places[2 - turn]]
+    });
+    let mut corners = [(a, top), (left, c), (b, bottom), (right, d)].map(|(x, y)| Corner { x, y });
+    corners.rotate_left(random.below(4));
+    corners[3] = random.pick(&corners[2..]);
+    Quad(corners)
+}
+
 /// Compares a surface's own `fill` and `shade` with those of [`Quad`] on `reference`, which is as large.
 ///
 /// # Panics
@@ -342,25 +368,8 @@ pub fn check_fill<'c, F: Format, D: Surface<Canvas = Chunky<'c, F>>>(
     for round in 0..rounds {
         surface.clear();
         reference.fill_area(reference.area(), reference.ink(0));
-        // Large ones first, so that few are hidden. The largest span the whole guard band.
-        for reach in [32768, 8000, 3000, 3000].into_iter().chain((0..40).map(|i| 900 >> (i / 7))) {
-            let middle = size.map(|side| random.below(side * 16));
-            let grid = random.pick(&[0, 7]);
-            // Corners on the four sides of a box make a convex quad.
-            let [[left, right, a, b], [top, bottom, c, d]] = middle.map(|middle| {
-                let mut places = [(); 4].map(|()| {
-                    let place = (middle + random.below(reach)) as i32 - reach as i32 / 2;
-                    place.clamp(-16384, 16383) as i16 & !grid
-                });
-                places.sort_unstable();
-                let (turn, flat) = (random.below(2), random.below(8) == 0);
-                [places[0], places[3], places[if flat { 0 } else { 1 + turn }], places[2 - turn]]
-            });
-            let mut corners =
-                [(a, top), (left, c), (b, bottom), (right, d)].map(|(x, y)| Corner { x, y });
-            corners.rotate_left(random.below(4));
-            corners[3] = random.pick(&corners[2..]);
-            let (quad, indices) = (Quad(corners), random.bits().to_le_bytes());
+        for reach in reaches() {
+            let (quad, indices) = (any_quad(&mut random, size, reach), random.bits().to_le_bytes());
             if random.below(2) == 0 {
                 let ink = [indices[0], indices[usize::from(D::COLORS <= 16)]];
                 let ink = ink.map(|index| (usize::from(index) % D::COLORS) as u8);

@@ -8,6 +8,7 @@ pub mod graphics;
 pub mod image;
 pub mod machine;
 pub mod paired;
+pub mod planes;
 pub mod recorded;
 pub mod scene_check;
 pub mod screen;
@@ -78,6 +79,8 @@ pub enum Job {
     CountedLoops,
     /// Converts pictures for a planar screen.
     Screen(screen::ScreenJob),
+    /// Draws straight into the planes of such a screen.
+    Planes(planes::PlanesJob),
     /// Has keys pressed for it, and leaves by the exit key.
     Keys,
     /// Checks that the operating system gets the machine back as it was.
@@ -169,6 +172,7 @@ impl Case {
             Job::Commands | Job::Broken(Fault::Checksum) => command_hash(),
             Job::Paired(job) => job.expected_hash()?,
             Job::Screen(job) => job.expected_hash()?,
+            Job::Planes(job) => job.expected_hash(),
             Job::Keys | Job::Desktop => return None,
             Job::Graphics(drawing) => machine::drawing_hash(target, drawing)?,
             Job::CountedLoops => return None,

@@ -87,7 +87,7 @@ pub fn check_scenes<'c, P: Pipeline, F: Format, const COLORS: usize>(
 }
 
 /// No two neighbouring words of it are alike, across or down.
-fn stripes(canvas: &mut impl Canvas) -> Area {
+pub(crate) fn stripes(canvas: &mut impl Canvas) -> Area {
     for x in (0..canvas.width() as u16).step_by(3) {
         canvas.fill_area(Area::new(x, 0, 3, u16::MAX), canvas.ink((x % 7) as u8));
     }

@@ -7,6 +7,7 @@ use crate::dreamcast::{Check, Lit};
 use crate::graphics::{Drawing, Picture};
 use crate::machine::{ATARI_STE_25KHZ, gba_at};
 use crate::paired::PairedJob;
+use crate::planes::PlanesJob;
 use crate::screen::{Delta, Doubling, Method, ScreenJob};
 use crate::sprites::SpriteWork;
 use crate::{Case, Fault, Game, Job, Layout, Machine, Tune, Workload};
@@ -64,6 +65,10 @@ const fn paired(name: &'static str, job: PairedJob) -> Case {
 
 const fn screen(name: &'static str, targets: &'static [&'static str], job: ScreenJob) -> Case {
     case(name, targets, "c2p", Job::Screen(job))
+}
+
+const fn planes(name: &'static str, image: &'static str, job: PlanesJob) -> Case {
+    Case { seconds: 300, ..case(name, ATARI_ST, image, Job::Planes(job)) }
 }
 
 const fn whole(method: Method) -> ScreenJob {
@@ -196,6 +201,13 @@ pub const CASES: &[Case] = &[
     case("draw/ring/flat", ATARI_ST, "graphics", draw(Picture::Ring, Flat)),
     case("draw/knot/cut", ATARI_ST, "graphics", draw(Picture::CutKnot, Gouraud)),
     case("check/graphics", ATARI_ST, "graphics", Job::Graphics(Drawing::Check)),
+    planes("draw/ring/planar", "planes", PlanesJob::Ring),
+    Case { targets: ATARI, ..planes("check/planes/stage", "planes", PlanesJob::Stage) },
+    planes("check/planes/160x100", "planes", PlanesJob::Shapes { zoom: 2 }),
+    planes("check/planes/320x200", "planes", PlanesJob::Shapes { zoom: 1 }),
+    planes("polygons/stream", "polygons", PlanesJob::Stream),
+    planes("effect/rotozoom", "c2p", PlanesJob::Rotozoom),
+    planes("effect/tunnel", "c2p", PlanesJob::Tunnel),
     case("vertex/project", CORTEX_M4, "checks", Job::Graphics(Drawing::Project)),
     case("draw/small-mesh", CORTEX_M4, "checks", draw(Picture::SmallMeshes, Flat)),
     case("draw/ring/flat", CORTEX_M4, "checks", draw(Picture::Ring, Flat)),

@@ -2,24 +2,19 @@
 
 use core::mem::MaybeUninit;
 use core::slice;
-use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use core::sync::atomic::Ordering::Acquire;
 
 use tinpan::c2p::Damage;
 use tinpan::chunky::{Area, Chunky};
 
-use crate::c2p::{ColourMap, Compares, Converter, Job, Method, TwoTables};
-use crate::registers::VBASEMID;
-use crate::screen::{LINE_BYTES, SCREEN_BYTES, VIDEO};
-use crate::{Colour, Doubling, Palette, Screen, keys, vblank};
-
-/// Both pages lie in one bank of 64 KB. A flip is then a single write, which the shifter cannot
-/// catch half done, and the raster interrupt never has to borrow from the counter's top byte.
-const BANK_BYTES: usize = 0x1_0000;
-const PAGE_STEP: usize = BANK_BYTES / 2;
+use crate::c2p::{ColourMap, Compares, Converter, InCode, Job, Method, TwoTables};
+use crate::pages::{Pages, PagesMemory};
+use crate::screen::{LINE_BYTES, VIDEO};
+use crate::{Colour, Doubling, Palette, Screen};
 
 /// Takes the screen and gives a [`Display`](crate::Display), all of colour 0.
 ///
-/// The second argument names a [`Method`](crate::c2p::Method) of [`c2p`](crate::c2p), `TwoTables`
+/// The second argument names a [`Method`](crate::c2p::Method) of [`c2p`](crate::c2p), `InCode`
 /// by default. With a third, `comparing`, it gives a [`ComparingDisplay`](crate::ComparingDisplay).
 ///
 /// ```no_run
@@ -35,7 +30,7 @@ const PAGE_STEP: usize = BANK_BYTES / 2;
 #[macro_export]
 macro_rules! display {
     ($screen:expr $(,)?) => {
-        $crate::display!($screen, TwoTables)
+        $crate::display!($screen, InCode)
     };
     ($screen:expr, $method:ident $(,)?) => {{
         let screen: $crate::Screen = $screen;
@@ -55,18 +50,15 @@ macro_rules! display {
 pub struct DisplayMemory<M: Method> {
     table: MaybeUninit<M::Table>,
     pixels: MaybeUninit<M::Pixels>,
-    /// Enough to hold a bank's two pages wherever it starts.
-    pages: MaybeUninit<[u16; (BANK_BYTES + PAGE_STEP + SCREEN_BYTES) / 2]>,
+    pages: MaybeUninit<PagesMemory>,
 }
 
 /// A picture to draw on, and the means to show it. The picture keeps its pixels from frame to
 /// frame.
-pub struct Display<M: Method = TwoTables> {
+pub struct Display<M: Method = InCode> {
     converter: Converter<'static, M>,
     picture: Chunky<'static, M::Format>,
-    bank: *mut u16,
-    /// The page that is shown, or is about to be.
-    front: u8,
+    pages: Pages,
     /// How each page was last written, or `None` if all of it must be written again.
     written: [Option<Doubling>; 2],
     chosen: Option<Doubling>,
@@ -76,22 +68,18 @@ pub struct Display<M: Method = TwoTables> {
 
 impl<M: Method> Display<M> {
     /// Fills the tables and shows an empty page. [`display!`](crate::display!) calls this.
-    pub fn new(mut screen: Screen, memory: &'static mut MaybeUninit<DisplayMemory<M>>) -> Self {
+    pub fn new(screen: Screen, memory: &'static mut MaybeUninit<DisplayMemory<M>>) -> Self {
         // SAFETY: every field may be uninitialised.
         let DisplayMemory { table, pixels, pages } = unsafe { memory.assume_init_mut() };
-        let bank = pages.as_mut_ptr().cast::<u16>().map_addr(|at| at.next_multiple_of(BANK_BYTES));
-        // SAFETY: `pages` has room for this, and `Pixels` is an array of words.
+        // SAFETY: `Pixels` is an array of words.
         let pixels = unsafe {
-            bank.write_bytes(0, (PAGE_STEP + SCREEN_BYTES) / 2);
             pixels.as_mut_ptr().write_bytes(0, 1);
             slice::from_raw_parts_mut(pixels.as_mut_ptr().cast(), size_of::<M::Pixels>() / 2)
         };
-        screen.show(bank.expose_provenance());
         Self {
             converter: Converter::new(table),
             picture: Chunky::new(pixels, M::AREA.right, M::AREA.bottom),
-            bank,
-            front: 0,
+            pages: Pages::new(screen, pages),
             written: [None; 2],
             chosen: None,
             damage: [const { Damage::new() }; 2],
@@ -109,7 +97,7 @@ impl<M: Method> Display<M> {
     #[inline]
     pub fn present(&mut self) {
         let (page, doubling) = self.back_page();
-        self.damage[usize::from(self.front & 1)].mark_all(M::AREA);
+        self.damage[self.pages.front()].mark_all(M::AREA);
         self.convert(page, doubling, M::AREA);
         self.flip(page, doubling);
     }
@@ -123,20 +111,17 @@ impl<M: Method> Display<M> {
             self.damage[0].add(area);
             self.damage[1].add(area);
         }
-        let index = usize::from(page & 1);
-        if self.written[index] != Some(doubling) {
-            self.damage[index].mark_all(M::AREA);
+        if self.written[page] != Some(doubling) {
+            self.damage[page].mark_all(M::AREA);
         }
-        self.damage[index].areas().iter().for_each(|&area| self.convert(page, doubling, area));
+        self.damage[page].areas().iter().for_each(|&area| self.convert(page, doubling, area));
         self.flip(page, doubling);
     }
 
     /// Changes the palette at the moment when the next picture appears. It first waits for the last
     /// picture to reach the screen.
     pub fn set_colours(&mut self, _: &mut Palette, colours: &[Colour; 16]) {
-        vblank::wait_for_page(self.front);
-        VIDEO.colours.iter().zip(colours).for_each(|(slot, colour)| slot.store(colour.0, Relaxed));
-        VIDEO.colours_page.store((self.front ^ 1) + 1, Release);
+        self.pages.set_colours(colours);
     }
 
     /// How the next picture's lines will be doubled. It means nothing at full resolution.
@@ -161,38 +146,33 @@ impl<M: Method> Display<M> {
     /// If there is no such line.
     pub fn line(&self, y: u8) -> &[u16; 80] {
         assert!(y < 200, "there is no such line");
-        let offset = if VIDEO.is_rastered[usize::from(self.front & 1)].load(Acquire) {
+        let offset = if VIDEO.is_rastered[self.pages.front()].load(Acquire) {
             u16::from(y / 2) * Doubling::Raster.stride()
         } else {
             u16::from(y) * LINE_BYTES
         };
         // SAFETY: the line is in the page, which only `&mut self` changes.
-        unsafe { &*self.page(self.front).byte_add(offset.into()).cast() }
-    }
-
-    #[inline(always)]
-    fn page(&self, page: u8) -> *mut u16 {
-        self.bank.wrapping_byte_add(if page == 0 { 0 } else { PAGE_STEP })
+        unsafe { &*self.pages.address(self.pages.front()).byte_add(offset.into()).cast() }
     }
 
     /// Waits until the other page has left the screen.
     #[inline(always)]
-    fn back_page(&self) -> (u8, Doubling) {
-        vblank::wait_for_page(self.front);
+    fn back_page(&self) -> (usize, Doubling) {
+        self.pages.wait();
         // The picture can be swapped for another through `picture()`.
         assert!(self.picture.area() == M::AREA, "the picture is not the method's size");
-        (self.front ^ 1, self.doubling())
+        (self.pages.back(), self.doubling())
     }
 
     #[inline(always)]
-    fn job(&self, page: u8, doubling: Doubling, area: Area) -> Job {
+    fn job(&self, page: usize, doubling: Doubling, area: Area) -> Job {
         let stride = if M::ZOOM == 1 { LINE_BYTES } else { doubling.stride() };
-        self.converter.job(&self.picture, area, self.page(page), stride)
+        self.converter.job(&self.picture, area, self.pages.address(page), stride)
     }
 
     /// `area` is whole columns within the picture, and not empty.
     #[inline(always)]
-    fn convert(&self, page: u8, doubling: Doubling, area: Area) {
+    fn convert(&self, page: usize, doubling: Doubling, area: Area) {
         let job = self.job(page, doubling, area);
         // SAFETY: the area is in the picture, whose rows all fit a page at this stride.
         unsafe {
@@ -204,13 +184,10 @@ impl<M: Method> Display<M> {
     }
 
     #[inline(always)]
-    fn flip(&mut self, page: u8, doubling: Doubling) {
-        self.written[usize::from(page & 1)] = Some(doubling);
-        self.damage[usize::from(page & 1)].clear();
-        self.front = page;
-        VIDEO.is_rastered[usize::from(page & 1)].store(doubling == Doubling::Raster, Release);
-        VBASEMID.write(if page == 0 { 0 } else { (PAGE_STEP >> 8) as u8 });
-        keys::latch();
+    fn flip(&mut self, page: usize, doubling: Doubling) {
+        self.written[page] = Some(doubling);
+        self.damage[page].clear();
+        self.pages.flip(doubling == Doubling::Raster);
     }
 }
 
@@ -251,11 +228,10 @@ impl<M: Compares> ComparingDisplay<M> {
     pub fn present(&mut self) {
         let display = &mut self.display;
         let (page, doubling) = display.back_page();
-        let index = usize::from(page & 1);
-        let history = self.history.as_mut_ptr().cast::<M::Pixels>().wrapping_add(index);
+        let history = self.history.as_mut_ptr().cast::<M::Pixels>().wrapping_add(page);
         let job = Job { history: history.cast(), ..display.job(page, doubling, M::AREA) };
         assert!(usize::from(job.source_stride) == Converter::<M>::ROW_BYTES, "rows have gaps");
-        if self.is_known[index] && display.written[index] == Some(doubling) {
+        if self.is_known[page] && display.written[page] == Some(doubling) {
             let is_twice = M::ZOOM == 2 && doubling != Doubling::Raster;
             // SAFETY: the job is the whole picture, and the history is a copy of one.
             unsafe { M::comparing_routine(is_twice)(&job) }
@@ -263,7 +239,7 @@ impl<M: Compares> ComparingDisplay<M> {
             display.convert(page, doubling, M::AREA);
             // SAFETY: with no gaps, the picture is one `Pixels`.
             unsafe { history.copy_from_nonoverlapping(job.source.cast(), 1) };
-            self.is_known[index] = true;
+            self.is_known[page] = true;
         }
         display.flip(page, doubling);
     }

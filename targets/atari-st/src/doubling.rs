@@ -1,7 +1,7 @@
 //! Showing each of 100 rows on two lines.
 
 use crate::Hardware;
-use crate::c2p::{COLUMNS, Job};
+use crate::c2p::{COLUMNS, Job, tinpan_st_copy_columns};
 use crate::interrupts::Source;
 use crate::registers::*;
 use crate::screen::LINE_BYTES;
@@ -15,7 +15,6 @@ pub(crate) const RASTER_GAP_WORDS: u16 = (RASTER_STRIDE - LINE_BYTES) / 2;
 
 unsafe extern "C" {
     fn tinpan_st_copy_rows(job: &Job);
-    fn tinpan_st_copy_columns(job: &Job);
 }
 
 /// A way of doubling lines.
@@ -74,7 +73,12 @@ impl Doubling {
         unsafe {
             match self {
                 Self::Movem if job.columns == COLUMNS => tinpan_st_copy_rows(job),
-                Self::Movem => tinpan_st_copy_columns(job),
+                Self::Movem => tinpan_st_copy_columns(&Job {
+                    source: job.screen.cast(),
+                    source_stride: job.screen_stride,
+                    screen: job.screen.byte_add(LINE_BYTES.into()),
+                    ..*job
+                }),
                 Self::Blitter => blit(job),
                 Self::Raster => {}
             }

@@ -7,10 +7,12 @@
 #![cfg_attr(target_arch = "m68k", feature(asm_experimental_arch))]
 
 pub mod c2p;
+pub mod effects;
 pub mod graphics;
 pub mod hatari;
 pub mod interrupts;
 pub mod mixer;
+pub mod planes;
 pub mod platform;
 pub mod registers;
 pub mod sound;
@@ -21,6 +23,7 @@ mod display;
 mod doubling;
 mod hardware;
 mod keys;
+mod pages;
 mod palette;
 #[cfg(all(feature = "rt", target_arch = "m68k"))]
 mod rt;
@@ -55,7 +58,7 @@ pub mod prelude {
 
     pub use crate::{
         Atari, Colour, Key, audio, bitmap, display, graphics, include_image, include_mesh,
-        include_song, include_sound,
+        include_song, include_sound, planes,
     };
 
     /// What [`include_mesh!`] gives.

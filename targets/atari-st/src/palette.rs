@@ -1,6 +1,7 @@
 //! The 16 colours.
 
 use embedded_graphics_core::pixelcolor::{Rgb888, RgbColor};
+use tinpan::Color;
 
 use crate::registers::COLOR0;
 
@@ -26,6 +27,35 @@ impl Colour {
 impl From<Rgb888> for Colour {
     fn from(colour: Rgb888) -> Self {
         Self::rgb(colour.r() >> 4, colour.g() >> 4, colour.b() >> 4)
+    }
+}
+
+impl From<Color> for Colour {
+    fn from(color: Color) -> Self {
+        let [red, green, blue] = color.channels().map(|channel| channel >> 4);
+        Self::rgb(red, green, blue)
+    }
+}
+
+/// Colours that wait for the picture that they belong to.
+#[derive(Debug)]
+pub(crate) struct NextColours {
+    colours: [Colour; 16],
+    is_new: bool,
+}
+
+impl NextColours {
+    pub fn new() -> Self {
+        Self { colours: [Colour::BLACK; 16], is_new: false }
+    }
+
+    pub fn set(&mut self, index: u8, colour: Colour) {
+        (self.colours[usize::from(index % 16)], self.is_new) = (colour, true);
+    }
+
+    /// All of them, if any has been set since the last call.
+    pub fn take(&mut self) -> Option<&[Colour; 16]> {
+        core::mem::take(&mut self.is_new).then_some(&self.colours)
     }
 }
 

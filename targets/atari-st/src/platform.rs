@@ -5,17 +5,23 @@ use core::mem::MaybeUninit;
 
 use embedded_graphics_core::pixelcolor::Rgb888;
 use tinpan::chunky::Indexed;
+use tinpan::vertex::Short;
 use tinpan_platform::{self as api, KeyLatch, Machine, Platform};
 
 #[cfg(all(feature = "ste", feature = "fast-mixer"))]
 pub use crate::__platform_fast_song as include_song;
-use crate::graphics::{Renderer, Stage};
+#[cfg(feature = "320x200")]
+pub use crate::__platform_fine_image as include_image;
+use crate::graphics::M68kPasses;
+#[cfg(not(feature = "320x200"))]
+pub use crate::include_image;
 #[cfg(all(feature = "ste", not(feature = "fast-mixer")))]
 pub use crate::include_song;
 #[cfg(feature = "ste")]
 pub use crate::include_sound;
+use crate::planes::Planes;
 use crate::sound::{self, Audio};
-pub use crate::{__platform_graphics as graphics, include_image, include_mesh};
+pub use crate::{__platform_graphics as graphics, include_mesh};
 #[cfg(not(feature = "ste"))]
 pub use crate::{__platform_ym_song as include_song, __platform_ym_sound as include_sound};
 use crate::{
@@ -28,6 +34,12 @@ type Device = sound::Hz8084;
 type Device = sound::Hz12517;
 #[cfg(all(feature = "ste", feature = "fast-mixer"))]
 type Device = sound::Hz50066;
+
+/// The side of a game's pixel on the screen.
+pub const ZOOM: u16 = if cfg!(feature = "320x200") { 1 } else { 2 };
+
+type Renderer = tinpan::raster::Renderer<'static, Planes<ZOOM>, Short, M68kPasses>;
+type Stage = tinpan::raster::Stage<'static, Planes<ZOOM>, Short, M68kPasses>;
 
 const KEY_MAP: [(api::Key, Key); 12] = [
     (api::Key::A, Key::Space),
@@ -58,8 +70,17 @@ const JOYSTICK_MAP: [(api::Key, u8); 5] = [
 macro_rules! __platform_graphics {
     ($screen:expr $(, $($sizes:tt)*)?) => {{
         let $crate::platform::Screen(screen, palette) = $screen;
-        $crate::graphics!(screen, palette $(, $($sizes)*)?)
+        let planes = $crate::planes!(screen, palette, zoom: $crate::platform::ZOOM);
+        $crate::graphics!(on: planes $(, $($sizes)*)?)
     }};
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __platform_fine_image {
+    ($($arguments:tt)*) => {
+        $crate::__macros::image!($crate::tinpan, screen(320, 200, 16, 4), $($arguments)*)
+    };
 }
 
 #[doc(hidden)]
@@ -113,7 +134,7 @@ impl Platform for Native {
     }
 
     unsafe fn stage(renderer: Renderer) -> Stage {
-        static mut BACKDROP: [MaybeUninit<u32>; 160 * 100 / 4] = [MaybeUninit::uninit(); _];
+        static mut BACKDROP: [MaybeUninit<u32>; 8000 / ZOOM as usize] = [MaybeUninit::uninit(); _];
         let backdrop = &raw mut BACKDROP;
         // SAFETY: the caller's promise.
         Stage::new(renderer, unsafe { &mut *backdrop })

@@ -116,6 +116,12 @@ macro_rules! machine {
 
 cfg_select! {
     feature = "gba" => { machine!($ output(mono, 18157) screen(240, 160, 256, 5)); }
+    all(feature = "atari-st", feature = "atari-320x200") => {
+        machine!($ output(mono, 8084) screen(320, 200, 16, 4));
+    }
+    all(feature = "atari-ste", feature = "atari-320x200") => {
+        machine!($ output(mono, 12517) screen(320, 200, 16, 4));
+    }
     feature = "atari-st" => { machine!($ output(mono, 8084) screen(160, 100, 16, 4)); }
     feature = "atari-ste" => { machine!($ output(mono, 12517) screen(160, 100, 16, 4)); }
     feature = "symbian" => { machine!($ output(stereo, 16000) screen(176, 208, 256, 5)); }

@@ -23,7 +23,8 @@ const OWN: Model = Model {
 };
 
 pub(crate) const MODEL: Model = {
-    let atari = Model { size: [160, 100], colors: 16, shading: Shading::Flat, frame_hz: 50, ..OWN };
+    let size = if cfg!(feature = "atari-320x200") { [320, 200] } else { [160, 100] };
+    let atari = Model { size, colors: 16, shading: Shading::Flat, frame_hz: 50, ..OWN };
     if cfg!(feature = "gba") {
         Model { size: [240, 160], color_bits: 5, rate: Hertz::from_clock(1 << 24, 924), ..OWN }
     } else if cfg!(feature = "atari-st") {

@@ -4,6 +4,7 @@
 #![feature(asm_experimental_arch)]
 
 pub mod load;
+pub mod planes;
 pub mod song;
 
 mod arena;

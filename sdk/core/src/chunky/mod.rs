@@ -97,6 +97,22 @@ pub trait Canvas {
     }
 }
 
+/// A canvas that can be made in borrowed memory, as a backdrop is.
+pub trait InMemory<'a>: Canvas {
+    /// One of index 0.
+    ///
+    /// # Panics
+    /// If `memory` is too small, or if it cannot have that size.
+    fn in_memory(memory: &'a mut [u16], width: u16, height: u16) -> Self;
+}
+
+impl<'a, F: Format> InMemory<'a> for Chunky<'a, F> {
+    #[inline(always)]
+    fn in_memory(memory: &'a mut [u16], width: u16, height: u16) -> Self {
+        Self::new(memory, width, height)
+    }
+}
+
 /// A rectangle of pixels. `right` and `bottom` are just outside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names say it all")]

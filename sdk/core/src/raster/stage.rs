@@ -4,7 +4,7 @@ use core::mem::MaybeUninit;
 
 use super::backdrop::Picture;
 use super::{Pipeline, Renderer, Surface};
-use crate::chunky::{Area, Chunky, Format};
+use crate::chunky::{Area, InMemory};
 use crate::fixed::{Fixed, Matrix, Vector};
 use crate::image::{Mask, Sprite, Sprites};
 use crate::vertex::{Portable, Scalar};
@@ -57,20 +57,20 @@ pub struct Stage<'m, D: Surface, S, P = Portable<S>> {
     covered: [Covered; 2],
 }
 
-impl<'m, 'c, F: Format, D: Restore<Canvas = Chunky<'c, F>>, S, P: Pipeline> Stage<'m, D, S, P> {
+impl<'m, 'c, D: Restore<Canvas: InMemory<'c>>, S, P: Pipeline> Stage<'m, D, S, P> {
     /// Gives `renderer` a backdrop of index 0.
     ///
     /// # Panics
     /// If `memory` is smaller than the renderer's picture.
     #[inline(always)]
-    pub fn new(mut renderer: Renderer<'m, D, S, P>, memory: &'c mut [MaybeUninit<u32>]) -> Self {
+    pub fn new(renderer: Renderer<'m, D, S, P>, memory: &'c mut [MaybeUninit<u32>]) -> Self {
         memory.fill(MaybeUninit::new(0));
         // SAFETY: it has just been filled, and any bits are halfwords.
         let (_, memory, _) = unsafe { memory.align_to_mut::<u16>() };
-        let all = renderer.surface().canvas().area();
+        let all = renderer.whole();
         Self {
             renderer,
-            backdrop: Chunky::new(memory, all.right, all.bottom),
+            backdrop: InMemory::in_memory(memory, all.right, all.bottom),
             picture: None,
             is_painted: false,
             covered: [[all, Area::EMPTY]; 2],

@@ -1,9 +1,12 @@
-//! The specification of the Atari STE's fast mixer, in portable Rust. Its asm equals this bit for
-//! bit, and `tinpan render` plays it on the host.
+//! The specification of what only the Atari has, in portable Rust: the STE's fast mixer, 2D polygons
+//! and effects. The asm equals this bit for bit, and `tinpan render` plays the mixer on the host.
 #![no_std]
 
+pub mod effects;
 mod paired;
 mod pattern;
+pub mod polygon;
+pub mod polygon_stream;
 pub mod sequencer;
 mod side;
 

@@ -61,11 +61,11 @@ unsafe impl Format for PixelsInCode {
     }
 }
 
-/// The fastest: 160x100 byte pixels inside the code, so that fetching an instruction also fetches
+/// The default, and the fastest: 160x100 byte pixels inside the code, so that fetching an instruction also fetches
 /// its pixels.
 ///
 /// Its cost is a picture of 47 KB, which is filled two pixels at a time instead of four, and that
-/// it would go wrong on a CPU with an instruction cache.
+/// it would go wrong on a CPU with an instruction cache, where start-up refuses to run.
 #[derive(Debug)]
 pub struct InCode;
 

@@ -24,7 +24,7 @@ unsafe extern "C" {
     fn tinpan_st_c2p_fine_changes_2(job: &Job);
 }
 
-/// The default: 160x100 pre-shifted byte pixels, with two tables that share 16 KB.
+/// 160x100 pre-shifted byte pixels, with two tables that share 16 KB.
 #[derive(Debug)]
 pub struct TwoTables;
 

@@ -17,10 +17,19 @@ use tinpan::chunky::{Area, Chunky, Format, words_for};
 pub use in_code::{InCode, PixelsInCode};
 pub use low_tables::LowTables;
 pub use methods::{ColourMap, FullResolution, NibbleTable, TwoTables};
+pub(crate) use tables::doubled;
 pub use tables::{PairTable, WordTable};
 
 /// Words of one plane in a line of the screen.
 pub(crate) const COLUMNS: u16 = 20;
+
+/// The byte that `merge.s` leaves out.
+pub(crate) const TRANSPARENT: u8 = 0x40;
+
+unsafe extern "C" {
+    pub(crate) fn tinpan_st_copy_columns(job: &Job);
+    pub(crate) fn tinpan_st_clear_columns(job: &Job);
+}
 
 /// What a [`Routine`] is to do. A column is 16 pixels of the screen: 8 bytes.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +62,8 @@ core::arch::global_asm!(".END",
     include_str!("tables.s"),
     include_str!("in_code.s"),
     include_str!("copy.s"),
+    include_str!("merge.s"),
+    transparent = const TRANSPARENT,
     source = const offset_of!(Job, source),
     history = const offset_of!(Job, history),
     screen = const offset_of!(Job, screen),

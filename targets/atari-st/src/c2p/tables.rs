@@ -18,7 +18,7 @@ fn planes(index: u8) -> u32 {
 }
 
 /// An index as the rightmost two pixels of an entry.
-pub(super) fn doubled(index: u8) -> u32 {
+pub(crate) fn doubled(index: u8) -> u32 {
     planes(index) << 1 | planes(index)
 }
 

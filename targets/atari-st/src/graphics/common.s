@@ -24,6 +24,23 @@ tinpan_st_\name:
 .Lpositive\@:
 	.endm
 
+| Gives the pixels of a column at a1 the index \colour, and moves a1 on. They are the set bits of
+| \mask if \sense is 1, or else the clear ones. Clobbers \mask. 48 cycles, and 4 for each not.
+	.macro	paint_column colour, mask, sense
+	.set	.Lsense,\sense
+	.irp	plane,0,1,2,3
+	.if	(\colour>>\plane&1) != .Lsense
+	not.w	\mask
+	.set	.Lsense,1-.Lsense
+	.endif
+	.if	.Lsense
+	or.w	\mask,(a1)+
+	.else
+	and.w	\mask,(a1)+
+	.endif
+	.endr
+	.endm
+
 | Widens the range from \least to \most, which is not empty, to hold the word in \value.
 	.macro	widen value, least, most, not_less=bge, not_more=ble
 	cmp.w	\least,\value

@@ -22,7 +22,7 @@
 
 | Stores the corners at a1, and sets d2, a5, a6 and the frame for them. Goes to \empty if no row
 | is on the screen. Clobbers d0, d1, d3, d4 and d6, which has the highest y in its upper word.
-	.macro	quad_open empty
+	.macro	quad_open empty, height={height}
 	movem.l	(a1),d0-d3
 	.irp	corner,d0,d1,d2,d3
 	swap	\corner
@@ -47,9 +47,9 @@
 	lea	20(a5),a6
 	swap	d0
 	move.w	d0,LOWEST(sp)
-	cmp.w	#16*{height}-7-{margin},d0
+	cmp.w	#16*\height-7-{margin},d0
 	blt.s	1f
-	move.w	#16*{height}-7-{margin},d0
+	move.w	#16*\height-7-{margin},d0
 1:	add.w	#7+{margin},d0
 	or.w	#15,d0
 	move.w	d0,BOTTOM(sp)
@@ -63,11 +63,13 @@
 	bge	\empty
 	.endm
 
-| Moves the pixels at a0 on to the row d2. Clobbers d0.
-	.macro	quad_first_row
+| Moves the pixels at a0 on to the row d2, where a row has 160 bytes times \lines. Clobbers d0.
+	.macro	quad_first_row lines=1
 	moveq	#-16,d0
 	and.w	d2,d0
+	.rept	\lines
 	add.w	d0,d0
+	.endr
 	add.w	d0,a0
 	add.w	d0,d0
 	add.w	d0,d0
@@ -132,8 +134,9 @@
 	.endm
 
 | Sets \step to the change in d3 over the height that a1 has the reciprocal of. Sets \value, which
-| has sixteenths in its lower word, to its 16.16 at d6 below. Clobbers d0 and d3.
-	.macro	edge_slope value, step
+| has sixteenths in its lower word, to its 16.16 at d6 below. Both stay in sixteenths if
+| \is_fine. Clobbers d0 and d3.
+	.macro	edge_slope value, step, is_fine=0
 	move.w	(a1),d0
 	muls.w	d3,d0
 	tst.w	2(a1)
@@ -153,7 +156,13 @@
 	swap	\value
 	clr.w	\value
 	add.l	d3,\value
+	.if	\is_fine
+	move.l	\step,d0
+	lsl.l	#4,d0
+	move.l	d0,\step
+	.else
 	asr.l	#4,\value
+	.endif
 	.endm
 
 | Takes the side back to the corner that it has just passed, for one row.
@@ -169,13 +178,13 @@
 	.endm
 
 | Side::follow. \bias is half a pixel and the margin.
-	.macro	flat_edge side, x, step, end, bias
+	.macro	flat_edge side, x, step, end, bias, is_fine
 	edge_find \side,\x,\end,.Lupright\@
 	tst.w	d3
 	beq	.Lvertical\@
 	edge_inverse
 	add.w	#\bias,\x
-	edge_slope \x,\step
+	edge_slope \x,\step,\is_fine
 .Lfollowed\@:
 	.subsection 1
 .Lupright\@:
@@ -185,7 +194,9 @@
 	add.w	#\bias,\x
 	swap	\x
 	clr.w	\x
+	.if	!\is_fine
 	asr.l	#4,\x
+	.endif
 	bra	.Lfollowed\@
 	.subsection 0
 	.endm
@@ -207,13 +218,13 @@
 	.endm
 
 | Follows both sides down the quad. \rows fills a band, and comes back to \name\()_filled.
-	.macro	flat_walk name, rows
+	.macro	flat_walk name, rows, bytes=QUAD_BYTES, is_fine=0
 .L\name\()_left:
-	flat_edge left,d1,a2,LEFT_END,8-{margin}
+	flat_edge left,d1,a2,LEFT_END,8-{margin},\is_fine
 	cmp.w	RIGHT_END(sp),d2
 	bne	.L\name\()_band
 .L\name\()_right:
-	flat_edge right,d4,a3,RIGHT_END,8+{margin}
+	flat_edge right,d4,a3,RIGHT_END,8+{margin},\is_fine
 .L\name\()_band:
 	quad_band
 	\rows
@@ -223,7 +234,7 @@
 	cmp.w	LEFT_END(sp),d2
 	beq	.L\name\()_left
 	bra	.L\name\()_right
-1:	lea	QUAD_BYTES(sp),sp
+1:	lea	\bytes(sp),sp
 	rts
 	.endm
 
@@ -354,6 +365,7 @@ tinpan_st_tall_inverse:
 	rts
 
 | The same for the pixels at a0, the quad at a1 and the ink in d0. Clobbers all but a4.
+	.globl	tinpan_st_fill_quad
 tinpan_st_fill_quad:
 	add.w	d0,d0
 	add.w	d0,d0
@@ -400,113 +412,6 @@ tinpan_st_fill_quad:
 	.endr
 	.set	.Link,.Link+1
 	.endr
-
-| void tinpan_st_fill_batch(const BatchJob *): Batch::fill. A face whose ink is not in the table
-| goes to the job's function. About 330 cycles a face besides filling it, and 28 an empty bucket.
-|
-| a4 the face. The stack holds the next bucket and the buckets left.
-	.equ	BATCH_JOB,6+ARGUMENTS
-
-	raster_routine fill_batch
-	move.l	ARGUMENTS(sp),a3
-	move.l	{job_buckets}(a3),a0
-	move.w	{job_bucket_count}(a3),d1
-	subq.l	#6,sp
-	bra.s	2f
-.Lbatch_next:
-	move.l	BATCH_JOB(sp),a3
-	move.w	{next}(a4),d0
-	bne.s	.Lbatch_face
-.Lbatch_bucket:
-	move.l	(sp),a0
-	move.w	4(sp),d1
-2:	moveq	#0,d0
-	bra.s	2f
-1:	move.w	(a0)+,d0
-2:	dbne	d1,1b
-	bne.s	1f
-	addq.l	#6,sp
-	raster_return
-1:	clr.w	-2(a0)
-	move.l	a0,(sp)
-	move.w	d1,4(sp)
-.Lbatch_face:
-	subq.w	#1,d0
-	cmp.w	{job_face_count}(a3),d0
-	bcc.s	.Lbatch_bucket
-	mulu.w	#{face},d0
-	move.l	{job_faces}(a3),a4
-	add.l	d0,a4
-	move.b	{lights}(a4),d0
-	.irp	number,1,2,3
-	cmp.b	{lights}+\number(a4),d0
-	bne	.Lbatch_smooth
-	.endr
-	lsr.b	#4,d0
-	and.w	#15,d0
-	move.b	{fog}(a4),d1
-	bne.s	.Lbatch_foggy
-1:	moveq	#0,d1
-	move.b	{slot}(a4),d1
-	cmp.w	#{ink_slots},d1
-	bcc.s	.Lbatch_other
-	lsl.w	#6,d1
-	add.w	d0,d1
-	move.l	{job_inks}(a3),a0
-	move.b	(a0,d1.w),d0
-	cmp.b	#{unknown_ink},d0
-	beq.s	.Lbatch_other
-	move.l	{job_pixels}(a3),a0
-	move.l	a4,a1
-	jsr	tinpan_st_fill_quad
-	bra	.Lbatch_next
-.Lbatch_foggy:
-	and.w	#7,d1
-	lsl.w	#4,d1
-	add.w	d0,d1
-	lea	{ink_places},a0
-	move.b	(a0,d1.w),d0
-	bra.s	1b
-.Lbatch_other:
-	move.l	a4,-(sp)
-	move.l	a3,-(sp)
-	move.l	{job_other}(a3),a0
-	jsr	(a0)
-	addq.l	#8,sp
-	bra	.Lbatch_next
-
-| Palette::level for each corner, if the palette has ramps.
-.Lbatch_smooth:
-	tst.b	{slot}(a4)		| a textured face has a link in place of two lights
-	bmi	.Lbatch_other
-	movem.w	{job_ramps}(a3),d1-d3	| the first index, the indices of a slot, and its levels
-	tst.w	d3
-	beq.s	.Lbatch_other
-	tst.b	{fog}(a4)
-	bne.s	.Lbatch_other
-	move.b	{slot}(a4),d0
-	mulu.w	d0,d2
-	add.w	d2,d1
-	move.l	a4,-(sp)
-	subq.l	#4,sp
-	.irp	number,0,1,2,3
-	moveq	#0,d0
-	move.b	{lights}+\number(a4),d0
-	mulu.w	d3,d0
-	sub.w	#128,d0
-	bcc.s	1f
-	moveq	#0,d0
-1:	lsr.w	#8,d0
-	add.w	d1,d0
-	move.b	d0,\number(sp)
-	.endr
-	move.l	{job_pixels}(a3),a0
-	move.l	a4,a1
-	move.l	sp,a2
-	jsr	tinpan_st_shade_quad
-	addq.l	#4,sp
-	move.l	(sp)+,a4
-	bra	.Lbatch_next
 
 | void tinpan_st_clear(u8 *end, u32 rows): zeroes 1 or more whole rows before `end`. 372 cycles each.
 	raster_routine clear

@@ -1,19 +1,22 @@
-//! Lit meshes at 160x100 in 16 colours, through the c2p.
+//! Lit meshes in 16 colours: at 160x100 through the c2p, or on the [`Planes`](crate::planes::Planes).
 
+pub(crate) mod batch;
+pub(crate) mod chunky;
 mod passes;
 mod pipeline;
 mod texture;
 
 pub use passes::M68kPasses;
-use tinpan::chunky::{Area, Canvas, Chunky};
+use tinpan::chunky::{Area, Canvas};
 use tinpan::raster::{Batch, Brush, Quad, Restore, Surface};
 use tinpan::vertex::Short;
 use tinpan::{Color, Shading};
 
 use crate::c2p::{Method, TwoTables};
-use crate::{Colour, Display, Palette};
-
-type Format = <TwoTables as Method>::Format;
+use crate::palette::NextColours;
+use crate::{Display, Palette};
+use batch::Filler;
+use chunky::is_whole;
 
 /// What [`graphics!`](crate::graphics!) gives.
 pub type Renderer = tinpan::raster::Renderer<'static, Pictures, Short, M68kPasses>;
@@ -30,12 +33,14 @@ core::arch::global_asm!(".END", include_str!("restore.s"), width = const TwoTabl
 unsafe extern "C" {
     fn tinpan_st_restore(to: *mut u8, from: *const u8, longs: usize, rows: usize);
     fn tinpan_st_clear(end: *mut u8, rows: usize);
-    fn tinpan_st_fill(pixels: *mut u8, quad: &Quad, ink: u32);
-    fn tinpan_st_shade(pixels: *mut u8, quad: &Quad, indices: &[u8; 4]);
+    fn tinpan_st_fill_quad();
 }
 
 /// Takes the screen and the palette and gives their [`Graphics`](tinpan::Graphics).
 /// `triangles: N` may follow, for room for so many visible faces in a frame.
+///
+/// It draws chunky [`Pictures`](crate::graphics::Pictures). For flat faces and sprites,
+/// `graphics!(on: planes!(atari.screen, atari.palette))` is faster.
 ///
 /// ```no_run
 /// # use tinpan_atari_st::prelude::*;
@@ -48,17 +53,31 @@ unsafe extern "C" {
 /// ```
 #[macro_export]
 macro_rules! graphics {
-    ($screen:expr, $palette:expr $(, vertices: $vertices:expr)? $(, triangles: $triangles:expr)? $(,)?) => {{
+    (on: $surface:expr $(, vertices: $vertices:expr)? $(, triangles: $triangles:expr)? $(,)?) => {{
         type Memory = $crate::tinpan::raster::Workspace<
             { [$($vertices,)? 0][0] },
             { [$($triangles,)? $crate::graphics::DEFAULT_TRIANGLES][0] },
         >;
         static mut WORKSPACE: Memory = Memory::new();
-        let pictures = $crate::graphics::Pictures::new($crate::display!($screen), $palette);
+        let surface = $crate::graphics::only($surface);
         let workspace = &raw mut WORKSPACE;
-        // SAFETY: this took the only `Screen`, so it runs once.
-        $crate::graphics::Renderer::new(pictures, unsafe { &mut *workspace })
+        // SAFETY: the surface holds the only `Screen`, and is never given back, so this runs once.
+        $crate::tinpan::raster::Renderer::<_, $crate::tinpan::vertex::Short, $crate::graphics::M68kPasses>::new(
+            surface,
+            unsafe { &mut *workspace },
+        )
     }};
+    ($screen:expr, $palette:expr $(, $($sizes:tt)*)?) => {{
+        let display = $crate::display!($screen, TwoTables);
+        $crate::graphics!(on: $crate::graphics::Pictures::new(display, $palette) $(, $($sizes)*)?)
+    }};
+}
+
+/// Lets through only a surface that holds the screen.
+#[doc(hidden)]
+#[expect(private_bounds, reason = "no other crate may claim that")]
+pub fn only<D: Filler>(surface: D) -> D {
+    surface
 }
 
 /// Prepares an OBJ file at build time, as a [`Mesh`](tinpan::Mesh). The path starts at the folder
@@ -82,42 +101,46 @@ macro_rules! include_image {
 
 /// A [`Display`] as the renderer's surface. It clears and converts only what was drawn on.
 pub struct Pictures {
-    display: Display,
+    display: Display<TwoTables>,
     palette: Palette,
-    /// Colours wait here for the picture that they belong to.
-    colours: [Colour; 16],
-    has_new_colours: bool,
+    colours: NextColours,
     /// What the last picture drew on.
     drawn: Area,
 }
 
 impl Pictures {
     /// [`graphics!`](crate::graphics!) calls this.
-    pub fn new(display: Display, palette: Palette) -> Self {
-        let colours = [Colour::BLACK; 16];
-        Self { display, palette, colours, has_new_colours: false, drawn: TwoTables::AREA }
+    pub fn new(display: Display<TwoTables>, palette: Palette) -> Self {
+        Self { display, palette, colours: NextColours::new(), drawn: TwoTables::AREA }
     }
 
     /// The display, for choosing how lines are doubled.
-    pub fn display(&mut self) -> &mut Display {
+    pub fn display(&mut self) -> &mut Display<TwoTables> {
         &mut self.display
     }
 
     fn apply_colours(&mut self) {
-        if core::mem::take(&mut self.has_new_colours) {
-            self.display.set_colours(&mut self.palette, &self.colours);
+        if let Some(colours) = self.colours.take() {
+            self.display.set_colours(&mut self.palette, colours);
         }
     }
 }
 
-/// Whether it is laid out as the asm expects. A program can swap a picture for another.
-#[inline(always)]
-fn is_whole(picture: &Chunky<Format>) -> bool {
-    picture.stride() == TwoTables::AREA.right && picture.area() == TwoTables::AREA
+// SAFETY: both routines stay within a whole picture.
+unsafe impl Filler for Pictures {
+    const FLAT: unsafe extern "C" fn() = tinpan_st_fill_quad;
+    const SHADES: bool = true;
+
+    #[inline(always)]
+    fn pixels(&mut self) -> Option<*mut u8> {
+        // A program can swap the picture for another.
+        let picture = self.display.picture();
+        is_whole(picture).then(|| picture.as_ptr())
+    }
 }
 
 impl Surface for Pictures {
-    type Canvas = Chunky<'static, Format>;
+    type Canvas = chunky::Picture;
     const COLORS: usize = 16;
     const SHADING: Shading = Shading::Flat;
     const TRACKS_AREA: bool = true;
@@ -140,50 +163,24 @@ impl Surface for Pictures {
         }
     }
 
-    #[inline(never)]
     fn fill(&mut self, quad: &Quad, ink: [u8; 2]) {
-        let picture = self.display.picture();
-        if is_whole(picture) {
-            // SAFETY: whatever the corners are, it stays within a picture of this size.
-            unsafe { tinpan_st_fill(picture.as_ptr(), quad, (ink[0] << 4 | ink[1] & 15).into()) }
-        } else {
-            quad.fill(picture, ink);
-        }
+        chunky::fill(self.display.picture(), quad, ink);
     }
 
-    #[inline(never)]
     fn shade(&mut self, quad: &Quad, indices: [u8; 4]) {
-        let picture = self.display.picture();
-        if is_whole(picture) {
-            // SAFETY: as in `fill`.
-            unsafe { tinpan_st_shade(picture.as_ptr(), quad, &indices) }
-        } else {
-            quad.shade(picture, indices);
-        }
+        chunky::shade(self.display.picture(), quad, indices);
     }
 
     fn texture(&mut self, quad: &Quad, brush: &Brush) {
-        let picture = self.display.picture();
-        if is_whole(picture) {
-            // SAFETY: it is whole.
-            unsafe { texture::fill(picture.as_ptr(), quad, brush) }
-        } else {
-            brush.fill(quad, picture);
-        }
+        chunky::texture(self.display.picture(), quad, brush);
     }
 
-    fn fill_batch(&mut self, batch: Batch) {
-        if is_whole(self.display.picture()) {
-            pipeline::fill_batch(self, batch);
-        } else {
-            batch.fill(self);
-        }
+    fn fill_batch(&mut self, faces: Batch) {
+        batch::fill(self, faces);
     }
 
     fn set_color(&mut self, index: u8, color: Color) {
-        let [red, green, blue] = color.channels().map(|channel| channel >> 4);
-        self.colours[usize::from(index % 16)] = Colour::rgb(red, green, blue);
-        self.has_new_colours = true;
+        self.colours.set(index, color.into());
     }
 
     fn show(&mut self, drawn: Area) {

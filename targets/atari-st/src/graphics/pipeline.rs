@@ -1,17 +1,16 @@
 //! The renderer's steps in asm.
 
-use core::cell::Cell;
-
 use tinpan::chunky::Area;
 use tinpan::fixed::{Fixed, Matrix};
 use tinpan::mesh::{Offset, Polygon, Shape};
 use tinpan::raster::*;
 use tinpan::vertex::Normal;
 
-use super::{M68kPasses, Pictures};
+use super::M68kPasses;
 
 #[cfg(target_arch = "m68k")]
 use {
+    super::batch::BatchJob,
     crate::c2p::{Method, TwoTables},
     core::mem::offset_of,
 };
@@ -26,6 +25,9 @@ core::arch::global_asm!(".END",
     include_str!("order.s"),
     include_str!("fill.s"),
     include_str!("shade.s"),
+    include_str!("spans.s"),
+    include_str!("polygon.s"),
+    include_str!("batch.s"),
     towards = const offset_of!(Lamps, towards),
     ambient = const offset_of!(Lamps, ambient),
     lamp_count = const offset_of!(Lamps, count),
@@ -90,7 +92,8 @@ core::arch::global_asm!(".END",
     job_inks = const offset_of!(BatchJob, inks),
     job_pixels = const offset_of!(BatchJob, pixels),
     job_other = const offset_of!(BatchJob, other),
-    ink_slots = const Palette::KEPT_SLOTS,
+    job_slots = const offset_of!(BatchJob, slots),
+    job_flat = const offset_of!(BatchJob, flat),
     unknown_ink = const Palette::UNKNOWN_INK,
     width = const TwoTables::AREA.right,
     height = const TwoTables::AREA.bottom,
@@ -110,22 +113,6 @@ const _: () = {
     );
     assert!(size_of::<Lamps>() == 20 && size_of::<Offset>() == 8 && size_of::<Normal>() == 4);
 };
-
-#[repr(C)]
-struct BatchJob<'a> {
-    faces: *const Face,
-    buckets: *mut u16,
-    face_count: u16,
-    bucket_count: u16,
-    /// The first ramp's index, the step to the next, and their levels.
-    ramps: [u16; 3],
-    inks: *const Cell<u8>,
-    pixels: *mut u8,
-    /// Fills a face whose ink has to be worked out.
-    other: unsafe extern "C" fn(&BatchJob, &Face),
-    palette: Paints<'a>,
-    pictures: *mut Pictures,
-}
 
 #[expect(improper_ctypes, reason = "the asm is told where the fields are")]
 unsafe extern "C" {
@@ -147,7 +134,6 @@ unsafe extern "C" {
     safe fn tinpan_st_clip(outline: &Outline, plane: &Plane, inside: &mut Outline) -> u32;
     fn tinpan_st_sort(faces: *mut Face, count: usize, buckets: &mut Buckets, layer: i32) -> u32;
     fn tinpan_st_bound(faces: *const Face, count: usize, out: &mut [i16; 4]);
-    fn tinpan_st_fill_batch(job: &BatchJob);
 }
 
 /// The most faces or polygons that the asm counts.
@@ -224,29 +210,4 @@ impl Pipeline for M68kPasses {
     fn fill(batch: Batch, surface: &mut impl Surface) {
         surface.fill_batch(batch);
     }
-}
-
-/// [`Batch::fill`] on `pictures`, whose picture is whole.
-pub(super) fn fill_batch(pictures: &mut Pictures, batch: Batch) {
-    unsafe extern "C" fn other(job: &BatchJob, face: &Face) {
-        // SAFETY: `fill_batch` has lent them, and the asm waits for this call.
-        face.fill(&job.palette, unsafe { &mut *job.pictures });
-    }
-    let Some(inks) = batch.palette().kept_inks() else { return batch.fill(pictures) };
-    let (faces, buckets, palette) = batch.into_parts();
-    let ([first, levels], [second, _]) = (palette.ramp(0), palette.ramp(1));
-    let job = BatchJob {
-        ramps: [first, second.wrapping_sub(first), levels].map(u16::from),
-        faces: faces.as_ptr(),
-        buckets: buckets.as_mut_ptr(),
-        face_count: faces.len() as u16,
-        bucket_count: buckets.len() as u16,
-        inks: inks.as_ptr(),
-        pixels: pictures.canvas().as_ptr(),
-        other,
-        palette,
-        pictures,
-    };
-    // SAFETY: no count is above its slice's, and the asm checks links, slots and the picture's edges.
-    unsafe { tinpan_st_fill_batch(&job) }
 }

@@ -6,7 +6,7 @@ use tinpan::chunky::Format as _;
 use tinpan::mesh::Texture;
 use tinpan::raster::{Brush, Quad};
 
-use super::Format;
+use super::chunky::Format;
 use crate::c2p::{Method, TwoTables};
 
 #[cfg(target_arch = "m68k")]

@@ -22,7 +22,7 @@ fn main(mut atari: Atari) -> ! {
     static mut BACKDROP: [MaybeUninit<u32>; 40 * 100] = [MaybeUninit::uninit(); _];
     static mut SCENES: [SceneWorkspace; 2] = [const { SceneWorkspace::new() }; _];
     let viewport = Viewport::new(160, 100);
-    let pictures = &mut Pictures::new(display!(atari.screen), atari.palette);
+    let pictures = &mut Pictures::new(display!(atari.screen, TwoTables), atari.palette);
     let time: Time = &mut |work| atari.stopwatch.time(work);
     match chosen_case().job {
         Job::Graphics(Drawing::Project) => image::report_timed(

@@ -5,14 +5,16 @@
 
 mod benchmark;
 mod deltas;
+mod effects;
 mod kernel;
 mod raster;
 
 use tinpan_atari_st::c2p::*;
+use tinpan_atari_st::planes::Planes;
 use tinpan_atari_st::prelude::*;
 use tinpan_cases::Job;
 use tinpan_cases::screen::{self, ScreenJob};
-use tinpan_hil_atari_st::{chosen_case, finish};
+use tinpan_hil_atari_st::{allocate, chosen_case, finish};
 
 /// Calls a generic function with the type that a case names.
 macro_rules! with_method {
@@ -31,7 +33,19 @@ macro_rules! with_method {
 #[entry]
 fn main(atari: Atari) -> ! {
     let Atari { screen, sound, mut palette, mut vblank, mut stopwatch, .. } = atari;
-    let Job::Screen(job) = chosen_case().job else { panic!("this image only draws") };
+    let job = match chosen_case().job {
+        Job::Screen(job) => job,
+        Job::Planes(job) => {
+            effects::time(
+                Planes::new(screen, palette, allocate()),
+                job,
+                &mut vblank,
+                &mut stopwatch,
+            );
+            finish(vblank)
+        }
+        _ => panic!("this image only draws"),
+    };
     for index in 0..16 {
         let [red, green, blue] = screen::levels(index);
         palette.set(index, Colour::rgb(red, green, blue));
