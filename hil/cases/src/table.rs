@@ -205,6 +205,8 @@ pub const CASES: &[Case] = &[
     Case { targets: ATARI, ..planes("check/planes/stage", "planes", PlanesJob::Stage) },
     planes("check/planes/160x100", "planes", PlanesJob::Shapes { zoom: 2 }),
     planes("check/planes/320x200", "planes", PlanesJob::Shapes { zoom: 1 }),
+    case("draw/sprites", ATARI_ST, "planes", sprites(SpriteWork::InFront)),
+    case("check/sprites", ATARI_ST, "planes", sprites(SpriteWork::Mixed)),
     planes("polygons/stream", "polygons", PlanesJob::Stream),
     planes("effect/rotozoom", "c2p", PlanesJob::Rotozoom),
     planes("effect/tunnel", "c2p", PlanesJob::Tunnel),
