@@ -130,7 +130,7 @@ fn a_palette_that_fits_is_kept_and_a_larger_one_leaves_room() {
     );
     let rich = picture(64, 64, |x, y| [4 * x, 4 * y, 2 * (x + y), 255]);
     let count = |options| rich.prepare(&options).unwrap().colors.len();
-    assert!((160..=176).contains(&count(GBA)));
+    assert!((140..=152).contains(&count(GBA)));
     assert_eq!((count(ATARI), count(ImageOptions { colors: Some(4), ..GBA })), (15, 4));
 }
 

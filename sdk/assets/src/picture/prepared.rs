@@ -12,8 +12,8 @@ use super::{Indexed, Picture, PictureError, Quantising};
 pub const MAX_FRAMES: u32 = 4096;
 
 /// A picture whose colours do not fit gets this many at most, which leaves a palette of 256 room for
-/// text and meshes.
-const QUANTISED_COLORS: usize = 176;
+/// sprites, text and meshes.
+const QUANTISED_COLORS: usize = 152;
 
 /// A machine's screen, as far as pictures depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

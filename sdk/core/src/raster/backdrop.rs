@@ -47,20 +47,23 @@ impl<D: Restore, S, P: Pipeline> Stage<'_, D, S, P> {
         let Some((image, inks, version)) = palette.pictures.inked(number) else { return };
         if core::mem::replace(&mut picture.version, version) != version {
             let first = core::mem::replace(&mut picture.first, palette.first_of_pictures());
-            let own = picture.is_painted_over.then_some(first);
-            let place = cover(image, self.renderer.size);
-            paint(&mut self.backdrop, &Blit::of(image, inks, version), place, own);
+            let (blit, place) = (Blit::of(image, inks, version), cover(image, self.renderer.size));
+            if picture.is_painted_over {
+                repaint(&mut self.backdrop, &blit, place, first);
+            } else {
+                self.backdrop.fill_area(self.renderer.whole(), self.backdrop.ink(0));
+                self.renderer.surface.paint(&mut self.backdrop, &blit, place);
+            }
             self.take_up_backdrop();
         }
     }
 }
 
-/// Paints `blit` over all of the canvas, or only over the indices from `first` up.
-fn paint(canvas: &mut impl Canvas, blit: &Blit, place: [i32; 4], first: Option<u16>) {
+/// Paints `blit` over only the indices from `first` up.
+fn repaint(canvas: &mut impl Canvas, blit: &Blit, place: [i32; 4], first: u16) {
     let screen = [canvas.width() as u16, canvas.height() as u16];
     let Some(sampling) = blit.sampling(place, screen) else { return };
     let index = |pixel| if pixel == 0 { 0 } else { blit.ink(pixel) };
-    let Some(first) = first else { return blit.walk(&sampling, canvas, |it| Some(index(it))) };
     let Sampling { area, start: [left, mut v], step: [across, down] } = sampling;
     for y in area.rows() {
         let (row, mut u) = (&blit.pixels[(v >> 16) as usize * usize::from(blit.stride)..], left);

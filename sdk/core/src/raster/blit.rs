@@ -22,7 +22,7 @@ pub struct Blit<'a> {
     pub flip_x: bool,
     /// Whether it is upside down.
     pub flip_y: bool,
-    /// The screen's index for each value of a pixel but 0.
+    /// The screen's index for each value of a pixel but 0. With 256 colours, none is 0.
     pub inks: &'a [u8; 256],
     /// The highest value that a pixel has. The inks after it mean nothing.
     pub colors: u8,
@@ -76,8 +76,13 @@ impl<'a> Blit<'a> {
 
     /// Draws it so many pixels across and down. Each takes the image's pixel that is at its middle.
     pub fn draw_scaled(&self, canvas: &mut impl Canvas, size: [u16; 2]) {
+        self.draw_in(canvas, self.place(size));
+    }
+
+    /// Draws it scaled to a left, top, width and height.
+    pub fn draw_in(&self, canvas: &mut impl Canvas, place: [i32; 4]) {
         let screen = [canvas.width() as u16, canvas.height() as u16];
-        if let Some(sampling) = self.sampling(self.place(size), screen) {
+        if let Some(sampling) = self.sampling(place, screen) {
             match self.solid {
                 Some(index) => self.walk(&sampling, canvas, |it| (it != 0).then_some(index)),
                 None => self.walk(&sampling, canvas, |it| (it != 0).then(|| self.ink(it))),
@@ -142,7 +147,7 @@ impl<'a> Blit<'a> {
 
     /// Sets each pixel of the area to what `index` makes of the image's pixel.
     #[inline(always)]
-    pub(super) fn walk(
+    fn walk(
         &self,
         &Sampling { area, start: [first, mut v], step: [across, down] }: &Sampling,
         canvas: &mut impl Canvas,

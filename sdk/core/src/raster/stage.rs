@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 
 use super::backdrop::Picture;
-use super::{Pipeline, Renderer, Surface};
+use super::{Blit, Pipeline, Renderer, Surface};
 use crate::chunky::{Area, InMemory};
 use crate::fixed::{Fixed, Matrix, Vector};
 use crate::image::{Mask, Sprite, Sprites};
@@ -17,6 +17,11 @@ pub trait Restore: Surface {
 
     /// Sees the backdrop each time that it has been painted, to learn how best to restore it.
     fn inspect(&mut self, _backdrop: &Self::Canvas) {}
+
+    /// [`Blit::draw_in`], on the backdrop.
+    fn paint(&mut self, backdrop: &mut Self::Canvas, blit: &Blit, place: [i32; 4]) {
+        blit.draw_in(backdrop, place);
+    }
 
     /// Copies `area`, or more, from a `backdrop` of the canvas's size and layout that starts on a
     /// multiple of 4.

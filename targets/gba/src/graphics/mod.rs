@@ -1,5 +1,6 @@
 //! Lit meshes in mode 4. The asm runs from IWRAM, and is linked only if it is used.
 
+mod blit;
 pub(crate) mod flip;
 mod objects;
 mod pages;

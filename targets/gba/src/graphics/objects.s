@@ -22,6 +22,7 @@
 tinpan_gba_add_objects:
     push    {{r3-r11, lr}}                  @ the first word keeps r5 as it was before the record
     ldmia   r0, {{r4, r5}}
+    mov     r6, #255
     b       .Lobjects_test
 .Lobjects_record:
     ldr     r8, [r4, #{IMAGE}]              @ the image, the colour, the flags and the kind
@@ -32,9 +33,11 @@ tinpan_gba_add_objects:
     str     r5, [sp]
     ldr     r9, [r4, #{X}]
     mov     r9, r9, ror #16
+    and     r1, r6, #255                    @ the last record's image, whose version is at hand
     and     r6, r8, #127
-    ldr     r7, [r0, #TINPAN_JOB_VERSIONS]
-    ldr     r7, [r7, r6, lsl #2]
+    cmp     r1, r6
+    ldrne   r7, [r0, #TINPAN_JOB_VERSIONS]
+    ldrne   r7, [r7, r6, lsl #2]
     tst     r8, #{SOLID} << 16
     ldrne   r2, [r0, #TINPAN_JOB_INKS]
     andne   r1, r8, #127 << 8

@@ -2,10 +2,7 @@
 
 use tinpan::Color;
 use tinpan::chunky::{Area, Chunky, WideWrites};
-use tinpan::raster::{
-    Batch, Blit, Brush, Corner, Face, Paints, Quad, Queued, Restore, Sampling, Surface,
-};
-use tinpan::sample::Aligned;
+use tinpan::raster::{Batch, Blit, Brush, Corner, Face, Paints, Quad, Queued, Restore, Surface};
 
 use super::flip::{self, Flipper};
 use super::objects::{self, Objects};
@@ -25,7 +22,7 @@ const FRAME_SELECT: u16 = 0x0010;
 const LINE_CYCLES: u32 = 1232;
 
 #[cfg(target_arch = "arm")]
-core::arch::global_asm!(include_str!("restore.s"), include_str!("blit.s"), options(raw));
+core::arch::global_asm!(include_str!("restore.s"), options(raw));
 
 #[cfg(target_arch = "arm")]
 core::arch::global_asm!(
@@ -45,7 +42,6 @@ unsafe extern "C" {
     fn tinpan_gba_fill(quad: &Quad, page: *mut u8, index: u32);
     fn tinpan_gba_shade(quad: &Quad, page: *mut u8, indices: u32);
     fn tinpan_gba_fill_batch(job: &[usize; 8]);
-    fn tinpan_gba_blit(job: &[usize; 10]);
     fn tinpan_gba_clear(page: *mut u8);
     fn tinpan_gba_restore(
         to: *mut u8,
@@ -125,28 +121,6 @@ impl Pages {
             self.flipper.settle();
             finish(objects)
         })
-    }
-
-    /// Runs the asm for a blit with these inks.
-    #[inline(always)]
-    fn blit_in(&mut self, blit: &Blit, sampling: &Sampling, inks: &[u8; 256]) {
-        let &Sampling { area, start, step } = sampling;
-        self.flipper.settle();
-        let corner = area.rows().start * usize::from(WIDTH) + area.columns().start;
-        let job = [
-            self.hidden_page().expose_provenance() + corner,
-            usize::from(area.right - area.left),
-            usize::from(area.bottom - area.top),
-            blit.pixels.as_ptr().expose_provenance(),
-            blit.stride.into(),
-            inks.as_ptr().expose_provenance(),
-            start[0] as usize,
-            step[0] as usize,
-            start[1] as usize,
-            step[1] as usize,
-        ];
-        // SAFETY: the area is in the page, and a sampling stays within the image's pixels.
-        unsafe { tinpan_gba_blit(&job) }
     }
 
     /// The asm's target. Not the canvas's own, which a program could swap for a smaller one.
@@ -245,17 +219,19 @@ impl Surface for Pages {
         }
     }
 
+    #[inline(never)]
     fn blit(&mut self, blit: &Blit) {
-        self.blit_scaled(blit, [blit.width, blit.height]);
+        self.flipper.settle();
+        let place = blit.place([blit.width, blit.height]);
+        // SAFETY: it is a page.
+        unsafe { super::blit::draw::<false>(self.hidden_page(), blit, place) }
     }
 
     #[inline(never)]
     fn blit_scaled(&mut self, blit: &Blit, size: [u16; 2]) {
-        let Some(sampling) = blit.sampling(blit.place(size), [WIDTH, HEIGHT]) else { return };
-        match blit.solid {
-            None => self.blit_in(blit, &sampling, blit.inks),
-            Some(index) => self.blit_in(blit, &sampling, &Aligned([index; 256]).0),
-        }
+        self.flipper.settle();
+        // SAFETY: it is a page.
+        unsafe { super::blit::draw::<true>(self.hidden_page(), blit, blit.place(size)) }
     }
 
     fn show_objects(&mut self, queued: &Queued) -> usize {
@@ -316,6 +292,12 @@ impl Restore for Pages {
             let first = row[0];
             *is_plain = first == first.rotate_left(8) && row.iter().all(|&word| word == first);
         }
+    }
+
+    fn paint(&mut self, backdrop: &mut Self::Canvas, blit: &Blit, place: [i32; 4]) {
+        check_size(backdrop);
+        // SAFETY: that has been checked.
+        unsafe { super::blit::draw::<false>(backdrop.as_ptr(), blit, place) }
     }
 
     fn restore(&mut self, backdrop: &Self::Canvas, area: Area) {
