@@ -84,7 +84,7 @@ impl Options {
         "song",
         "`bits = 7`, `bits = 8`, `bits = 16`, `mixer = Fast`, `timing = cia`, `timing = vblank`, \
          `rate = HZ`, `rate = any`, `channels = 1`, `channels = 2`, `voices = 1` to `64`, \
-         `level = normalised`, `level = shared` or `level = DECIBELS`, from -24 to 24",
+         `level = normalised`, `level = shared`, `level = maxmod` or `level = DECIBELS`, from -24 to 24",
     );
     pub const SOUND: (&str, &str) = ("sound", "`bits = 8`, `bits = 16` or `rate = HZ`");
 

@@ -35,7 +35,7 @@ pub struct Options {
     /// What a MOD means by an Fxx of 20 or more: a tempo (cia) or a speed (vblank)
     #[arg(long, value_enum)]
     timing: Option<Timing>,
-    /// How loud a module is to be: tracker, normalised, shared, or decibels above the first
+    /// How loud a module is to be: tracker, normalised, shared, maxmod, or decibels above the first
     #[arg(long, default_value = "tracker", allow_negative_numbers = true)]
     level: Level,
     /// The most voices that an XM, S3M or IT may take; quiet notes make way

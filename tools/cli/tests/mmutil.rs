@@ -86,3 +86,22 @@ fn a_failure_names_its_cause_and_leaves_the_old_files() {
         assert_eq!([text(&sandbox, "bank"), text(&sandbox, "bank.h")], ["old", "old"]);
     }
 }
+
+/// Cargo builds it only with its feature, which would build `tinpan` a second time.
+#[test]
+#[cfg(unix)]
+fn the_program_called_mmutil_runs_the_tinpan_beside_it() {
+    let sandbox = Sandbox::new();
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/src/bin/mmutil.rs");
+    let mut rustc = tinpan_build::process::rust_tool("rustc");
+    rustc.args(["--edition=2024", "-Dwarnings", source, "-o"]).arg(sandbox.path("mmutil"));
+    tinpan_build::process::run(&mut rustc).unwrap();
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_tinpan"), sandbox.path("tinpan")).unwrap();
+    let status = |file: &str| {
+        let mut mmutil = std::process::Command::new(sandbox.path("mmutil"));
+        mmutil.current_dir(sandbox.path("")).args([file, "-obank", "-hbank.h"]);
+        mmutil.output().unwrap().status.code()
+    };
+    assert_eq!([status("absent.wav"), status("jump.wav")], [Some(1), Some(0)]);
+    assert!(text(&sandbox, "bank.h").starts_with("#define SFX_JUMP 0\n"));
+}

@@ -17,6 +17,10 @@ use crate::pack::{bank, c};
 /// The rate of `mmInitDefault`, and of Butano.
 const USUAL_RATE_HZ: u32 = 15_768;
 
+/// Unless the game's rate is known, a sound is stored at no more than this. It has the treble for any
+/// mixing rate, and from twice the usual one a voice takes much longer to mix.
+const SOUND_RATE_HZ: u32 = 31_000;
+
 /// Of the library's 32 voices, a song leaves four for a jingle or effects.
 const SONG_VOICES: usize = 28;
 
@@ -48,7 +52,7 @@ pub struct Options {
     is_for_ds: bool,
     #[arg(short = 'b', hide = true)]
     is_test_rom: bool,
-    /// The game's mixing rate, at which songs and sounds are then quickest; `any` takes least ROM
+    /// The game's mixing rate, at which songs and sounds are then quickest; `any` resamples nothing
     #[arg(long, value_name = "HZ", value_parser = rate)]
     rate: Option<Rate>,
     /// How loud songs are: maxmod, tracker, normalised, shared, or decibels above tracker
@@ -188,11 +192,11 @@ fn c_name(name: &[u8]) -> String {
 }
 
 impl Options {
-    /// Unless the game's rate is known, a sound keeps its own, and so all its treble.
     fn sound_pack(&self, file: &SoundFile) -> Result<Vec<u8>> {
         let sound = match self.rate {
             Some(Rate::Hertz(hertz)) => file.prepare_for(Depth::Eight, hertz)?,
-            _ => file.prepare(Depth::Eight),
+            Some(Rate::Any) => file.prepare(Depth::Eight),
+            None => file.prepare_for(Depth::Eight, SOUND_RATE_HZ)?,
         };
         Writer { is_big_endian: false, data: Vec::new() }.sound(sound)
     }

@@ -40,7 +40,7 @@ pub struct Options {
     /// Store samples no deeper than this, instead of as suits the machine
     #[arg(long, value_parser = ["8", "16"])]
     bits: Option<String>,
-    /// How loud a module is to be: tracker, normalised, shared, or decibels above the first
+    /// How loud a module is to be: tracker, normalised, shared, maxmod, or decibels above the first
     #[arg(long, default_value = "tracker", allow_negative_numbers = true)]
     level: Level,
     /// The most voices that an XM, S3M or IT may take; quiet notes make way
