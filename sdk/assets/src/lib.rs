@@ -28,7 +28,7 @@ pub use foreign::Foreign;
 pub use mesh::{
     ClipOptions, MAX_CORNERS, MAX_TRIANGLES, MeshError, MeshFile, MeshLimit, MeshOptions,
     MeshRequest, MeshScalar, MeshWarning, ObjError, ObjFault, PreparedGroup, PreparedMesh,
-    PreparedShape, StoredMesh,
+    PreparedShape, PreparedTexture, PreparedTexturedPart, StoredMesh,
 };
 #[cfg(feature = "models")]
 pub use mesh::{PreparedModel, PreparedPiece};

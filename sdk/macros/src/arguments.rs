@@ -199,6 +199,13 @@ impl Arguments {
         matches!(next, Some([TokenTree::Ident(_), TokenTree::Punct(sign), ..]) if *sign == '=')
     }
 
+    /// The path of `pipeline = PATH`, if that comes next.
+    pub fn pipeline(&mut self) -> Option<TokenStream> {
+        let (name, path) = self.0.as_slice().first()?.split_at_checked(2)?;
+        let path = (text(name) == "pipeline=").then(|| path.iter().cloned().collect());
+        path.inspect(|_| drop(self.0.next()))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.len() == 0
     }

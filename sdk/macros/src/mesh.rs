@@ -8,8 +8,11 @@ use crate::arguments::{Arguments, Failure, string, text};
 use crate::sources;
 
 const OPTIONS: &str = "`scale = NUMBER`, `clips = [\"NAME\"]`, `sockets = [\"NAME\"]`, \
-    `rate = 1` to `240`, `animation_bytes = N`, `textured = false`, `double_sided = false`, \
+    `rate = 1` to `240`, `animation_bytes = N`, `textured = false`, \
+    `texture_side = 32`, `64` or `128`, `double_sided = false`, \
     `uvs = true` or `strip_order = true`";
+
+const PORTABLE: &str = "type __Pipeline = __tinpan::vertex::Portable<__tinpan::vertex::Short>;";
 
 pub fn expand(mut arguments: Arguments) -> Result<TokenStream, Failure> {
     let (core, mut request) = (arguments.crate_path()?, MeshRequest::default());
@@ -21,6 +24,7 @@ pub fn expand(mut arguments: Arguments) -> Result<TokenStream, Failure> {
         let with = |tokens: &[_]| request.clone().with(&format!("{name}={}", text(tokens)));
         request = arguments.read(wanted, with)?;
     }
+    let pipeline = arguments.pipeline();
     // A target's own options come before the path.
     while arguments.is_at_option() {
         request = arguments.read(OPTIONS, |tokens| with_option(request.clone(), tokens))?;
@@ -35,6 +39,13 @@ pub fn expand(mut arguments: Arguments) -> Result<TokenStream, Failure> {
     let warn = |warning| crate::warning("MESH_COLORS", &file.path, warning);
     let warnings: String = warnings.split_terminator('\0').map(warn).collect();
     let value = [&sources::dependencies(&result.sources), &warnings, mesh].concat();
+    // `constant` puts `use` before this, and names the path that it ends with.
+    let (core, value) = match pipeline {
+        Some(path) => {
+            ([path, crate::code("as __Pipeline; use"), core].into_iter().collect(), value)
+        }
+        None => (core, PORTABLE.to_owned() + &value),
+    };
     Ok(crate::constant(core, &[file], &value))
 }
 

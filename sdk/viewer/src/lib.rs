@@ -39,7 +39,14 @@ pub struct Settings {
 pub const fn room<S: Scalar>(mesh: &Mesh<S>) -> usize {
     let (all, most) = (mesh.shape.polygons.len() * 9 / 8, mesh.strips.triangle_count() * 5 / 8);
     let most = if most < 900 { 900 } else { most };
-    if all < most { all } else { most }
+    // A textured face takes up to two more places, and its texture one.
+    let (mut extra, mut part) = (0, 0);
+    if let Some(texturing) = &mesh.shape.texturing {
+        while part < texturing.parts.len() {
+            (extra, part) = (extra + texturing.parts[part].uvs.len() * 5 / 4 + 1, part + 1);
+        }
+    }
+    extra + if all < most { all } else { most }
 }
 
 /// Shows `mesh` for ever, spinning at the same rate on every machine. If it has clips, the first plays.

@@ -9,13 +9,14 @@ use std::path::{Path, PathBuf};
 type Point = [f64; 3];
 
 /// Each bundled file's path and content.
-pub fn bundled() -> [(PathBuf, String); 5] {
+pub fn bundled() -> [(PathBuf, String); 6] {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets");
     let files = [
         ("ring.obj", ring(10, 6)),
         ("twisted-ring.obj", tube("ring", [15, 4, 2], 0.42, circle)),
         ("coarse-knot.obj", knot(33, 5)),
         ("knot.obj", knot(48, 6)),
+        ("brick-knot.obj", with_bricks(&knot(48, 6), [48, 6])),
         ("fine-knot.obj", knot(240, 23)),
     ];
     files.map(|(name, text)| (folder.join(name), text))
@@ -36,6 +37,23 @@ pub fn knot(segments: usize, sides: usize) -> String {
         let reach = 2.0 + (3.0 * turn).cos();
         [reach * (2.0 * turn).sin(), reach * (2.0 * turn).cos(), 1.1 * (3.0 * turn).sin()]
     })
+}
+
+/// The OBJ text of a tube, with `bricks.png` once round it and again every `sides` segments along it.
+fn with_bricks(tube: &str, [segments, sides]: [usize; 2]) -> String {
+    let (faces, rest): (Vec<_>, Vec<_>) = tube.lines().partition(|line| line.starts_with("f "));
+    let mut text = rest.join("\n") + "\nmtllib bricks.mtl\nusemtl bricks\n";
+    for place in 0..(sides + 1) * (sides + 1) {
+        let [u, v] = [place / (sides + 1), place % (sides + 1)].map(|it| it as f64 / sides as f64);
+        text += &format!("vt {u:.5} {v:.5}\n");
+    }
+    for (quad, face) in (0..segments * sides).zip(faces) {
+        let first = quad / sides % sides * (sides + 1) + quad % sides + 1;
+        let uvs = [first, first + sides + 1, first + sides + 2, first + 1];
+        let corners = face.split(' ').skip(1).zip(uvs).map(|(at, uv)| format!(" {at}/{uv}"));
+        text += &format!("f{}\n", corners.collect::<String>());
+    }
+    text
 }
 
 /// On its way round it turns by `twist` sides.

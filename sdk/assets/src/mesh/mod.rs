@@ -32,7 +32,7 @@ pub use materials::MeshWarning;
 pub use model::{PreparedModel, PreparedPiece};
 pub use prepared::{MeshOptions, PreparedMesh, StoredMesh};
 pub use request::{ClipOptions, MeshRequest};
-pub use shape::PreparedShape;
+pub use shape::{PreparedShape, PreparedTexture, PreparedTexturedPart};
 pub use source::MeshScalar;
 use tinpan::Color;
 
@@ -82,6 +82,8 @@ pub struct MeshFile {
     /// The materials of the polygons. The first is the default.
     surfaces: Vec<Material>,
     textures: Vec<Arc<Picture>>,
+    /// Those as the software renderer takes them, once the file has been simplified.
+    cloths: shape::Cloths,
     /// What moves a glTF file's vertices. The polygons are at rest.
     #[cfg(feature = "models")]
     rig: Option<Arc<model::rig::Rig>>,
@@ -145,6 +147,7 @@ impl MeshFile {
             polygons,
             surfaces: vec![Material::default()],
             textures: Vec::new(),
+            cloths: shape::Cloths::default(),
             #[cfg(feature = "models")]
             rig: None,
             is_limb: false,

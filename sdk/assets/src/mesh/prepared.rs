@@ -22,6 +22,8 @@ pub struct MeshOptions {
     pub strip_order: bool,
     /// Keeps the textures of faces that need them. Without it, every face has plain colours.
     pub textured: bool,
+    /// The most texels along a side of a texture in software: 32, 64 or 128.
+    pub texture_side: usize,
     /// Keeps the backs of faces whose material is double-sided.
     pub double_sided: bool,
     /// The most that the target draws.
@@ -35,6 +37,7 @@ impl Default for MeshOptions {
             uvs: false,
             strip_order: false,
             textured: true,
+            texture_side: 128,
             double_sided: true,
             limit: MeshLimit::FORM,
         }

@@ -52,6 +52,7 @@ impl MeshRequest {
             ("uvs", choice) => options.uvs = choice.parse().ok()?,
             ("strip_order", choice) => options.strip_order = choice.parse().ok()?,
             ("textured", choice) => options.textured = choice.parse().ok()?,
+            ("texture_side", side @ ("32" | "64" | "128")) => options.texture_side = number(side)?,
             ("double_sided", choice) => options.double_sided = choice.parse().ok()?,
             ("clips", "") => clips.clips = Some(Vec::new()),
             ("clips", name) => clips.clips.get_or_insert_default().push(name.into()),

@@ -1,13 +1,17 @@
-//! A prepared mesh as Rust source, in which `__tinpan` is the core crate.
+//! A prepared mesh as Rust source, in which `__tinpan` is the core crate and `__Pipeline` draws its
+//! textures.
 
 use std::collections::HashMap;
 use std::fmt::Write;
+use std::sync::Arc;
 
 use tinpan::fixed::Fixed;
 use tinpan::mesh::Group;
 use tinpan::vertex::Short;
 
-use super::{PreparedGroup, PreparedMesh, PreparedShape, StoredMesh};
+use super::{
+    PreparedGroup, PreparedMesh, PreparedShape, PreparedTexture, PreparedTexturedPart, StoredMesh,
+};
 
 /// The arithmetic of a machine's meshes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,11 +43,14 @@ pub struct Source {
     names: HashMap<String, usize>,
     /// The expression for each texture of 3D hardware that has been encoded.
     textures: HashMap<Option<usize>, String>,
+    /// The static of each texture of the software renderer.
+    software_textures: HashMap<Arc<PreparedTexture>, String>,
 }
 
 impl Source {
     pub fn new(scalar: MeshScalar) -> Self {
-        Self { scalar, items: String::new(), names: HashMap::new(), textures: HashMap::new() }
+        let (names, textures, software_textures) = Default::default();
+        Self { scalar, items: String::new(), names, textures, software_textures }
     }
 
     /// The statics, and then `mesh` with the expression `animation`.
@@ -150,8 +157,17 @@ impl Source {
     }
 
     fn shape(&mut self, shape: &PreparedShape) -> String {
-        let PreparedShape { parts, offsets, normals, polygons, colors, origin, exponent, reach } =
-            shape;
+        let PreparedShape {
+            parts,
+            offsets,
+            normals,
+            polygons,
+            colors,
+            origin,
+            exponent,
+            reach,
+            textured,
+        } = shape;
         let parts = self.item(&format!("[Part; {}]", parts.len()), &format!("{parts:?}"));
         let offsets = self.slice("Offset", offsets.iter().map(|it| it.0.map(i16::to_le_bytes)));
         let normals = self.slice("Normal", normals.iter().map(|it| it.0.map(i8::to_le_bytes)));
@@ -162,7 +178,7 @@ impl Source {
         });
         let polygons = self.slice("Polygon", polygons);
         let colors = self.slice("Color", colors.iter().map(|it| [it.0.to_le_bytes()]));
-        let origin = vector(*origin);
+        let (origin, texturing) = (vector(*origin), self.texturing(textured));
         format!(
             "Shape {{
                 parts: &{parts},
@@ -173,9 +189,42 @@ impl Source {
                 origin: {origin},
                 exponent: {exponent},
                 reach: {reach},
-                texturing: None,
+                texturing: {texturing},
             }}"
         )
+    }
+
+    fn texturing(&mut self, parts: &[PreparedTexturedPart]) -> String {
+        let mut list = String::new();
+        for PreparedTexturedPart { texture, uvs, exponent } in parts {
+            let texture = self.software_texture(texture);
+            let uvs = uvs.iter().map(|uvs| {
+                std::array::from_fn::<_, 8, _>(|part| uvs.as_flattened()[part].to_le_bytes())
+            });
+            let uvs = self.slice("Uvs", uvs);
+            _ = write!(
+                list,
+                "TexturedPart {{ texture: &{texture}, uvs: {uvs}, exponent: {exponent} }},"
+            );
+        }
+        if parts.is_empty() {
+            return "None".into();
+        }
+        let parts = self.item(&format!("[TexturedPart; {}]", parts.len()), &format!("[{list}]"));
+        format!("Some(Texturing::new::<__Pipeline>(&{parts}))")
+    }
+
+    fn software_texture(&mut self, texture: &Arc<PreparedTexture>) -> String {
+        if let Some(name) = self.software_textures.get(texture) {
+            return name.clone();
+        }
+        let PreparedTexture { width, texels, colors, has_holes } = &**texture;
+        let texels = self.slice("u8", texels.iter().map(|&texel| [[texel]]));
+        let colors = self.slice("Color", colors.iter().map(|it| [it.0.to_le_bytes()]));
+        let value = format!("Texture::new({width}, {texels}, {colors}, {has_holes})");
+        let name = self.item("Texture", &value);
+        self.software_textures.insert(Arc::clone(texture), name.clone());
+        name
     }
 
     /// The name of a static of this type and value.

@@ -86,7 +86,8 @@ pub fn only<D: Filler>(surface: D) -> D {
 #[macro_export]
 macro_rules! include_mesh {
     ($($arguments:tt)*) => {
-        $crate::__macros::mesh!($crate::tinpan, Short, 4096, 8192, animation_bytes = 524_288, $($arguments)*)
+        $crate::__macros::mesh!($crate::tinpan, Short, 4096, 8192, pipeline = $crate::graphics::M68kPasses,
+            texture_side = 64, animation_bytes = 524_288, $($arguments)*)
     };
 }
 

@@ -145,7 +145,8 @@ impl<F: FnMut(Picture)> Restore for FrameBuffer<'_, F> {
 #[macro_export]
 macro_rules! include_mesh {
     ($($arguments:tt)*) => {
-        $crate::__macros::mesh!($crate::tinpan, Fixed, 65535, 65535, animation_bytes = 524_288, $($arguments)*)
+        $crate::__macros::mesh!($crate::tinpan, Fixed, 65535, 65535, pipeline = $crate::graphics::CortexPasses,
+            texture_side = 64, animation_bytes = 524_288, $($arguments)*)
     };
 }
 

@@ -58,7 +58,7 @@ macro_rules! graphics {
 #[macro_export]
 macro_rules! include_mesh {
     ($($arguments:tt)*) => {
-        $crate::__macros::mesh!($crate::tinpan, Short, 6144, 12288, $($arguments)*)
+        $crate::__macros::mesh!($crate::tinpan, Short, 6144, 12288, pipeline = $crate::graphics::Arm7Passes, $($arguments)*)
     };
 }
 

@@ -62,7 +62,8 @@ macro_rules! graphics {
 #[macro_export]
 macro_rules! include_mesh {
     ($($arguments:tt)*) => {
-        $crate::__macros::mesh!($crate::tinpan, Fixed, 16384, 32768, $($arguments)*)
+        $crate::__macros::mesh!($crate::tinpan, Fixed, 16384, 32768, pipeline = $crate::graphics::Arm9Passes,
+            $($arguments)*)
     };
 }
 

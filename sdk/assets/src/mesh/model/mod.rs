@@ -109,6 +109,9 @@ impl MeshFile {
             file.crop_textures();
         }
         file.merge_face_colors();
+        if options.textured && !options.strip_order {
+            file.cloths = crate::mesh::shape::Cloths::new(&file, options.texture_side);
+        }
         file
     }
 

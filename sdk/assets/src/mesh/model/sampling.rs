@@ -137,6 +137,7 @@ impl MeshFile {
             radius: reach.iter().map(distance).fold(piece.radius, f64::max),
             surfaces: self.surfaces.clone(),
             textures: self.textures.clone(),
+            cloths: self.cloths.clone(),
             has_uvs: self.has_uvs,
             ..piece
         })

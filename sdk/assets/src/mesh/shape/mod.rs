@@ -4,11 +4,17 @@ mod borders;
 mod parts;
 mod quads;
 mod sorting;
+#[cfg_attr(not(feature = "models"), expect(dead_code, reason = "no file has a texture"))]
+mod textures;
 
+use std::sync::Arc;
+
+pub(super) use textures::Cloths;
+pub use textures::{PreparedTexture, PreparedTexturedPart};
 use tinpan::Color;
 use tinpan::fixed::{Fixed, Vector};
-use tinpan::mesh::{Offset, Part, Polygon, Shape};
-use tinpan::vertex::Normal;
+use tinpan::mesh::{Offset, Part, Polygon, Shape, Texturing};
+use tinpan::vertex::{Normal, Portable, Short};
 
 use super::geometry::{self, Point, difference, length, sum};
 use super::{MeshFile, Vertex};
@@ -25,6 +31,8 @@ pub struct PreparedShape {
     pub origin: [Fixed; 3],
     pub exponent: i8,
     pub reach: i16,
+    /// One for each of the last parts.
+    pub textured: Vec<PreparedTexturedPart>,
 }
 
 /// A place in steps from the shape's origin.
@@ -34,6 +42,8 @@ type Place = [i16; 3];
 struct Corner {
     place: Place,
     normal: [i8; 3],
+    /// In 512ths of a texel, or zeros on a face with no texture.
+    uv: [i64; 2],
 }
 
 /// A triangle or a quad.
@@ -41,6 +51,8 @@ struct Corner {
 struct Face {
     corners: Vec<Corner>,
     color: Color,
+    /// It takes the place of the colour.
+    texture: Option<Arc<PreparedTexture>>,
 }
 
 impl Face {
@@ -53,13 +65,18 @@ impl Face {
         geometry::normal(&self.points())
     }
 
-    fn is_smooth(&self) -> bool {
+    fn is_curved(&self) -> bool {
         self.corners.iter().any(|corner| corner.normal != self.corners[0].normal)
+    }
+
+    /// A texture is lit by the face.
+    fn is_smooth(&self) -> bool {
+        self.texture.is_none() && self.is_curved()
     }
 
     /// What lights it when it has one shade.
     fn normal(&self) -> [i8; 3] {
-        if !self.is_smooth() {
+        if !self.is_curved() {
             return self.corners[0].normal;
         }
         let total = self.corners.iter().map(|it| it.normal.map(f64::from)).fold([0.0; 3], sum);
@@ -94,14 +111,16 @@ impl PreparedShape {
             place: difference(in_bits(vertex.position), origin)
                 .map(|part| (part / exponent.exp2()).round() as i16),
             normal: in_127ths(vertex.normal),
+            uv: file.cloths.uv(vertex),
         };
         // A back must not hide from its front that they are a floor, or have an open border.
         let (mut faces, mut styles) = (Vec::new(), Vec::new());
         for is_back in [false, true] {
             let side = polygons.iter().filter(|polygon| polygon[0].is_back == is_back);
-            let mut side = quads::build(side.map(|polygon| Face {
-                corners: polygon.iter().map(corner).collect(),
-                color: polygon[0].face_color,
+            let mut side = quads::build(side.map(|polygon| {
+                let texture = file.cloths.texture(polygon);
+                let color = if texture.is_some() { Color::WHITE } else { polygon[0].face_color };
+                Face { corners: polygon.iter().map(corner).collect(), color, texture }
             }));
             styles.extend(if file.is_limb { vec![0; side.len()] } else { sorting::styles(&side) });
             borders::stretch(&mut side);
@@ -118,30 +137,23 @@ impl PreparedShape {
         shape
     }
 
-    /// What its arrays take.
+    /// What its arrays take, but for its textures.
     pub fn bytes(&self) -> usize {
-        let Shape { parts, offsets, normals, polygons, colors, .. } = self.shape();
-        size_of_val(parts)
-            + size_of_val(offsets)
-            + size_of_val(normals)
-            + size_of_val(polygons)
-            + size_of_val(colors)
+        size_of_val(&self.parts[..])
+            + size_of_val(&self.offsets[..])
+            + size_of_val(&self.normals[..])
+            + size_of_val(&self.polygons[..])
+            + size_of_val(&self.colors[..])
+            + self.textured.iter().map(|part| size_of_val(&part.uvs[..])).sum::<usize>()
     }
 
-    /// The shape, to draw.
+    /// The shape, to draw. The memory of its textures is taken once and never freed.
     pub fn shape(&self) -> Shape<'_> {
-        let Self { parts, offsets, normals, polygons, colors, origin, exponent, reach } = self;
+        let Self { parts, offsets, normals, polygons, colors, origin, exponent, reach, textured } =
+            self;
         let (origin, exponent, reach) = (Vector::from(*origin), *exponent, *reach);
-        Shape {
-            parts,
-            offsets,
-            normals,
-            polygons,
-            colors,
-            origin,
-            exponent,
-            reach,
-            texturing: None,
-        }
+        let texturing = (!textured.is_empty())
+            .then(|| Texturing::new::<Portable<Short>>(textures::lasting(textured)));
+        Shape { parts, offsets, normals, polygons, colors, origin, exponent, reach, texturing }
     }
 }

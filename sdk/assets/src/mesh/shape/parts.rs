@@ -1,12 +1,13 @@
 //! Dividing faces into parts, each a patch of neighbours so that few vertices are repeated.
 
 use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
 
 use tinpan::Color;
 use tinpan::mesh::{Offset, Part, Polygon};
 use tinpan::vertex::Normal;
 
-use super::{Corner, Face, Place, PreparedShape};
+use super::{Corner, Face, Place, PreparedShape, PreparedTexturedPart};
 
 /// The most faces round one vertex that a patch considers, which keeps a huge fan quick.
 const MOST_NEIGHBOURS: usize = 16;
@@ -37,7 +38,7 @@ impl Patch {
                 grown.unlit.push(corner.place);
             }
         }
-        if !grown.colors.contains(&face.color) {
+        if face.texture.is_none() && !grown.colors.contains(&face.color) {
             grown.colors.push(face.color);
         }
         let fits = grown.lit.len() + grown.unlit.len() <= Part::VERTICES
@@ -64,17 +65,23 @@ impl Patch {
     fn write(mut self, shape: &mut PreparedShape, faces: &[Face], styles: &[u8]) {
         // Of faces in one plane, the later in the file is drawn on top.
         self.faces.sort_unstable();
-        for &index in &self.faces {
+        let mut uvs = Vec::new();
+        for (number, &index) in self.faces.iter().enumerate() {
             let face = &faces[index];
-            let vertex = |at: usize| {
-                let corner = &face.corners[at.min(face.corners.len() - 1)];
-                self.vertex(corner, face).expect("the face was added") as u8
+            let corners = [0, 1, 2, 3].map(|at| &face.corners[at.min(face.corners.len() - 1)]);
+            uvs.push(corners.map(|corner| corner.uv));
+            let vertex = |corner| self.vertex(corner, face).expect("the face was added") as u8;
+            let color = match face.texture {
+                Some(_) => number % Part::COLORS,
+                None => self.colors.iter().position(|&it| it == face.color).expect("it was added"),
             };
-            let color = self.colors.iter().position(|&it| it == face.color).expect("it was added");
             let smooth = if face.is_smooth() { Polygon::SMOOTH } else { 0 };
             let style = color as u8 | styles[index] | smooth;
-            let corners = std::array::from_fn(vertex);
+            let corners = corners.map(vertex);
             shape.polygons.push(Polygon { corners, normal: face.normal(), style });
+        }
+        if let Some(texture) = &faces[self.faces[0]].texture {
+            shape.textured.push(PreparedTexturedPart::new(Arc::clone(texture), uvs));
         }
         let spans = [0, 1, 2].map(|axis| {
             let parts = self.places().map(|place| i32::from(place[axis]));
@@ -99,6 +106,25 @@ impl Patch {
 
 /// Writes the faces to `shape`, each with the sorting flags in `styles`.
 pub fn add(shape: &mut PreparedShape, faces: &[Face], styles: &[u8]) {
+    // Those with no texture come first, and then those of each texture.
+    let (mut sets, mut places) = (vec![(Vec::new(), Vec::new())], HashMap::from([(None, 0)]));
+    for (face, &style) in faces.iter().zip(styles) {
+        let place = *places.entry(face.texture.as_ref().map(Arc::as_ptr)).or_insert_with(|| {
+            sets.push(Default::default());
+            sets.len() - 1
+        });
+        sets[place].0.push(face.clone());
+        sets[place].1.push(style);
+    }
+    if sets[0].0.is_empty() {
+        let center = Offset::default();
+        shape.parts.push(Part { offsets: 0, normals: 0, polygons: 0, colors: 0, center, reach: 0 });
+    }
+    sets.iter().for_each(|(faces, styles)| add_alike(shape, faces, styles));
+}
+
+/// The same for faces that all have one texture, or none.
+fn add_alike(shape: &mut PreparedShape, faces: &[Face], styles: &[u8]) {
     let mut round: HashMap<Place, Vec<usize>> = HashMap::new();
     for (index, face) in faces.iter().enumerate().rev() {
         face.corners.iter().for_each(|corner| round.entry(corner.place).or_default().push(index));
