@@ -1,8 +1,8 @@
 //! The cases of the vertex passes and the software renderer.
 
-use tinpan::chunky::{Area, Bytes, Canvas, Chunky, Format};
+use tinpan::chunky::{Area, Canvas, Chunky, Format};
 use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
-use tinpan::mesh::Bounds;
+use tinpan::mesh::{Bounds, Texturing};
 use tinpan::raster::{
     Blit, Brush, Corner, Offscreen, Pipeline, Quad, Renderer, Restore, Scratch, Store, Surface,
 };
@@ -23,6 +23,8 @@ impl Integer for Short {}
 
 pub(crate) static KNOT: Mesh<Short> =
     tinpan_macros::mesh!(tinpan, Short, 288, 576, "assets/knot.obj");
+pub(crate) static BRICK_KNOT: Mesh<Short> =
+    tinpan_macros::mesh!(tinpan, Short, 288, 576, "assets/brick-knot.obj");
 pub(crate) const RING: Mesh<Short> =
     tinpan_macros::mesh!(tinpan, Short, 60, 120, "assets/ring.obj");
 
@@ -30,7 +32,7 @@ pub(crate) static TETRAHEDRON: Mesh<Short> =
     tinpan_macros::mesh!(tinpan, Short, 12, 4, "tetrahedron.obj");
 
 /// Room for any [`Picture`].
-pub type PictureStore = Store<256>;
+pub type PictureStore = Store<384>;
 
 /// What a graphics case does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +54,8 @@ pub enum Picture {
     Ring,
     /// The knot, filling the screen.
     Knot,
+    /// The knot, with a texture of 64x64.
+    TexturedKnot,
     /// The knot, so close that the near plane cuts it.
     CutKnot,
     /// Sixteen tetrahedra, each turned anew. An item is one of them, until its faces are queued.
@@ -178,6 +182,12 @@ impl<D: Restore> Restore for Unshown<'_, D> {
     }
 }
 
+/// The mesh as the `include_mesh!` of the target with this pipeline gives it.
+pub(crate) fn drawn_by<P: Pipeline>(mut mesh: Mesh<Short>) -> Mesh<Short> {
+    mesh.shape.texturing = mesh.shape.texturing.map(|own| Texturing::new::<P>(own.parts));
+    mesh
+}
+
 /// Draws `picture` in 4 poses: all from the matrix to the last pixel, clearing included.
 pub fn time_picture<'c, P: Pipeline, F: Format>(
     (picture, shading): (Picture, Shading),
@@ -188,6 +198,7 @@ pub fn time_picture<'c, P: Pipeline, F: Format>(
     let mesh = match picture {
         Picture::Ring => RING,
         Picture::Knot | Picture::CutKnot => KNOT,
+        Picture::TexturedKnot => drawn_by::<P>(BRICK_KNOT),
         Picture::SmallMeshes => TETRAHEDRON,
     };
     let mut graphics = Renderer::<_, Short, P>::from_parts(Unshown(surface), scratch, store);
@@ -234,7 +245,7 @@ fn add_pixels<F: Format>(hash: &mut Hash, canvas: &Chunky<F>) {
 }
 
 /// What the portable passes and rasteriser give on the host, for a screen of this kind.
-pub(crate) fn reference_hash<S: Integer, const COLORS: usize>(
+pub(crate) fn reference_hash<S: Integer, F: Format, const COLORS: usize>(
     drawing: Drawing,
     [width, height]: [u16; 2],
 ) -> Option<Hash> {
@@ -248,7 +259,7 @@ pub(crate) fn reference_hash<S: Integer, const COLORS: usize>(
         }
         Drawing::Picture(picture, shading) => {
             let mut memory = [0; 320 * 240 / 2];
-            let canvas = Chunky::<Bytes>::new(&mut memory, width, height);
+            let canvas = Chunky::<F>::new(&mut memory, width, height);
             let surface = &mut Offscreen::<_, COLORS>::new(canvas);
             let workspace = (&mut Scratch::new(), &mut Store::new());
             time_picture::<Portable<S>, _>((picture, shading), surface, workspace, time)
@@ -354,7 +365,8 @@ pub(crate) fn any_quad(random: &mut Random, size: [usize; 2], reach: usize) -> Q
     Quad(corners)
 }
 
-/// Compares a surface's own `fill` and `shade` with those of [`Quad`] on `reference`, which is as large.
+/// Compares a surface's own `fill`, `shade` and `texture` with the portable ones on `reference`,
+/// which is as large and pairs texels alike.
 ///
 /// # Panics
 /// If any pixel differs.
@@ -370,7 +382,12 @@ pub fn check_fill<'c, F: Format, D: Surface<Canvas = Chunky<'c, F>>>(
         reference.fill_area(reference.area(), reference.ink(0));
         for reach in reaches() {
             let (quad, indices) = (any_quad(&mut random, size, reach), random.bits().to_le_bytes());
-            if random.below(2) == 0 {
+            let way = random.below(4);
+            if way >= 2 {
+                let brush = crate::brushes::any(&mut random, D::COLORS);
+                surface.texture(&quad, &brush);
+                brush.fill(&quad, reference);
+            } else if way == 0 {
                 let ink = [indices[0], indices[usize::from(D::COLORS <= 16)]];
                 let ink = ink.map(|index| (usize::from(index) % D::COLORS) as u8);
                 surface.fill(&quad, ink);

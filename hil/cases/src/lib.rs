@@ -16,6 +16,7 @@ pub mod sprites;
 #[cfg(feature = "arm-state")]
 pub mod watch;
 
+mod brushes;
 mod commands;
 mod fixture;
 mod guarded;

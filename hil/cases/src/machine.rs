@@ -1,5 +1,6 @@
 //! How each target runs the audio cases, and from that what they must put out.
 
+use tinpan::chunky::{Bytes, WideWrites};
 use tinpan::fixed::Fixed;
 use tinpan::mixer::{
     Arithmetic, Frame, Interpolation, Linear, Nearest, Packed, Portable, Tables, Wide,
@@ -118,10 +119,14 @@ pub(crate) fn reference_hash(
 /// What the portable passes and rasteriser give on the host, for the screen of `target`.
 pub(crate) fn drawing_hash(target: &str, drawing: Drawing) -> Option<Hash> {
     match target {
-        "gba" => graphics::reference_hash::<Short, 256>(drawing, [240, 160]),
-        "atari-st" | "atari-ste" => graphics::reference_hash::<Short, 16>(drawing, [160, 100]),
-        "cortex-m4" => graphics::reference_hash::<Fixed, 256>(drawing, [160, 128]),
-        "symbian" | "symbian-v4t" => graphics::reference_hash::<Fixed, 256>(drawing, [176, 208]),
+        "gba" => graphics::reference_hash::<Short, WideWrites, 256>(drawing, [240, 160]),
+        "atari-st" | "atari-ste" => {
+            graphics::reference_hash::<Short, Bytes, 16>(drawing, [160, 100])
+        }
+        "cortex-m4" => graphics::reference_hash::<Fixed, Bytes, 256>(drawing, [160, 128]),
+        "symbian" | "symbian-v4t" => {
+            graphics::reference_hash::<Fixed, Bytes, 256>(drawing, [176, 208])
+        }
         _ => panic!("{target} has no reference for graphics"),
     }
 }

@@ -23,12 +23,14 @@ pub enum Model {
     Leg,
     Slab,
     Crate,
+    Paving,
+    Fence,
 }
 
 impl Model {
     /// The name of each one's OBJ file.
-    pub const FILES: [&str; 9] =
-        ["tile", "tree", "coin", "rock", "ship", "body", "leg", "slab", "crate"];
+    pub const FILES: [&str; 11] =
+        ["tile", "tree", "coin", "rock", "ship", "body", "leg", "slab", "crate", "paving", "fence"];
 }
 
 /// From 256ths of a unit.

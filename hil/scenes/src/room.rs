@@ -2,6 +2,7 @@
 //!
 //! Tiles of two sizes meet, so corners lie on other tiles' edges. Those round the eye are clipped.
 //! Crates stand on the floor, some of them mirrored, and one beyond a wall is in a higher layer.
+//! In a textured room the tiles are paved, and fences with holes stand in place of the crates.
 
 use tinpan::fixed::{Angle, Matrix, Vector};
 use tinpan::vertex::Light;
@@ -14,6 +15,9 @@ const BACKGROUND: Color = Color::rgb(255, 0, 255);
 
 /// Half the room's width, and its height, in 256ths of a unit, as are all lengths here.
 const SIDE: i32 = 1536;
+
+/// The first seed of a room with textures.
+pub const TEXTURED: u32 = 128;
 
 struct Random(u32);
 
@@ -31,6 +35,8 @@ impl Random {
 /// Draws the room of this `seed`, which has fog if that is even, in up to so many `colors` of 32.
 pub fn draw<G: Graphics>(graphics: &mut G, meshes: &Meshes<G>, seed: u32, colors: u16) {
     let random = &mut Random(seed.wrapping_mul(0x9E37_79B9));
+    let [tile, thing] =
+        if seed < TEXTURED { [Model::Slab, Model::Crate] } else { [Model::Paving, Model::Fence] };
     let scene = graphics.scene();
     (scene.background, scene.shading, scene.layer) = (BACKGROUND, Shading::Flat, 0);
     // Together they reach full light and no more, past which only a Dreamcast would go.
@@ -46,7 +52,8 @@ pub fn draw<G: Graphics>(graphics: &mut G, meshes: &Meshes<G>, seed: u32, colors
         let [red, green, blue] = [(); 3].map(|()| 40 + random.below(216) as u8);
         Color::rgb(red, green.max(red.min(blue)), blue)
     });
-    let mut tints = tints[..usize::from(colors - 2)].iter().cycle();
+    let mut tints =
+        tints[..if seed < TEXTURED { usize::from(colors - 2) } else { 0 }].iter().cycle();
     let (right, back) = (Matrix::rotation_z, Matrix::rotation_x);
     let (quarter, half) = (Angle::QUARTER, Angle::degrees(180));
     // Each side as a floor that is turned, with its middle and its tiles along the two edges.
@@ -66,7 +73,7 @@ pub fn draw<G: Graphics>(graphics: &mut G, meshes: &Meshes<G>, seed: u32, colors
         {
             let model = turn.moved(middle) * size.moved(at(place(x, across), 0, place(z, along)));
             let tint = tints.next().copied().unwrap_or(Color::WHITE);
-            graphics.draw(&meshes[Model::Slab as usize], &model, tint);
+            graphics.draw(&meshes[tile as usize], &model, tint);
         }
     }
 
@@ -75,7 +82,7 @@ pub fn draw<G: Graphics>(graphics: &mut G, meshes: &Meshes<G>, seed: u32, colors
         let stretch = at(if random.below(2) == 0 { size } else { -size }, size, -size);
         let model = Matrix::rotation_y(Angle(random.below(u16::MAX))) * Matrix::stretch(stretch);
         let place: Vector<_> = at(x + random.within(100), 0, ahead + random.within(100));
-        graphics.draw(&meshes[Model::Crate as usize], &model.moved(place), Color::WHITE);
+        graphics.draw(&meshes[thing as usize], &model.moved(place), Color::WHITE);
     };
     for (x, ahead) in [(-900, -200), (0, 0), (800, -300), (-500, 900), (600, 800)] {
         draw_crate(graphics, x, ahead);

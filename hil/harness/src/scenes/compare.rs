@@ -35,9 +35,7 @@ fn difference(a: [f64; 3], b: [f64; 3]) -> f64 {
 /// Outlines are left out, as they may fall a pixel either way. Gives the share that is wrong.
 pub fn compare(picture: &Picture, caster: &RayCaster, screen: Screen) -> Result<f64> {
     let [width, height] = [picture.width, picture.height].map(|side| side as usize / screen.zoom);
-    let place = |pixel: usize, side: usize| (2 * pixel + 1) as f64 / side as f64 - 1.0;
-    let row = |y| caster.row(-place(y, height), (0..width).map(|x| place(x, width)));
-    let hits = Vec::from_iter((0..height).map(row));
+    let hits = caster.picture(width, height);
     let pixel = |x: usize, y: usize| -> [f64; 3] {
         let index = (y * picture.width as usize + x) * screen.zoom;
         picture.rgb.as_chunks::<3>().0[index].map(f64::from)

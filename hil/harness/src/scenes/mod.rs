@@ -1,7 +1,7 @@
-//! A whole game and two seeded rooms as cases, whose last pictures must match a ray caster's.
+//! A whole game and three seeded rooms as cases, whose last pictures must match a ray caster's.
 
 mod compare;
-mod ray_caster;
+pub mod ray_caster;
 #[cfg(test)]
 mod tests;
 
@@ -9,6 +9,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use tinpan::vertex::Scalar;
+use tinpan_assets::picture;
 use tinpan_assets::{MeshFile, MeshOptions, StoredMesh};
 use tinpan_build::elf::Elf;
 use tinpan_build::{Build, Image, Programs, Target, files};
@@ -25,7 +26,12 @@ use ray_caster::RayCaster;
 pub type Case = (&'static str, u8);
 
 /// The cases.
-pub const CASES: [Case; 3] = [("game", 0), ("check/room", 1), ("check/room/fog", 2)];
+pub const CASES: [Case; 4] = [
+    ("game", 0),
+    ("check/room", 1),
+    ("check/room/fog", 2),
+    ("check/room/textured", room::TEXTURED as u8 + 1),
+];
 
 /// The machines that run them.
 pub const TARGETS: [&str; 6] =
@@ -88,10 +94,11 @@ fn colors(has_few: bool) -> u8 {
     if has_few { 10 } else { 32 }
 }
 
-fn meshes<S: Scalar>() -> Result<Vec<StoredMesh<S>>> {
+/// With their `uvs`, for the ray caster, or as a game has them.
+fn meshes<S: Scalar>(uvs: bool) -> Result<Vec<StoredMesh<S>>> {
     let load = |name| {
         let file = MeshFile::load(files::sdk_root().join(format!("hil/scenes/assets/{name}.obj")))?;
-        let options = MeshOptions { scale: Some(1.0), ..MeshOptions::default() };
+        let options = MeshOptions { scale: Some(1.0), uvs, ..MeshOptions::default() };
         Ok(StoredMesh::new(file.prepare(&options)?))
     };
     Model::FILES.into_iter().map(load).collect()
@@ -99,9 +106,13 @@ fn meshes<S: Scalar>() -> Result<Vec<StoredMesh<S>>> {
 
 /// Compares a picture of the game, or of the room of a `seed` above 0, with the ray caster's.
 fn check(picture: &Picture, seed: u32, has_few_colors: bool, has_back_faces: bool) -> Result<f64> {
-    let stored = meshes()?;
+    let stored = meshes(true)?;
     let meshes = &std::array::from_fn(|index| stored[index].mesh());
     let mut caster = RayCaster::new(picture.width as f32 / picture.height as f32, has_back_faces);
+    for model in [Model::Paving, Model::Fence].map(|model| model as usize) {
+        let path = files::sdk_root().join(format!("hil/scenes/assets/{}.png", Model::FILES[model]));
+        caster.wrap(&meshes[model], picture::Picture::decode(&files::read(&path)?)?);
+    }
     if seed == 0 {
         canyon::start(&mut caster);
         canyon::draw(&mut caster, meshes, canyon::MILLISECONDS);

@@ -7,12 +7,24 @@ use tinpan::vertex::Short;
 
 use super::*;
 
-fn picture<const COLORS: usize>([width, height]: [u16; 2], seed: u32) -> Picture {
-    let stored = meshes::<Short>().unwrap();
+fn picture<const COLORS: usize>(size: [u16; 2], seed: u32) -> Picture {
+    picture_with::<COLORS>(size, seed, false)
+}
+
+fn picture_with<const COLORS: usize>(
+    [width, height]: [u16; 2],
+    seed: u32,
+    has_depths: bool,
+) -> Picture {
+    let stored = meshes::<Short>(false).unwrap();
     let meshes = &std::array::from_fn(|index| stored[index].mesh());
-    let (mut memory, mut workspace) = (vec![0; 240 * 80], Workspace::<0, 256>::new());
+    let (mut memory, mut workspace) = (vec![0; 240 * 80], Workspace::<0, 1024>::new());
     let surface = Offscreen::<_, COLORS>::new(Chunky::<Bytes>::new(&mut memory, width, height));
     let mut renderer = Renderer::<_, Short>::new(surface, &mut workspace);
+    if has_depths {
+        let memory = vec![0; renderer.depth_buffer_len()].leak();
+        renderer.set_depth_buffer(memory);
+    }
     room::draw(&mut renderer, meshes, seed, colors(COLORS == 16).into());
     renderer.present();
     let Offscreen { canvas, palette } = renderer.surface();
@@ -25,7 +37,7 @@ fn picture<const COLORS: usize>([width, height]: [u16; 2], seed: u32) -> Picture
 #[test]
 fn seeded_rooms_have_their_colours_and_no_cracks() {
     let mut faults = Vec::new();
-    for seed in 1..=24 {
+    for seed in (1..=24).chain(room::TEXTURED..room::TEXTURED + 12) {
         let pictures = [picture::<256>([240, 160], seed), picture::<16>([160, 100], seed)];
         for (picture, has_few_colors) in pictures.iter().zip([false, true]) {
             if let Err(fault) = check(picture, seed, has_few_colors, false) {
@@ -34,6 +46,21 @@ fn seeded_rooms_have_their_colours_and_no_cracks() {
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn textures_and_their_holes_are_right_through_a_depth_buffer() {
+    for seed in room::TEXTURED..room::TEXTURED + 4 {
+        check(&picture_with::<256>([240, 160], seed, true), seed, false, false).unwrap();
+    }
+}
+
+#[test]
+fn a_texture_that_is_three_pixels_off_is_noticed() {
+    let mut picture = picture::<256>([240, 160], room::TEXTURED + 1);
+    picture.rgb.rotate_left(3 * 3);
+    let fault = check(&picture, room::TEXTURED + 1, false, false).unwrap_err();
+    assert!(fault.to_string().contains("are wrong"), "{fault}");
 }
 
 #[test]

@@ -4,13 +4,16 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod pictures;
-mod reference;
 
 use std::fs::{self, File};
 
 use common::Sandbox;
-use tinpan_assets::{MeshFile, MeshOptions};
+use tinpan::fixed::{Angle, Matrix, Vector};
+use tinpan::{Graphics, Mesh};
+use tinpan_assets::{MeshFile, MeshOptions, StoredMesh};
 use tinpan_build::TARGETS;
+use tinpan_hil::scenes::ray_caster::RayCaster;
+use tinpan_viewer::{BACKGROUND, COLOR, TILT};
 
 /// A pixel is wrong if a channel is off by more than this, of 255. The ST's steps are 36.
 const WRONG: f64 = 48.0;
@@ -31,6 +34,28 @@ fn screenshot(sandbox: &Sandbox) -> ([usize; 2], Vec<u8>) {
     ([frame.width as usize, frame.height as usize], rgb)
 }
 
+/// The viewer's picture of `mesh` by ray casting, with nothing drawn nearer than `near`.
+fn reference(
+    mesh: &Mesh<f32>,
+    [width, height]: [usize; 2],
+    (degrees, distance): (i16, f32),
+    near: f32,
+    has_back_faces: bool,
+) -> Vec<[f64; 3]> {
+    let mut caster = RayCaster::new(width as f32 / height as f32, has_back_faces);
+    caster.is_smooth = true;
+    let scene = caster.scene();
+    scene.camera.set_view(Matrix::translation(Vector::new(0.0, 0.0, -distance)));
+    (scene.camera.near, scene.background) = (near, BACKGROUND);
+    caster.draw(
+        mesh,
+        &(Matrix::rotation_x(TILT) * Matrix::rotation_y(Angle::degrees(degrees))),
+        COLOR,
+    );
+    let hits = caster.picture(width, height).into_iter().flatten();
+    hits.map(|hit| hit.map_or(caster.background(), |hit| hit.seen)).collect()
+}
+
 fn share_wrong(rgb: &[u8], wanted: &[[f64; 3]]) -> f64 {
     let is_wrong = |(found, wanted): &(&[u8], &[f64; 3])| {
         (0..3).any(|channel| (f64::from(found[channel]) - wanted[channel]).abs() > WRONG)
@@ -43,7 +68,7 @@ fn share_wrong(rgb: &[u8], wanted: &[[f64; 3]]) -> f64 {
 fn each_machine_shows_a_lit_mesh_and_a_cut_one_as_the_host_does() {
     let sandbox = with_ring();
     let file = MeshFile::load(sandbox.path("é \"$x\".OBJ")).unwrap();
-    let mesh = file.prepare(&MeshOptions::default()).unwrap();
+    let mesh = StoredMesh::new(file.prepare(&MeshOptions::default()).unwrap());
     for target in TARGETS.iter().filter(|target| target.mesh_limit.is_some()) {
         // MAME's PowerVR draws back faces, so there a cut shows only where the inside is lit.
         let back_faces = target.name == "dreamcast";
@@ -61,7 +86,7 @@ fn each_machine_shows_a_lit_mesh_and_a_cut_one_as_the_host_does() {
             let wrong_with = |near| {
                 share_wrong(
                     &rgb,
-                    &reference::render(&mesh, size, angle.into(), distance, near, back_faces),
+                    &reference(&mesh.mesh(), size, (angle, distance), near, back_faces),
                 )
             };
             let wrong = wrong_with(0.125);

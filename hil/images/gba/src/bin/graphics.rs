@@ -4,7 +4,7 @@
 
 use core::mem::MaybeUninit;
 
-use tinpan::chunky::{Bytes, Chunky};
+use tinpan::chunky::{Chunky, WideWrites};
 use tinpan::raster::{Offscreen, Scratch};
 use tinpan::vertex::{Portable, Short, Viewport};
 use tinpan_cases::graphics::*;
@@ -68,7 +68,8 @@ fn check(viewport: Viewport, pages: &mut Pages) {
             (&raw mut SCENES).as_mut_unchecked(),
         )
     };
-    let mut reference = Chunky::<Bytes>::new(memory, 240, 160);
+    let mut reference = Chunky::<WideWrites>::new(memory, 240, 160);
+    tinpan_gba::graphics::link_textures();
     check_fill(pages, &mut reference, 30);
     let reference = Offscreen::<_, 256>::new(reference);
     check_scenes::<Arm7Passes, _, _>(pages, reference, backdrop, scenes, 40);
