@@ -152,14 +152,32 @@ impl<'a> Sample<'a> {
 
     /// As [`Sample::eight_bit`], for frames of either depth in the machine's byte order.
     #[inline]
-    pub(crate) fn in_bytes(
+    pub(crate) const fn in_bytes(
         data: &'a Aligned<[u8]>,
         offset: usize,
         shape: Shape,
         depth: Depth,
     ) -> Option<Self> {
-        let bytes = data.0.get(offset..).filter(|_| offset.is_multiple_of(4))?;
-        Self::checked(bytes.as_ptr(), bytes.len() >> depth as u8, 0, shape, depth)
+        match data.0.split_at_checked(offset) {
+            Some((_, bytes)) if offset.is_multiple_of(4) => {
+                Self::checked(bytes.as_ptr(), bytes.len() >> depth as u8, 0, shape, depth)
+            }
+            _ => None,
+        }
+    }
+
+    /// As [`Sample::in_bytes`], with no checks.
+    ///
+    /// # Safety
+    /// That gives a sample for this `depth` or a greater one.
+    #[inline(always)]
+    pub(crate) unsafe fn in_bytes_unchecked(
+        data: &'a Aligned<[u8]>,
+        offset: usize,
+        shape: Shape,
+        depth: Depth,
+    ) -> Self {
+        Self { data: data.0.as_ptr().wrapping_add(offset), shape, depth, borrow: PhantomData }
     }
 
     #[inline]

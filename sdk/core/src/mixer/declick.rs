@@ -4,48 +4,60 @@
 
 use core::ops::Range;
 
-use super::{Frame, Lane, Output, UNITY_GAIN};
+use super::{Frame, Interpolation, Lane, Output, UNITY_GAIN};
 
-/// What is still to be added to each side, on a 16-bit scale.
+/// Log2 of the frames in the longest slide. Levels have so many bits of fraction, so that every
+/// slide ends exactly at zero.
+const FRACTION_BITS: u32 = 6;
+
+/// A slide for each side.
 #[derive(Debug)]
-pub(super) struct Declick {
-    offsets: [i32; 2],
-    /// By how much they shrink in a frame; zeros after a new jump.
-    slopes: [u16; 2],
+pub(super) struct Declick([Slide; 2]);
+
+/// Both are on a 16-bit scale, with [`FRACTION_BITS`].
+#[derive(Debug)]
+struct Slide {
+    /// What was added to the last frame, and any jump since.
+    level: i32,
+    /// What the level loses in a frame; 0 after a new jump.
+    slope: i32,
 }
 
-/// How jumps are smoothed for one type of frame.
+/// How jumps are smoothed for one kind of output. Levels are on a 16-bit scale.
 pub(super) struct Rules {
     /// A jump up to this is left alone.
     pub(super) least_jump: i32,
     /// Whether the step to a note's first frame counts, which is mostly part of its sound.
     pub(super) smooths_attacks: bool,
-    least_slope: u32,
+    /// A slide is just long enough to be no steeper than this, unless it is the longest.
+    slope: i32,
     /// Log2 of the frames in the longest slide.
     length_bits: u32,
 }
 
 impl Rules {
-    /// Machines with 8-bit output have little time, and their noise hides small jumps.
-    pub(super) const fn of<F: Frame>() -> Self {
-        match size_of::<F>() / F::CHANNELS {
-            1 => Self {
+    /// The noise of 8 bits hides small jumps, and so do the stairs of a sample that is not
+    /// interpolated. Those are also the machines that have little time.
+    pub(super) const fn of<F: Frame, I: Interpolation>() -> Self {
+        if size_of::<F>() == F::CHANNELS {
+            return Self {
                 least_jump: 12 << 8,
                 smooths_attacks: false,
-                least_slope: 4 << 8,
+                slope: 4 << 8,
                 length_bits: 4,
-            },
-            _ => Self { least_jump: 64, smooths_attacks: true, least_slope: 32, length_bits: 6 },
+            };
         }
+        let slope = if I::LINEAR { 32 } else { 256 };
+        Self { least_jump: slope, smooths_attacks: true, slope, length_bits: FRACTION_BITS }
     }
 }
 
 impl Declick {
-    pub(super) const NONE: Self = Self { offsets: [0; 2], slopes: [0; 2] };
+    pub(super) const NONE: Self = Self([const { Slide { level: 0, slope: 0 } }; 2]);
 
     #[inline(always)]
     pub(super) fn is_sliding(&self) -> bool {
-        self.offsets[0] | self.offsets[1] != 0
+        self.0[0].level | self.0[1].level != 0
     }
 
     /// Makes up for `lane` being about to lose so much of its gains.
@@ -54,38 +66,67 @@ impl Declick {
         if lane.is_moving() {
             // SAFETY: between kernel calls a moving lane's cursor is on a frame of its sample.
             let frame = unsafe { lane.frame(lane.depth(), 0) };
-            for (offset, loss) in self.offsets.iter_mut().zip([left, right]) {
-                *offset = offset.wrapping_add((frame * loss) >> UNITY_GAIN.ilog2());
+            for (slide, loss) in self.0.iter_mut().zip([left, right]) {
+                // Both fit 16 bits, which spares the 68000 its long multiplication.
+                let jump = i32::from(frame as i16) * i32::from(loss as i16);
+                slide.level =
+                    slide.level.wrapping_add(jump >> (UNITY_GAIN.ilog2() - FRACTION_BITS));
+                slide.slope = 0;
             }
-            self.slopes = [0; 2];
         }
     }
 
     /// Makes up for `lane` being about to go, or with a `sign` of -1 for its having come.
-    #[inline(never)]
+    #[inline]
     pub(super) fn absorb_whole(&mut self, lane: &Lane, sign: i32) {
         self.absorb(lane, sign * i32::from(lane.gains[0]), sign * i32::from(lane.gains[1]));
     }
 
-    /// Adds the next of the slide to `frames` of `out`.
+    /// Adds the next of the slides to `frames` of `out`.
     #[inline(never)]
-    pub(super) fn apply<O: Output + ?Sized>(&mut self, out: &mut O, frames: Range<usize>) {
-        let rules = Rules::of::<O::Frame>();
-        for side in 0..O::Frame::CHANNELS {
-            let (sign, mut size) = (self.offsets[side].signum(), self.offsets[side].wrapping_abs());
-            if self.slopes[side] == 0 {
-                // More than twice full scale would only have been clipped.
-                size = if size <= rules.least_jump { 0 } else { size.min(u16::MAX.into()) };
-                self.slopes[side] =
-                    (size as u32 >> rules.length_bits).max(rules.least_slope) as u16;
+    pub(super) fn apply<O, I>(&mut self, out: &mut O, frames: Range<usize>)
+    where
+        O: Output + ?Sized,
+        I: Interpolation,
+    {
+        let rules = Rules::of::<O::Frame, I>();
+        for (side, slide) in self.0.iter_mut().enumerate().take(O::Frame::CHANNELS) {
+            if slide.slope == 0 {
+                if slide.level.unsigned_abs() >> FRACTION_BITS <= rules.least_jump as u32 {
+                    slide.level = 0;
+                    continue;
+                }
+                slide.aim(&rules);
             }
-            let slope = i32::from(self.slopes[side]);
-            let slide = || {
-                size -= slope;
-                (size > 0).then_some(sign * size)
-            };
-            out.add(side, frames.clone(), core::iter::from_fn(slide));
-            self.offsets[side] = sign * size.max(0);
+            slide.add_to(out, side, frames.clone());
         }
+    }
+}
+
+impl Slide {
+    /// Chooses the slope, and makes the level a multiple of it.
+    #[inline(always)]
+    fn aim(&mut self, rules: &Rules) {
+        /// More than twice full scale would only have been clipped.
+        const MOST: i32 = 1 << (16 + FRACTION_BITS);
+        let (mut slope, mut bits) = (self.level.clamp(-MOST, MOST), 0);
+        while bits < rules.length_bits
+            && slope.unsigned_abs() > (rules.slope as u32) << FRACTION_BITS
+        {
+            (slope, bits) = (slope >> 1, bits + 1);
+        }
+        (self.level, self.slope) = (slope << bits, slope);
+    }
+
+    // Out of line, its loop has Thumb's few registers to itself.
+    #[inline(never)]
+    fn add_to<O: Output + ?Sized>(&mut self, out: &mut O, side: usize, frames: Range<usize>) {
+        let Self { mut level, slope } = *self;
+        let levels = core::iter::from_fn(|| {
+            level -= slope;
+            (level != 0).then_some(level >> FRACTION_BITS)
+        });
+        out.add(side, frames, levels);
+        *self = Self { level, slope: if level == 0 { 0 } else { slope } };
     }
 }

@@ -215,7 +215,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
             }
             if !K::Arithmetic::WEIGHS_LANES_TOGETHER && self.declick.is_sliding() {
                 cold_path();
-                self.declick.apply(out, run);
+                self.declick.apply::<_, K::Interpolation>(out, run);
             }
         }
     }

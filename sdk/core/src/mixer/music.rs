@@ -135,6 +135,11 @@ impl Channel {
 }
 
 impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
+    const DECLICK: Rules = Rules::of::<K::Frame, K::Interpolation>();
+
+    /// A loss of gain up to this cannot make a jump that would be smoothed.
+    const SMALL_GAIN: i32 = Self::DECLICK.least_jump >> (15 - UNITY_GAIN.ilog2());
+
     /// Scales the pitch of songs, from an eighth to eight times, and leaves their tempo.
     pub fn set_song_pitch(&mut self, pitch: Ratio) {
         self.tuning = Tuning::new(self.rate, pitch.within_eightfold());
@@ -242,13 +247,20 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         }
     }
 
+    /// Makes up for the note on `lane` being about to be cut.
+    #[inline(always)]
+    fn declick_cut(lane: &Lane, declick: &mut Declick) {
+        if lane.is_moving() && i32::from(lane.gains[0].max(lane.gains[1])) > Self::SMALL_GAIN {
+            Self::declick_lane(lane, 1, declick);
+        }
+    }
+
     /// Gives `lane` new gains without a click.
     #[inline(always)]
     pub(super) fn change_gains(lane: &mut Lane, gains: [u16; 2], declick: &mut Declick) {
-        // A loss of gain up to this cannot make a jump that would be smoothed.
-        let small = Rules::of::<K::Frame>().least_jump >> (15 - UNITY_GAIN.ilog2());
-        let is_large = |loss: i32| (loss + small) as u32 > 2 * small as u32;
-        let [left, right] = [0, 1].map(|side| i32::from(lane.gains[side]) - i32::from(gains[side]));
+        let is_large = |loss: i32| (loss + Self::SMALL_GAIN) as u32 > 2 * Self::SMALL_GAIN as u32;
+        let loss = |side: usize| i32::from(lane.gains[side]) - i32::from(gains[side]);
+        let (left, right) = (loss(0), loss(1));
         lane.gains = gains;
         if !K::Arithmetic::WEIGHS_LANES_TOGETHER && (is_large(left) || is_large(right)) {
             cold_path();
@@ -308,9 +320,9 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
         };
         match command {
             Command::Start { sample, offset } => {
-                Self::declick_lane(lane, 1, &mut self.declick);
+                Self::declick_cut(lane, &mut self.declick);
                 channel.start(lane, &sample, offset);
-                if Rules::of::<K::Frame>().smooths_attacks {
+                if Self::DECLICK.smooths_attacks {
                     Self::declick_lane(lane, -1, &mut self.declick);
                 }
                 if Self::RAMPS_GAINS {
@@ -322,7 +334,7 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
                 self.needs_care = true;
             }
             Command::Stop => {
-                Self::declick_lane(lane, 1, &mut self.declick);
+                Self::declick_cut(lane, &mut self.declick);
                 (lane.flags, channel.next) = (Lane::IDLE, Next::Unchanged);
             }
             Command::Pitch(pitch) => {
@@ -341,6 +353,23 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
                 channel.pan = pan;
                 Self::update_gains(lane, channel, &mut self.declick, &mut self.ramp);
             }
+        }
+    }
+
+    // The gains are worked out once, and there is no step between them and the start to smooth.
+    #[inline(always)]
+    fn note(&mut self, channel: usize, sample: Sample<'a>, offset: u32, volume: Volume, pan: Pan) {
+        let (Some(lane), Some(Owner::Song(channel))) =
+            (self.lanes.voices.get_mut(channel), self.owners.get_mut(channel))
+        else {
+            return;
+        };
+        (channel.volume, channel.pan, channel.gains) = (volume, pan, Gains::Settled);
+        Self::declick_cut(lane, &mut self.declick);
+        channel.start(lane, &sample, offset);
+        lane.gains = Self::channel_gains(channel);
+        if Self::DECLICK.smooths_attacks {
+            Self::declick_lane(lane, -1, &mut self.declick);
         }
     }
 

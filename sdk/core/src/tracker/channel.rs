@@ -101,7 +101,7 @@ impl Channel {
     pub fn start_sample<'a>(&mut self, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
         self.sent_instrument = self.instrument;
         let index = self.index.into();
-        match song.instrument(self.instrument).and_then(|it| it.sample(song.data)) {
+        match song.mod_sample(self.instrument) {
             Some(sample) => {
                 let offset = u32::from(self.offset) << 8;
                 voices.command(index, Command::Start { sample, offset });
@@ -140,7 +140,7 @@ impl Channel {
     #[inline(never)]
     pub fn send_swap<'a>(&mut self, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
         self.sent_instrument = self.instrument;
-        let sample = song.instrument(self.instrument).and_then(|it| it.sample(song.data));
+        let sample = song.mod_sample(self.instrument);
         voices.command(self.index.into(), Command::Swap(sample));
     }
 
@@ -194,7 +194,8 @@ pub fn clamp_volume(volume: i32) -> u8 {
 /// From 0 (left) to 255 (right).
 #[inline(always)]
 pub fn to_pan(place: u8) -> Pan {
-    if place == u8::MAX { Pan::RIGHT } else { Pan::new(i16::from(place) - 128) }
+    let place = i16::from(place);
+    Pan::new(place - 128 + ((place + 1) >> 8))
 }
 
 #[inline]

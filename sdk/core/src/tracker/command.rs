@@ -32,6 +32,15 @@ pub trait Voices<'a> {
     /// Applies `command` to the voice of `channel`.
     fn command(&mut self, channel: usize, command: Command<'a>);
 
+    /// Starts a note: [`Command::Start`], [`Command::Volume`] and [`Command::Pan`] in one call,
+    /// which a mixer does in less time than the three.
+    #[inline]
+    fn note(&mut self, channel: usize, sample: Sample<'a>, offset: u32, volume: Volume, pan: Pan) {
+        self.command(channel, Command::Start { sample, offset });
+        self.command(channel, Command::Volume(volume));
+        self.command(channel, Command::Pan(pan));
+    }
+
     /// The song has reached a marker, which makes no sound.
     fn marker(&mut self, _value: u8) {}
 }

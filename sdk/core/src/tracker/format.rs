@@ -208,7 +208,7 @@ impl Instrument {
     }
 
     #[inline]
-    pub fn shape(&self) -> Shape {
+    pub const fn shape(&self) -> Shape {
         Shape {
             first_end: self.first_end.get(),
             loop_start: self.loop_start.get(),
@@ -224,9 +224,13 @@ impl Instrument {
 
     /// As [`Instrument::sample`], but of either depth.
     #[inline]
-    pub fn deep_sample<'a>(&self, song: &'a Aligned<[u8]>) -> Option<Sample<'a>> {
-        let depth = if self.depth & 1 == 0 { Depth::Eight } else { Depth::Sixteen };
-        Sample::in_bytes(song, self.offset.get() as usize, self.shape(), depth)
+    pub const fn deep_sample<'a>(&self, song: &'a Aligned<[u8]>) -> Option<Sample<'a>> {
+        Sample::in_bytes(song, self.offset.get() as usize, self.shape(), self.stored_depth())
+    }
+
+    #[inline]
+    pub(super) const fn stored_depth(&self) -> Depth {
+        if self.depth & 1 == 0 { Depth::Eight } else { Depth::Sixteen }
     }
 }
 

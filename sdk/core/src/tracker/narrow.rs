@@ -2,7 +2,7 @@
 
 use core::mem::offset_of;
 
-use super::format::{Header, Quirks};
+use super::format::{Header, Instrument, Le16, Quirks, Run, split_records};
 use super::{Song, SongError};
 use crate::sample::{Aligned, SILENCE_8};
 
@@ -20,8 +20,10 @@ impl<'a> Song<'a> {
         if quirks.has(Quirks::SIXTEEN_BIT) {
             return Err(SongError::SixteenBit);
         }
+        let table = size_of::<Header>() + usize::from(song.header().runs.get()) * size_of::<Run>();
         let frames_of = |data: &Aligned<[u8]>, index: usize| {
-            let instrument = Song::sequenced(data).ok()?.tables().instruments.get(index)?;
+            let record = data.0.get(table + index * size_of::<Instrument>()..)?;
+            let instrument: &Instrument = split_records(record, Le16::new(1)).0.first()?;
             let frames = instrument.sample(data)?.shape().stored_frames() as usize;
             Some((instrument.offset.get() as usize, frames))
         };

@@ -7,13 +7,13 @@ use super::format::{
     shared_gain, split_records,
 };
 use crate::recorded::Driver;
-use crate::sample::{Aligned, Depth};
+use crate::sample::{Aligned, Depth, Sample};
 
 /// A prepared song, played where it lies. It comes from `include_song!`, or at run time from
 /// [`Song::from_mod`].
 #[derive(Clone, Copy)]
 pub struct Song<'a> {
-    /// At least a header long.
+    /// At least a header long, and it holds the sample of each instrument that has one.
     data: &'a Aligned<[u8]>,
     /// The code that plays it, if it is recorded music.
     pub(crate) recording: Option<&'static Driver>,
@@ -49,7 +49,7 @@ impl core::error::Error for SongError {}
 impl<'a> Song<'a> {
     /// The song in bytes that [`Song::as_bytes`] gave, on this machine or any other.
     ///
-    /// Only the header is checked. Damage further in can sound wrong, but is safe to play.
+    /// Only the header and the places of the samples are checked. Other damage can sound wrong, but is safe to play.
     pub const fn from_prepared(data: &'a Aligned<[u8]>) -> Result<Self, SongError> {
         match Self::sequenced(data) {
             Ok(song) if song.header().quirks.has(Quirks::ADPCM) => {
@@ -82,7 +82,7 @@ impl<'a> Song<'a> {
             Err(SongError::OtherVersion)
         } else if song.channels() == 0 || song.channels() > MAX_CHANNELS {
             Err(SongError::NotPrepared)
-        } else if song.header().size.get() as usize > data.0.len() {
+        } else if song.header().size.get() as usize > data.0.len() || !song.holds_its_samples() {
             Err(SongError::Truncated)
         } else if cfg!(target_endian = "big")
             && song.header().quirks.has(Quirks::SIXTEEN_BIT)
@@ -92,6 +92,26 @@ impl<'a> Song<'a> {
         } else {
             Ok(song)
         }
+    }
+
+    /// This is checked once, so that no note has to.
+    const fn holds_its_samples(&self) -> bool {
+        let mut at = size_of::<Header>() + self.header().runs.get() as usize * size_of::<Run>();
+        let end = at + self.header().instruments.get() as usize * size_of::<Instrument>();
+        if end > self.data.0.len() {
+            return false;
+        }
+        while at < end {
+            // SAFETY: the record is in the data and on a word boundary, and `Instrument` is `Pod`.
+            let instrument: &Instrument = unsafe { &*self.data.0.as_ptr().add(at).cast() };
+            if instrument.offset.get() != Instrument::EMPTY
+                && instrument.deep_sample(self.data).is_none()
+            {
+                return false;
+            }
+            at += size_of::<Instrument>();
+        }
+        true
     }
 
     /// What `include_song!` expands to: the song at `start` in data that it prepared. A failure
@@ -230,6 +250,7 @@ pub(super) struct Tables<'a> {
     pub narrowing: u8,
     pub gain: u16,
     pub data: &'a Aligned<[u8]>,
+    /// Those of the [`Song`] in `data`, which has checked their samples.
     pub instruments: &'a [Instrument],
     pub tunings: &'a [Tuning],
     pub runs: &'a [Run],
@@ -252,5 +273,27 @@ impl<'a> Tables<'a> {
     #[inline]
     pub fn instrument(&self, number: u8) -> Option<&'a Instrument> {
         self.instruments.get(usize::from(number).wrapping_sub(1))
+    }
+
+    /// An instrument's sample, of either depth.
+    #[inline(always)]
+    pub fn sample(&self, number: u16) -> Option<Sample<'a>> {
+        self.sample_at_most(number, Depth::Sixteen)
+    }
+
+    /// The same in a MOD, whose samples all have 8 bits.
+    #[inline(always)]
+    pub fn mod_sample(&self, number: u8) -> Option<Sample<'a>> {
+        self.sample_at_most(number.into(), Depth::Eight)
+    }
+
+    #[inline(always)]
+    fn sample_at_most(&self, number: u16, most: Depth) -> Option<Sample<'a>> {
+        let it = self.instruments.get(usize::from(number).wrapping_sub(1))?;
+        let depth = if most == Depth::Eight { most } else { it.stored_depth() };
+        // SAFETY: a song holds the sample of each instrument that is not empty.
+        (it.offset.get() != Instrument::EMPTY).then(|| unsafe {
+            Sample::in_bytes_unchecked(self.data, it.offset.get() as usize, it.shape(), depth)
+        })
     }
 }

@@ -18,8 +18,9 @@ use super::song::Tables;
 use super::{Command, Voices};
 use crate::{Hertz, Volume};
 
-/// Two bytes of instrument (0 for silence), then three of offset in frames, or [`SWAP`]. Without
-/// [`Quirks::LONG_STARTS`] the instrument has one byte, and the offset lacks its lowest.
+/// In automation, two bytes of instrument (0 for silence), then three of offset in frames, or [`SWAP`]. Without
+/// [`Quirks::LONG_STARTS`] the instrument has one byte, and the offset lacks its lowest. Its step
+/// has a [`LEVEL`], and no other field but a [`WAIT`].
 pub const START: u8 = 1;
 /// Two bytes: in a track the pitch, and in automation what to add to it.
 pub const PITCH: u8 = 2;
@@ -29,11 +30,11 @@ pub const BEND: u8 = 4;
 pub const CHANNEL: u8 = BEND;
 /// The note's volume, in 256ths.
 pub const GAIN: u8 = 8;
-/// The envelope, in 128ths.
+/// In automation, the envelope, in 128ths.
 pub const LEVEL: u8 = 16;
 /// From 0 (left) to 255 (right).
 pub const PAN: u8 = 32;
-/// Three bytes: where in the song the note's automation lies. Its first step is on this tick.
+/// In a track, three bytes: where in the song the note's automation lies. Its first step is on this tick.
 pub const AUTOMATION: u8 = 64;
 /// Further ticks before the next step.
 pub const WAIT: u8 = 128;
@@ -56,6 +57,9 @@ pub const RATE_SPACING: u32 = 8;
 /// When a list that has ended is due.
 pub(super) const NEVER: u32 = u32::MAX;
 
+/// Above every pitch, so that a voice's first is a change.
+const NO_PITCH: u16 = u16::MAX;
+
 /// Indices of a voice's two lists.
 const IN_TRACK: usize = 0;
 const IN_AUTOMATION: usize = 1;
@@ -74,9 +78,7 @@ pub(super) struct Track {
     gain: u8,
     level: u8,
     pan: u8,
-    unused: u8,
-    /// Where the operands of the last [`START`] lie.
-    start: u32,
+    unused: [u8; 5],
     /// Where each list's next step lies.
     places: [u32; 2],
 }
@@ -95,7 +97,8 @@ impl Track {
     /// With nothing due.
     #[inline(always)]
     pub fn new(voice: u8, channel: u8) -> Self {
-        Self { voice, channel, due: NEVER, dues: [NEVER; 2], ..Self::zeroed() }
+        let (pitch, pan) = (NO_PITCH, 128);
+        Self { voice, channel, pitch, pan, due: NEVER, dues: [NEVER; 2], ..Self::zeroed() }
     }
 
     /// Goes to the track at `place`, whose first step is on the tick `now`.
@@ -115,105 +118,208 @@ impl Track {
     }
 
     /// Takes the steps that are due.
-    #[inline(never)]
+    // Each rarer part is a function of its own, which keeps Thumb's branches short and its few
+    // registers from spilling.
+    #[inline(always)]
     pub fn follow<'a>(&mut self, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
-        let (now, mut changed) = (self.due, 0);
-        for list in [IN_TRACK, IN_AUTOMATION] {
-            if self.dues[list] == now {
-                changed |= self.step(list, song);
+        let mut changed = 0;
+        if self.dues[IN_TRACK] == self.due {
+            cold_path();
+            changed = self.step_track(song);
+            if changed & PITCH != 0 {
+                self.send_pitch(song, voices);
+                changed &= !PITCH;
             }
         }
-        self.due = self.dues[IN_TRACK].min(self.dues[IN_AUTOMATION]);
-        if changed & START != 0 {
-            cold_path();
-            self.start_note(song, voices);
+        if self.dues[IN_AUTOMATION] == self.due
+            && let Some(bytes) = self.next_step(IN_AUTOMATION, song)
+        {
+            if bytes[0] & START != 0 {
+                return self.start_note(bytes, song, voices);
+            }
+            changed |= self.automate(Step::new(bytes), song);
         }
+        self.due = self.dues[IN_TRACK].min(self.dues[IN_AUTOMATION]);
         if changed & (PITCH | BEND) != 0 {
-            voices.command(self.voice.into(), Command::Pitch(hertz(self.pitch, song)));
+            self.send_pitch(song, voices);
         }
         if changed & (GAIN | LEVEL) != 0 {
-            voices.command(self.voice.into(), Command::Volume(self.volume()));
+            self.send_volume(voices);
         }
         if changed & PAN != 0 {
             cold_path();
-            voices.command(self.voice.into(), Command::Pan(to_pan(self.pan)));
+            self.send_pan(voices);
         }
     }
 
-    /// Reads a list's next step, and gives its flags.
-    #[inline(always)]
-    fn step(&mut self, list: usize, song: &Tables) -> u8 {
-        let place = self.places[list];
-        let bytes = song.data.0.get(place as usize..).and_then(<[u8]>::first_chunk::<STEP_BYTES>);
-        let Some(bytes @ &[flags @ 1..=u8::MAX, ..]) = bytes else {
-            cold_path();
-            self.dues[list] = NEVER;
-            return 0;
-        };
-        let mut length = 1;
-        if flags & START != 0 {
-            cold_path();
-            self.start = place + 1;
-            length = if song.quirks.has(Quirks::LONG_STARTS) { 6 } else { 4 };
-        }
-        let mut next = || {
-            length += 1;
-            bytes[length - 1]
-        };
-        if flags & PITCH != 0 {
-            cold_path();
-            let from = if list == IN_TRACK { 0 } else { self.pitch };
-            self.pitch = from.wrapping_add(u16::from_le_bytes([next(), next()]));
-        }
-        if flags & BEND != 0 {
-            match next() {
-                channel if list == IN_TRACK => self.channel = channel,
-                bend => self.pitch = self.pitch.wrapping_add_signed(bend.cast_signed().into()),
+    /// Reads the track's next step, and gives the flags of what it changes.
+    #[inline(never)]
+    fn step_track(&mut self, song: &Tables) -> u8 {
+        let Some(mut step) = self.next_step(IN_TRACK, song).map(Step::new) else { return 0 };
+        let mut changed = step.flags & (GAIN | PAN);
+        if step.has(PITCH) {
+            let pitch = u16::from_le_bytes(step.take());
+            // Each run states its first pitch, and copies made for the output rate all have the same.
+            if pitch != self.pitch {
+                (self.pitch, changed) = (pitch, changed | PITCH);
             }
         }
-        if flags & GAIN != 0 {
-            self.gain = next();
+        if step.has(CHANNEL) {
+            [self.channel] = step.take();
         }
-        if flags & LEVEL != 0 {
-            self.level = next();
+        if step.has(GAIN) {
+            [self.gain] = step.take();
         }
-        if flags & PAN != 0 {
-            cold_path();
-            self.pan = next();
+        if step.has(PAN) {
+            [self.pan] = step.take();
         }
-        if flags & AUTOMATION != 0 && list == IN_TRACK {
-            self.places[IN_AUTOMATION] = u32::from_le_bytes([next(), next(), next(), 0]);
+        if step.has(AUTOMATION) {
+            let [low, middle, high] = step.take();
+            self.places[IN_AUTOMATION] = u32::from_le_bytes([low, middle, high, 0]);
             self.dues[IN_AUTOMATION] = self.due;
         }
-        // With no wait this is the next step's flags, which spares a tick for finding the end.
-        let following = bytes[length];
-        let next_tick = self.due.wrapping_add(1);
-        if flags & WAIT != 0 {
-            self.places[list] = place + length as u32 + 1;
-            self.dues[list] = next_tick.wrapping_add(following.into());
-        } else {
-            self.places[list] = place + length as u32;
-            self.dues[list] = if following == 0 { NEVER } else { next_tick };
+        self.end_step(IN_TRACK, step, song);
+        changed
+    }
+
+    /// The same for a step of automation that starts no note.
+    #[inline(always)]
+    fn automate(&mut self, mut step: Step, song: &Tables) -> u8 {
+        if step.has(PITCH | BEND | GAIN) {
+            if step.has(PITCH) {
+                cold_path();
+                self.pitch = self.pitch.wrapping_add(u16::from_le_bytes(step.take()));
+            }
+            if step.has(BEND) {
+                self.pitch = self.pitch.wrapping_add_signed(i8::from_le_bytes(step.take()).into());
+            }
+            if step.has(GAIN) {
+                [self.gain] = step.take();
+            }
         }
+        if step.has(LEVEL) {
+            [self.level] = step.take();
+        }
+        if step.has(PAN) {
+            cold_path();
+            [self.pan] = step.take();
+        }
+        let flags = step.flags;
+        self.end_step(IN_AUTOMATION, step, song);
         flags
     }
 
+    /// A list's next step, unless the list has ended.
+    #[inline(always)]
+    fn next_step<'a>(&mut self, list: usize, song: &Tables<'a>) -> Option<&'a [u8; STEP_BYTES]> {
+        let bytes = song.data.0.get(self.places[list] as usize..).and_then(<[u8]>::first_chunk);
+        let bytes = bytes.filter(|bytes: &&[u8; STEP_BYTES]| bytes[0] != 0);
+        if bytes.is_none() {
+            cold_path();
+            self.dues[list] = NEVER;
+        }
+        bytes
+    }
+
+    /// Notes where and when the list goes on.
+    #[inline(always)]
+    fn end_step(&mut self, list: usize, mut step: Step, song: &Tables) {
+        let (place, next_tick) = (step.place(song), self.due.wrapping_add(1));
+        // With no wait this is the next step's flags, which spares a tick for finding the end.
+        let [following] = step.take();
+        (self.places[list], self.dues[list]) = if step.has(WAIT) {
+            (place + 1, next_tick.wrapping_add(following.into()))
+        } else {
+            (place, if following == 0 { NEVER } else { next_tick })
+        };
+    }
+
+    /// Takes a step with [`START`], and sends the note with its volume and pan.
     #[inline(never)]
-    fn start_note<'a>(&self, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
-        let operands = song.data.0.get(self.start as usize..).and_then(<[u8]>::first_chunk);
-        let Some(&[a, b, c, d, e]) = operands else { return };
+    fn start_note<'a>(
+        &mut self,
+        bytes: &[u8; STEP_BYTES],
+        song: &Tables<'a>,
+        voices: &mut impl Voices<'a>,
+    ) {
+        let mut step = Step::new(bytes);
         let (instrument, offset) = if song.quirks.has(Quirks::LONG_STARTS) {
+            let [a, b, c, d, e] = step.take();
             (u16::from_le_bytes([a, b]), u32::from_le_bytes([c, d, e, 0]))
         } else {
+            cold_path();
+            let [a, b, c] = step.take();
             (a.into(), u32::from_le_bytes([0, b, c, 0]))
         };
-        let instrument = song.instruments.get(usize::from(instrument).wrapping_sub(1));
-        let voice = self.voice.into();
-        match instrument.and_then(|it| it.deep_sample(song.data)) {
-            sample if offset >= SWAP => voices.command(voice, Command::Swap(sample)),
-            Some(sample) => voices.command(voice, Command::Start { sample, offset }),
-            None => voices.command(voice, Command::Stop),
+        [self.level] = step.take();
+        self.end_step(IN_AUTOMATION, step, song);
+        self.due = self.dues[IN_TRACK].min(self.dues[IN_AUTOMATION]);
+        if offset >= SWAP {
+            return self.swap_or_stop(Some(instrument), song, voices);
         }
+        let Some(sample) = song.sample(instrument) else {
+            return self.swap_or_stop(None, song, voices);
+        };
+        voices.note(self.voice.into(), sample, offset, self.volume(), to_pan(self.pan));
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn swap_or_stop<'a>(&self, swap: Option<u16>, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
+        match swap {
+            Some(number) => voices.command(self.voice.into(), Command::Swap(song.sample(number))),
+            None => voices.command(self.voice.into(), Command::Stop),
+        }
+        self.send_volume(voices);
+        self.send_pan(voices);
+    }
+
+    #[inline(never)]
+    fn send_pitch<'a>(&self, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
+        voices.command(self.voice.into(), Command::Pitch(hertz(self.pitch, song)));
+    }
+
+    #[inline(never)]
+    fn send_volume<'a>(&self, voices: &mut impl Voices<'a>) {
+        voices.command(self.voice.into(), Command::Volume(self.volume()));
+    }
+
+    #[inline(never)]
+    fn send_pan<'a>(&self, voices: &mut impl Voices<'a>) {
+        voices.command(self.voice.into(), Command::Pan(to_pan(self.pan)));
+    }
+}
+
+/// A step that is being read.
+struct Step<'a> {
+    flags: u8,
+    /// What is left of its [`STEP_BYTES`].
+    fields: &'a [u8],
+}
+
+impl<'a> Step<'a> {
+    #[inline(always)]
+    fn new(bytes: &'a [u8; STEP_BYTES]) -> Self {
+        Self { flags: bytes[0], fields: &bytes[1..] }
+    }
+
+    #[inline(always)]
+    fn has(&self, flags: u8) -> bool {
+        self.flags & flags != 0
+    }
+
+    /// The next field. The compiler can tell that no step has too many, and drops the check.
+    #[inline(always)]
+    fn take<const BYTES: usize>(&mut self) -> [u8; BYTES] {
+        let Some((field, rest)) = self.fields.split_first_chunk() else { return [0; BYTES] };
+        self.fields = rest;
+        *field
+    }
+
+    /// Where in the song the next field lies.
+    #[inline(always)]
+    fn place(&self, song: &Tables) -> u32 {
+        self.fields.as_ptr().addr().wrapping_sub(song.data.0.as_ptr().addr()) as u32
     }
 }
 

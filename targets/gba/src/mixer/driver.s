@@ -70,7 +70,7 @@
     .endif
 .endm
 
-.macro tinpan_mixer name, unroll, stereo, linear, modes, duet=1
+.macro tinpan_mixer name, unroll, clipped, stereo, linear, modes, duet=1
     tinpan_routine \name, .Lended\name, .Lstate_end\name
     push    {{r4-r7}}
     mrs     r5, cpsr
@@ -414,11 +414,15 @@
     mov     r2, r2, lsr r5
     add     r12, r2, r2, lsr #8
     sub     r12, r12, r6, lsl #7
+    .if \modes || !\stereo
+    sub     r6, r3, lr
+    cmp     r6, #TINPAN_ENTRY_BYTES
+    ldreq   pc, =.Lsolo\name
+    .endif
     .if \modes
-    cmpeq   r1, #0
-    subeq   r6, r3, lr
+    orrs    r7, r5, r1
     cmpeq   r6, #2 * TINPAN_ENTRY_BYTES
-    bne     2f
+    bne     .Lblocks\name
 
     @ One side has two entries and no headroom. Both have to be staged, and near the output.
     .if \duet
@@ -433,9 +437,11 @@
     .endif
     .endif
 
-2:  adr     r6, .Lblock\name
+.Lblocks\name:
+    adr     r6, .Lblock\name
     stm     r6, {{r1, r12, lr}}
     cmp     r5, #0
+    movne   r7, r0
     movne   r0, r0, lsl #16
     subne   r0, r0, r2, lsl #1
     ldrne   r6, =.Lsaturate\name
@@ -494,18 +500,11 @@
     ldr     r11, .Lleft\name                @ only another chunk needs the positions
     cmp     r11, #0
     beq     .Lpass_done\name
-    ldr     r11, .Lblock\name
-    sub     lr, lr, r11
-    add     r0, r0, lr, lsl #16
-    str     r0, [r11], #TINPAN_ENTRY_BYTES
-    add     r4, r4, lr, lsl #16
-    sub     r4, r4, #TINPAN_ENTRY_BYTES << 16
-    str     r4, [r11]
-    b       .Lpass_done\name
+    ldr     pc, =.Lduet_goes_on\name
     .endif
 
-    @ Entry (the top bits, limit, headroom): shifts the sums up by the headroom in 34 cycles, unless
-    @ one of them clips.
+    @ Entry (the top bits, limit, headroom), with 0x00010001 in its fifth word: shifts the sums up by
+    @ the headroom, in 34 cycles unless one of them clips.
 .Lsaturate\name:
     orr     r11, r0, r1
     .irp sum, r2, r3, r4, r5, r6, r7
@@ -513,10 +512,28 @@
     .endr
     add     lr, lr, #TINPAN_ENTRY_BYTES
     tst     r11, r8
-    ldrne   pc, =tinpan_clip
+    bne     1f
     .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
     mov     \sum, \sum, lsl r10
     .endr
+    tinpan_next_entry
+
+    @ It saturates `clipped` sums in each turn of a loop, which the top bits of r10 count. More
+    @ take more IWRAM and less time: about 175 cycles for one, 130 for two and 105 for four.
+1:  ldr     r8, [lr, #-4]
+2:  .if \clipped == 1
+    tinpan_clip_first r7, r0, r1, r2, r3, r4, r5, r6, r7
+    .elseif \clipped == 2
+    tinpan_clip_first r6, r0, r2, r4, r6
+    tinpan_clip_first r7, r1, r3, r5, r7
+    .else
+    tinpan_clip_first r4, r0, r4
+    tinpan_clip_first r5, r1, r5
+    tinpan_clip_first r6, r2, r6
+    tinpan_clip_first r7, r3, r7
+    .endif
+    adds    r10, r10, #\clipped << 29
+    bcc     2b
     tinpan_next_entry
 .pool
 
@@ -598,26 +615,57 @@
     tinpan_advance r12, r2, .Lended\name, r4, r5, r6, r7, r8
     ldr     pc, =.Lstaged\name
 .pool
+
+@ Stores a duet's positions in its entries for the next chunk.
+    .if \modes && \duet
+.Lduet_goes_on\name:
+    ldr     r11, =.Lblock\name
+    ldr     r11, [r11]
+    sub     lr, lr, r11
+    add     r0, r0, lr, lsl #16
+    str     r0, [r11], #TINPAN_ENTRY_BYTES
+    add     r4, r4, lr, lsl #16
+    sub     r4, r4, #TINPAN_ENTRY_BYTES << 16
+    str     r4, [r11]
+    ldr     pc, =.Lpass_done\name
+    .endif
+
+@ A pass of one voice that is read in place at full volume, as recorded music is, only has to copy it
+@ and turn its sign bits: 2.7 cycles a frame as Thumb code in ROM, against 7 through the table.
+    .if \modes || !\stereo
+.Lsolo\name:
+    ldm     lr, {{r4, r6, r7}}
+    cmp     r6, r9                          @ no step is as large as this mask
+    cmpeq   r7, #256
+    ldrne   pc, =.Lblocks\name
+    mov     r6, sp
+    add     r1, r1, sp
+    mov     r7, r10
+    add     r0, pc, #1
+    bx      r0
+.thumb
+1:  ldmia   r4!, {{r0, r2, r3, r5}}
+    .irp word, r0, r2, r3, r5
+    eors    \word, r7
+    .endr
+    .if \stereo
+    stmia   r1!, {{r0, r2, r3, r5}}
+    .endif
+    stmia   r6!, {{r0, r2, r3, r5}}
+    cmp     r6, r8
+    bne     1b
+    mov     r0, lr
+    str     r4, [r0]
+    ldr     r0, =.Lpass_done\name
+    bx      r0
+.balign 4
+.arm
+.pool
+    .endif
 .endm
 
-@ Goes on from a saturation's entry when a sum clips, in about 350 cycles. Songs are prepared so that
-@ they do not, so this stays in ROM.
-.section .text.tinpan_clip, "ax", %progbits
-.balign 4
-tinpan_clip:
-    mov     r8, #1
-    orr     r8, r8, r8, lsl #16
-    rsb     r12, r9, r8, lsl #15
-    .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
-    add     \sum, \sum, r12
-    .endr
-    .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
-    tinpan_saturate \sum, r8, r12
-    .endr
-    tinpan_next_entry
-
-tinpan_mixer tinpan_mix_mono, unroll=3, stereo=0, linear=0, modes=0
-tinpan_mixer tinpan_mix_stereo, unroll=3, stereo=1, linear=0, modes=1
-tinpan_mixer tinpan_mix_mono_linear, unroll=1, stereo=0, linear=1, modes=0
-tinpan_mixer tinpan_mix_stereo_linear, unroll=1, stereo=1, linear=1, modes=0
-tinpan_mixer tinpan_mix_crowded, unroll=3, stereo=1, linear=0, modes=1, duet=0
+tinpan_mixer tinpan_mix_mono, unroll=3, clipped=4, stereo=0, linear=0, modes=0
+tinpan_mixer tinpan_mix_stereo, unroll=3, clipped=2, stereo=1, linear=0, modes=1
+tinpan_mixer tinpan_mix_mono_linear, unroll=1, clipped=2, stereo=0, linear=1, modes=0
+tinpan_mixer tinpan_mix_stereo_linear, unroll=1, clipped=2, stereo=1, linear=1, modes=0
+tinpan_mixer tinpan_mix_crowded, unroll=3, clipped=2, stereo=1, linear=0, modes=1, duet=0

@@ -230,6 +230,23 @@
     eor     \sum, r11, \sum, lsl r10
 .endm
 
+@ Moves each register's value to the one before it.
+.macro tinpan_move_up to, from, rest:vararg
+    mov     \to, \from
+    .ifnb \rest
+    tinpan_move_up \from, \rest
+    .endif
+.endm
+
+@ Takes the first sum of a queue, moves the others up, and puts it saturated in `last`. r8 is
+@ 0x00010001, and r9 and r10 are as above.
+.macro tinpan_clip_first last, first, rest:vararg
+    add     r11, \first, r8, lsl #15
+    tinpan_move_up \first, \rest
+    sub     \last, r11, r9
+    tinpan_saturate \last, r8, r12
+.endm
+
 @ The high bytes of two pairs of sums, interleaved and made signed. `mask` is 0x00FF00FF and `signs`
 @ 0x80808080.
 .macro tinpan_weave to, even, odd, mask=r9, signs=r10

@@ -4,10 +4,10 @@
 use super::Channel;
 use crate::mixer::{Arithmetic, Frame, Interpolation, Kernel, Lane, Mixer, Owner, UNITY_GAIN};
 
-const STAIRS: u8 = 8;
+const STAIRS: u8 = 4;
 
-/// A change up to this is no larger than a stair.
-const SMALL_CHANGE: u16 = UNITY_GAIN / 32;
+/// A change up to this is no larger than a stair of a channel at a quarter of full scale.
+const SMALL_CHANGE: u16 = UNITY_GAIN / 4 / STAIRS as u16;
 
 /// How a channel's lane stands to its volume and pan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,8 +71,8 @@ impl<K: Kernel, const VOICES: usize> Mixer<'_, K, VOICES> {
             if !self.ramp.is_under_way() {
                 return wanted;
             }
-            // About half a millisecond.
-            self.ramp.frames_left = (self.rate.round() / 2048).max(1) as u8;
+            // About a millisecond.
+            self.ramp.frames_left = (self.rate.round() / 1024) as u8;
         }
         let frames = wanted.min(self.ramp.frames_left.into());
         self.ramp.frames_left -= frames as u8;

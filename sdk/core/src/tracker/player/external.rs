@@ -68,7 +68,7 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
     /// The sample of an instrument, which counts from 1.
     #[inline(always)]
     pub fn sample(&self, instrument: u8) -> Option<Sample<'a>> {
-        self.context.song.instrument(instrument)?.sample(self.context.song.data)
+        self.context.song.mod_sample(instrument)
     }
 
     /// The voice that a channel's commands go to.

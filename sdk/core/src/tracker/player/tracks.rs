@@ -1,6 +1,7 @@
 //! The sequencer's part in a [recorded song](crate::tracker::track).
 
 use super::Player;
+use crate::tracker::channel::Channel;
 use crate::tracker::format::{CHANNEL_BITS, Cell, END_OF_ROW, HAS_NOTE, MIN_TEMPO};
 use crate::tracker::track::{NEVER, Track};
 use crate::tracker::{Voices, effect};
@@ -9,22 +10,18 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
     /// Reads a row, whose cells are the voices' tracks in order, timing and markers.
     #[inline(never)]
     pub(super) fn play_recorded_row(&mut self, voices: &mut impl Voices<'a>) {
-        let (clock, mut channels) = (&mut self.context.clock, self.channels.iter_mut());
-        while let Some::<&Cell>(&[lead, code, value, _, high]) = self.rows.first_chunk() {
+        let (mut rows, clock) = (self.rows, &mut self.context.clock);
+        if rows.first().is_some_and(|lead| lead & HAS_NOTE != 0) {
+            let channels = &mut self.channels[..usize::from(self.song_channels).min(CHANNELS)];
+            rows = enter_tracks(rows, channels, self.now);
+            self.due = self.now;
+        }
+        while let Some::<&Cell>(&[lead, code, value, ..]) = rows.first_chunk() {
             if lead == END_OF_ROW {
-                self.rows = &self.rows[1..];
-                return;
+                rows = &rows[1..];
+                break;
             }
-            if lead & HAS_NOTE != 0 {
-                self.rows = &self.rows[size_of::<Cell>()..];
-                self.due = self.now;
-                if let Some(channel) = channels.next() {
-                    let place = u32::from_le_bytes([code, value, high, 0]);
-                    Track::of_mut(channel).enter(place, self.now);
-                }
-                continue;
-            }
-            self.rows = &self.rows[3..];
+            rows = &rows[3..];
             match code {
                 effect::SPEED => clock.speed = value,
                 effect::TEMPO => {
@@ -36,6 +33,7 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
                 _ => {}
             }
         }
+        self.rows = rows;
     }
 
     /// Ends the tick `now`, after any steps that are due on it.
@@ -61,4 +59,21 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         self.now = self.now.wrapping_add(1);
         self.busy = (self.due == self.now && self.is_recorded()).into();
     }
+}
+
+/// Gives each voice the track that its cell names, and returns what follows those cells.
+#[inline(never)]
+fn enter_tracks<'a>(rows: &'a [u8], channels: &mut [Channel], now: u32) -> &'a [u8] {
+    let Some((cells, rest)) = rows.split_at_checked(channels.len() * size_of::<Cell>()) else {
+        return rows;
+    };
+    // Taking the cells as chunks would divide by their size.
+    let mut cell = cells.as_ptr().cast::<Cell>();
+    for channel in channels {
+        // SAFETY: there is a cell for each channel.
+        let [_, low, middle, _, high] = unsafe { &*cell };
+        Track::of_mut(channel).enter(u32::from_le_bytes([*low, *middle, *high, 0]), now);
+        cell = cell.wrapping_add(1);
+    }
+    rest
 }
