@@ -12,7 +12,7 @@ use tinpan_build::atari::Fittings;
 use tinpan_build::{Target, setup};
 use tinpan_hil::results::{self, CaseResult, Results};
 use tinpan_hil::suite::Built;
-use tinpan_hil::{demo, scenes, suite};
+use tinpan_hil::{agb, demo, scenes, suite};
 
 use crate::Targets;
 use crate::boards::BoardsFile;
@@ -136,7 +136,14 @@ impl Options {
 
     /// The chosen cases of each place that has any.
     fn plan(&self) -> Result<Vec<Work>> {
-        let with_cases = |(target, board): Place| ((target, board), self.cases(target));
+        let with_cases = |(target, board): Place| {
+            // They are judged by their sound and picture, which a board cannot give.
+            let is_run =
+                |case: &suite::Case| board.is_none() && !self.broken && self.is_chosen(case.name);
+            let mut cases = self.cases(target);
+            cases.extend(agb::cases(target).filter(is_run));
+            ((target, board), cases)
+        };
         let mut plan: Vec<_> = self.places()?.into_iter().map(with_cases).collect();
         let has_demo = |(target, board): &Place| board.is_none() && self.runs_demo(target);
         let scenes =

@@ -1,5 +1,6 @@
 //! Runs the cases on emulators and boards, and judges what they report.
 
+pub mod agb;
 pub mod board;
 pub mod demo;
 pub mod results;

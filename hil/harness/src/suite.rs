@@ -11,7 +11,7 @@ use tinpan_build::{Build, Image, Programs, Target, files, progress, setup};
 use crate::demo::{self, Demo};
 use crate::judge::judge;
 use crate::results::{CaseResult, Figures, Status};
-use crate::scenes;
+use crate::{agb, scenes};
 use tinpan_emulators::runners::{self, Capture, Job, Runner};
 
 /// The static that tells an image which of its cases to run.
@@ -53,10 +53,15 @@ impl<'a> Built<'a> {
         folder: &Path,
     ) -> Result<Self> {
         setup::headless(target)?;
-        let (names, folder) = (image_names(cases), folder.join(target.name));
+        let (mut names, folder) = (image_names(cases), folder.join(target.name));
+        let has_agb = names.contains(&agb::IMAGE);
+        names.retain(|&name| name != agb::IMAGE);
         let build =
             Build::in_workspace(target, target.hil_package, Programs::Named(&names), &["image"]);
-        let mut images = if cases.is_empty() { Vec::new() } else { build.run(&folder)? };
+        let mut images = if names.is_empty() { Vec::new() } else { build.run(&folder)? };
+        if has_agb {
+            images.push(agb::build(target, &folder)?);
+        }
         if !scenes.is_empty() {
             images.extend(scenes::build(target).run(&folder)?);
         }
@@ -181,6 +186,10 @@ impl Suite<'_> {
     }
 
     fn measure(&self, case: &Case, log: &mut Vec<String>) -> Result<Figures> {
+        if case.image == agb::IMAGE {
+            let machine = (self.target, self.runner);
+            return agb::run(case, machine, self.image_of(case)?, self.profile, log);
+        }
         let sound_check = case.sound_check.filter(|_| self.runner.board().is_none());
         let job = Job {
             image: self.image_of(case)?,

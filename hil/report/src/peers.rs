@@ -1,4 +1,4 @@
-//! What other mixers and routines take on the same work. The harness does not run them.
+//! What other mixers and routines take on the same work. The harness runs only the live ones.
 
 use tinpan_hil::results::{CaseResult, Results};
 
@@ -7,16 +7,18 @@ use crate::metric::{self, Metric};
 /// Where a peer's figure comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Source {
+    Live,
     Measured,
     Modelled,
     Published,
 }
 
 impl Source {
-    pub const ALL: [Self; 3] = [Self::Measured, Self::Modelled, Self::Published];
+    pub const ALL: [Self; 4] = [Self::Live, Self::Measured, Self::Modelled, Self::Published];
 
     pub fn word(self) -> &'static str {
         match self {
+            Self::Live => "live",
             Self::Measured => "measured",
             Self::Modelled => "modelled",
             Self::Published => "published",
@@ -25,6 +27,7 @@ impl Source {
 
     pub fn method(self) -> &'static str {
         match self {
+            Self::Live => "built and timed by the harness in the same run, and in the same way",
             Self::Measured => {
                 "timed once for this project in the emulator, and not rerun by the harness"
             }
@@ -36,6 +39,7 @@ impl Source {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Peer {
     pub name: &'static str,
     pub value: f64,
@@ -75,8 +79,7 @@ static CONTESTS: &[Contest] = contests! {
     "gba" "mix/stereo/16v/step1.0" cycles_per_item: Measured "agb" 15.3, Measured "Maxmod" 15.3;
     "gba" "mix/stereo-linear/8v/step1.0" cycles_per_item: Measured "ipatix's mixer" 22.3;
     "gba" "song/4ch" load_mean_pct: Measured "Maxmod, mixing alone" 7.5;
-    "gba" "song/xm-8ch" load_mean_pct:
-        Measured "agb, mixing alone" 13.7, Measured "Maxmod, mixing alone" 14.5;
+    "gba" "song/xm-8ch" load_mean_pct: Measured "Maxmod, mixing alone" 14.5;
     "cortex-m4" "mix/mono-linear/8v/step1.0" cycles_per_item:
         Modelled "Teensy wavetable, with its envelope" 36.7;
     "atari-st" "c2p/byte" cycles_per_item: Measured "The well-known byte routine" 355_528.0;
@@ -87,25 +90,38 @@ static CONTESTS: &[Contest] = contests! {
     "dreamcast" "vertex/project/streamed" cycles_per_item: Published "SH4ZAM, a whole frame" 43.0;
 };
 
+/// The peers that the harness runs: the start of our cases' names, and the peer's name. Its own case
+/// has the name of ours after `peer/`.
+static LIVE: &[(&str, &str)] = &[("agb/song/", "agb's tracker and mixer, at a 4% higher rate")];
+
 /// One of our figures beside its peers'.
 pub(crate) struct Comparison<'r> {
     pub result: &'r CaseResult,
     pub metric: &'static Metric,
     pub ours: f64,
-    pub peers: &'static [Peer],
+    pub peers: Vec<Peer>,
 }
 
 pub(crate) fn comparisons(results: &Results) -> impl Iterator<Item = Comparison<'_>> {
     results.results.iter().filter_map(|result| {
-        let is_for =
-            |contest: &&Contest| contest.target == result.target && contest.case == result.case;
-        let contest = CONTESTS.iter().find(is_for)?;
-        let metric = metric::named(contest.metric)?;
-        Some(Comparison {
-            result,
-            metric,
-            ours: (metric.read)(&result.figures)?,
-            peers: contest.peers,
-        })
+        let (metric, peers) = recorded_peers(result).or_else(|| live_peer(result, results))?;
+        Some(Comparison { result, metric, ours: (metric.read)(&result.figures)?, peers })
     })
+}
+
+fn recorded_peers(result: &CaseResult) -> Option<(&'static Metric, Vec<Peer>)> {
+    let contest =
+        CONTESTS.iter().find(|it| it.target == result.target && it.case == result.case)?;
+    Some((metric::named(contest.metric)?, contest.peers.to_vec()))
+}
+
+fn live_peer(ours: &CaseResult, results: &Results) -> Option<(&'static Metric, Vec<Peer>)> {
+    let &(_, name) = LIVE.iter().find(|(start, _)| ours.case.starts_with(start))?;
+    let is_theirs = |it: &&CaseResult| {
+        it.place() == ours.place() && it.case.strip_prefix("peer/") == Some(&ours.case)
+    };
+    let metric = metric::named("load_mean_pct")?;
+    let value = (metric.read)(&results.results.iter().find(is_theirs)?.figures)?;
+    // To a tenth, as the other peers are.
+    Some((metric, vec![Peer { name, value: (value * 10.0).round() / 10.0, source: Source::Live }]))
 }

@@ -31,7 +31,7 @@ use arguments::{Arguments, Failure, File, Options};
 /// overrides what a MOD's content suggests. `mixer = Fast` in place of `bits`, or `Fast` in place
 /// of `default_bits`, prepares it [for the STE's fast mixer](SongFile::for_fast_mixer).
 /// `rate = HZ`, or `at HZ` after `default_bits`, prepares it [for that rate](SongOptions::output_hz),
-/// and `rate = any` for none.
+/// and `rate = any` for none. The second gives way to the rate that the program gives its mixer.
 ///
 /// A sound's file becomes [recorded music](tinpan::recorded), with the rate and the channels of
 /// the [output](sound!) unless `rate = HZ` or `channels = 1 | 2` gives others.
@@ -127,12 +127,16 @@ fn expand_song(mut arguments: Arguments) -> Result<TokenStream, Failure> {
     let (files, is_list) = arguments.files()?;
     let chosen = arguments.options(Options::SONG)?;
     let bits = if chosen.depth.is_some() { chosen } else { default };
+    let program_hz = || {
+        let usual_hz = default.rate_hz?;
+        Some(files.first().and_then(|file| file.output_rate_hz(output)).unwrap_or(usual_hz))
+    };
     let options = SongOptions {
         depth: bits.depth.unwrap_or(Depth::Sixteen),
         timing: chosen.timing,
         level: chosen.level,
         voices: chosen.voices.unwrap_or(MAX_CHANNELS),
-        output_hz: chosen.rate_hz.or(default.rate_hz).filter(|_| !chosen.is_for_any_rate),
+        output_hz: chosen.rate_hz.or_else(program_hz).filter(|_| !chosen.is_for_any_rate),
         ..SongOptions::default()
     };
     let load = |file: &File| {

@@ -69,6 +69,7 @@ struct Stream {
 }
 
 #[unsafe(export_name = "tinpan_gba_stream")]
+#[cfg_attr(target_arch = "arm", unsafe(link_section = ".iwram.tinpan_data.stream"))]
 static STREAM: Stream = Stream {
     channels: SharedWord::new(0),
     ready: SharedWord::new(0),

@@ -90,7 +90,8 @@ impl Gba {
 /// Prepares a song file at build time, as a [`Song`](tinpan::Song) in ROM. The path starts at the
 /// folder of the crate's `Cargo.toml`.
 ///
-/// It is quickest to mix at 18157 Hz, unless `rate = HZ` names another. `rate = any` takes less ROM.
+/// It is quickest to mix at the rate that the crate gives [`audio!`], or 18157 Hz if it gives several,
+/// unless `rate = HZ` names another. `rate = any` takes less ROM.
 #[macro_export]
 macro_rules! include_song {
     ($($arguments:tt)*) => {

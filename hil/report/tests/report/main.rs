@@ -70,6 +70,15 @@ fn the_page_plots_families_and_peers_and_loads_nothing() {
 }
 
 #[test]
+fn a_live_peer_has_the_figure_of_its_own_case_in_the_same_run() {
+    let load = |case, percent: f64| passed(case, json!({"load_mean_pct": percent}));
+    let (ours, theirs) = (load("agb/song/4ch", 7.0), load("peer/agb/song/4ch", 21.46));
+    let bar = ">live</span></span><b>21.5";
+    assert!(page::html(&results("abc", json!([ours, theirs])), &[]).contains(bar));
+    assert!(!page::html(&results("abc", json!([ours])), &[]).contains(">live</span>"));
+}
+
+#[test]
 fn the_benchmark_exports_have_their_tools_shapes() {
     let results =
         results("abc", json!([passed("demo", json!({"fps": 50.0})), passed("check", json!({}))]));

@@ -173,20 +173,24 @@ fn choose_copies(
     ranked.into_iter().filter_map(fits).collect()
 }
 
-/// For each tick, the sum over the earlier ticks of the voices that sound. Games budget for their
-/// worst frame, so time saved in a crowded tick counts for more.
+/// For each tick, the sum of the weights of the ticks before it. Games budget for their worst frame,
+/// so time saved counts for more in a tick where many voices sound and many notes start.
 fn crowding(tune: &[Vec<Note>]) -> Vec<f64> {
+    /// Starting a note takes about half as long as mixing a voice for a tick.
+    const START: f64 = 0.5;
     let end = tune.iter().flatten().map(Note::end).max().unwrap_or(0);
+    // First by how much each tick's work differs from the last one's.
     let mut sums = vec![0.0; end as usize + 1];
-    for note in tune.iter().flatten() {
-        sums[note.tick as usize] += 1.0;
+    for note in tune.iter().flatten().filter(|note| note.audible_ticks != 0) {
+        sums[note.tick as usize] += 1.0 + START;
+        sums[note.tick as usize + 1] -= START;
         sums[note.end() as usize] -= 1.0;
     }
-    let (mut voices, mut total) = (0.0, 0.0);
+    let (mut work, mut total) = (0.0_f64, 0.0);
     for sum in &mut sums {
-        voices += *sum;
+        work += *sum;
         *sum = total;
-        total += voices;
+        total += work.powi(6);
     }
     sums
 }

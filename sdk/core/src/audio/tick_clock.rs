@@ -3,6 +3,9 @@
 use super::TickLength;
 use crate::{Hertz, Ratio};
 
+/// Every tracker's default. A song's first tick is often its busiest, and at this tempo has no division.
+const USUAL_BPM: u16 = 125;
+
 /// Cuts the output into ticks. Ticks start on a grid; what that leaves over is carried, so the
 /// tempo is exact.
 #[derive(Debug)]
@@ -20,7 +23,7 @@ pub(super) struct TickClock {
 impl TickClock {
     pub(super) const fn new(rate: Hertz) -> Self {
         let slowest = slowest_tick(rate, Ratio::ONE);
-        Self { carry: 0, length: (0, 0), bpm: 0, slowest }
+        Self { carry: 0, length: length(slowest, USUAL_BPM), bpm: USUAL_BPM, slowest }
     }
 
     /// Forgets what earlier ticks are owed.
@@ -58,14 +61,18 @@ impl TickClock {
         self.carry = carry;
     }
 
-    /// Long division in two steps, which spares a song's tempo changes the 64-bit routine.
     #[cold]
     fn measure(&mut self, bpm: u16) {
-        let divisor = u32::from(bpm.max(1));
-        let (coarse, rest) = (self.slowest / divisor, self.slowest % divisor);
-        let fine = ((rest << 8) + divisor / 2) / divisor;
-        (self.length, self.bpm) = ((coarse >> 8, ((coarse << 8) + fine) as u16), bpm);
+        (self.length, self.bpm) = (length(self.slowest, bpm), bpm);
     }
+}
+
+/// Long division in two steps, which spares a song's tempo changes the 64-bit routine.
+const fn length(slowest: u32, bpm: u16) -> (u32, u16) {
+    let divisor = if bpm == 0 { 1 } else { bpm as u32 };
+    let (coarse, rest) = (slowest / divisor, slowest % divisor);
+    let fine = ((rest << 8) + divisor / 2) / divisor;
+    (coarse >> 8, ((coarse << 8) + fine) as u16)
 }
 
 /// `rate` is within the mixer's limits.

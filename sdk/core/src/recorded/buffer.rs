@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 
 /// The frames that all channels share. Stereo at the output's rate fits a kernel's run.
-pub(super) const BUFFER_FRAMES: usize = 832;
+pub const BUFFER_FRAMES: usize = 832;
 
 type Buffer<const WORDS: usize> = [MaybeUninit<u32>; WORDS];
 
@@ -14,7 +14,10 @@ pub(super) fn with_buffer<const WORDS: usize>(
 ) -> usize {
     #[cfg(all(feature = "small-stack", target_os = "none"))]
     if WORDS <= BUFFER_FRAMES / 4 {
-        static mut BUFFER: Buffer<{ BUFFER_FRAMES / 4 }> = [MaybeUninit::uninit(); _];
+        unsafe extern "C" {
+            #[link_name = "tinpan_decoded"]
+            static mut BUFFER: Buffer<{ BUFFER_FRAMES / 4 }>;
+        }
         static mut IS_TAKEN: bool = false;
         // SAFETY: there is one core, and an interrupt that takes the buffer gives it back before
         // it returns. So whoever finds it free has it alone. It is large enough. The empty asm

@@ -17,5 +17,7 @@ mod playback;
 mod slot;
 mod track;
 
+#[doc(hidden)]
+pub use buffer::BUFFER_FRAMES;
 pub(crate) use playback::{Driver, Mixing, Playback};
 pub(crate) use slot::Slot;

@@ -120,7 +120,7 @@ impl Track {
     /// Takes the steps that are due.
     // Each rarer part is a function of its own, which keeps Thumb's branches short and its few
     // registers from spilling.
-    #[inline(always)]
+    #[inline(never)]
     pub fn follow<'a>(&mut self, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
         let mut changed = 0;
         if self.dues[IN_TRACK] == self.due {
@@ -234,14 +234,9 @@ impl Track {
         };
     }
 
-    /// Takes a step with [`START`], and sends the note with its volume and pan.
-    #[inline(never)]
-    fn start_note<'a>(
-        &mut self,
-        bytes: &[u8; STEP_BYTES],
-        song: &Tables<'a>,
-        voices: &mut impl Voices<'a>,
-    ) {
+    /// Takes a step with [`START`], and gives its instrument and offset.
+    #[inline(always)]
+    fn step_start(&mut self, bytes: &[u8; STEP_BYTES], song: &Tables) -> (u16, u32) {
         let mut step = Step::new(bytes);
         let (instrument, offset) = if song.quirks.has(Quirks::LONG_STARTS) {
             let [a, b, c, d, e] = step.take();
@@ -254,6 +249,18 @@ impl Track {
         [self.level] = step.take();
         self.end_step(IN_AUTOMATION, step, song);
         self.due = self.dues[IN_TRACK].min(self.dues[IN_AUTOMATION]);
+        (instrument, offset)
+    }
+
+    /// Takes such a step, and sends its note with its volume and pan.
+    #[inline(never)]
+    fn start_note<'a>(
+        &mut self,
+        bytes: &[u8; STEP_BYTES],
+        song: &Tables<'a>,
+        voices: &mut impl Voices<'a>,
+    ) {
+        let (instrument, offset) = self.step_start(bytes, song);
         if offset >= SWAP {
             return self.swap_or_stop(Some(instrument), song, voices);
         }

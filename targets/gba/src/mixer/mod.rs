@@ -19,6 +19,12 @@ use crate::cell::SharedWord;
 #[cfg(target_arch = "arm")]
 core::arch::global_asm!(include_str!("adpcm.s"), options(raw));
 
+/// What that decodes to.
+#[cfg(target_arch = "arm")]
+#[unsafe(export_name = "tinpan_decoded")]
+#[unsafe(link_section = ".iwram.tinpan_data.decoded")]
+static mut DECODED: [u32; tinpan::recorded::BUFFER_FRAMES / 4] = [0; _];
+
 #[cfg(target_arch = "arm")]
 core::arch::global_asm!(
     ".equ TINPAN_LANE_BYTES, {bytes}",

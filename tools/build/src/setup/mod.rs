@@ -9,8 +9,7 @@ use anyhow::Result;
 use crate::{Target, bridge};
 pub use apt::{Evidence, Tool};
 pub(crate) use gcc::command as gcc;
-pub(crate) use rust::point_at_rust_source;
-pub use rust::{cargo_make, toolchain};
+pub use rust::{cargo_make, point_at_rust_source, toolchain};
 
 /// Provides what building for `target` needs.
 pub fn compiler(target: &Target) -> Result<()> {

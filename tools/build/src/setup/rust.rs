@@ -76,7 +76,7 @@ fn source_from_conda_forge(micromamba: &Path) -> Result<()> {
 }
 
 /// Tells cargo where the source of `core` is, if not in the toolchain.
-pub(crate) fn point_at_rust_source(cargo: &mut Command) -> Result<()> {
+pub fn point_at_rust_source(cargo: &mut Command) -> Result<()> {
     if !toolchain_has_source()? {
         // Cargo has no other setting for this, and the toolchain is pinned.
         cargo.env("__CARGO_TESTS_ONLY_SRC_ROOT", cached_source()?.join(LIBRARY));
