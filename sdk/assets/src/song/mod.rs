@@ -71,7 +71,7 @@ pub struct SongOptions {
     pub music: MusicOptions,
     /// The rate, from 4000 to 192,000, of a slow machine with 8-bit output. The notes of an XM, S3M
     /// or IT that play longest are then resampled to it, which takes up to as many bytes again as
-    /// its samples, but from 64 to 512 KB. What 8 bits cannot carry is left out.
+    /// its samples, but from 96 to 512 KB. What 8 bits cannot carry is left out.
     pub output_hz: Option<u32>,
 }
 

@@ -15,7 +15,7 @@ use super::record::lowest_hz;
 use super::sample::Sample;
 
 /// The copies may take as many bytes as the song's own samples, within these bounds.
-const LEAST_BUDGET: usize = 64 << 10;
+const LEAST_BUDGET: usize = 96 << 10;
 const MOST_BUDGET: usize = 512 << 10;
 
 /// A note that strays further than this from its first pitch would lose treble or time on a copy.

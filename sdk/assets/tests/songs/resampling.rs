@@ -72,7 +72,7 @@ fn copies_keep_to_their_budget_and_high_notes_get_smaller_samples() {
 #[test]
 fn changes_of_volume_do_not_click() {
     let cells: Vec<_> = (0..16).map(|row| REST.column([0x50, 0x10][row % 2])).collect();
-    let song = sine(&[&[NOTE], &cells[..]].concat());
+    let mut song = sine(&[&[NOTE], &cells[..]].concat());
     let largest_step = |out: Vec<i32>| {
         let step = out.windows(2).map(|pair| (pair[0] - pair[1]).abs()).max().unwrap();
         f64::from(step) / f64::from(out.into_iter().max().unwrap())
@@ -82,4 +82,10 @@ fn changes_of_volume_do_not_click() {
     let fine = largest_step(played::<Wide, i16, Linear>(&deep, 44_100));
     let coarse = largest_step(played::<Packed, i8, Nearest>(&prepared(&song, Some(RATE)), RATE));
     assert!(fine < 0.016 && coarse < 0.3, "{fine} and {coarse}");
+
+    // In a quiet song, a jump that is too small to be smoothed is a larger part of the peak.
+    song.instruments[0].frames.iter_mut().for_each(|frame| *frame /= 2);
+    let quiet = SongFile::from_bytes(&song.to_bytes()).unwrap();
+    let fine = largest_step(played::<Wide, i16, Linear>(&quiet, 44_100));
+    assert!(fine < 0.016, "{fine} when it is quiet");
 }

@@ -129,6 +129,18 @@ fn prepared_bytes_are_checked() {
 }
 
 #[test]
+fn a_prepared_song_must_hold_its_samples_whatever_size_it_states() {
+    let file = module(4, 1, &[note(428, ONE_SHOT, 0)]).to_bytes();
+    let bytes = prepare(&file).as_bytes();
+    let size = bytes.len() - 4;
+    let mut cut = Box::new(Aligned([0; 1 << 16]));
+    cut.0[..size].copy_from_slice(&bytes[..size]);
+    cut.0[8..12].copy_from_slice(&(size as u32).to_le_bytes());
+    let data = Aligned::from_bytes(&cut.0[..size]).unwrap();
+    assert_eq!(Song::from_prepared(data).err(), Some(SongError::Truncated));
+}
+
+#[test]
 fn the_bundled_songs_keep_four_voices_busy_for_as_long_as_they_say() {
     for (name, file) in tinpan_songs::bundled().iter().filter(|(name, _)| name.ends_with(".mod")) {
         let (song, mut player, mut log) = (prepare(file), Player::<4>::new(), Log::default());
