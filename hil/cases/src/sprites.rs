@@ -76,6 +76,18 @@ fn anywhere(random: &mut Random, size: [u16; 2], screen: [u16; 2]) -> (i16, i16)
     (along(0), along(1))
 }
 
+/// Apart from the checks, as it would be in a game.
+#[inline(never)]
+fn draw_picture(graphics: &mut impl Sprites, picture: u16, places: &[(i16, i16)], is_behind: bool) {
+    for (number, &place) in (0..).zip(places) {
+        let sprite = CREATURES.frame((number + picture) % 8).flipped_x(number % 4 == 3);
+        graphics.draw_sprite(Sprite { is_behind, ..sprite }, place);
+    }
+    write!(graphics.text((2, 2)), "SCORE {:06} LIVES x3", 1250 * picture);
+    write!(graphics.text(At::BOTTOM.by(0, -2)), "Press START to play again!");
+    graphics.present();
+}
+
 /// Draws pictures of 32 sprites that are elsewhere in each, and 40 letters: all from the calls to the
 /// last pixel, with the last picture's removal.
 pub fn time_sprites<P: Pipeline, D: Surface>(
@@ -88,16 +100,7 @@ pub fn time_sprites<P: Pipeline, D: Surface>(
     let (mut timed, mut random, screen) = (Timed::default(), Random::new(10), graphics.size());
     for picture in 0..12_u16 {
         let places = [(); 32].map(|()| anywhere(&mut random, [16; 2], screen));
-        let score = 1250 * picture;
-        let mut cycles = time(&mut || {
-            for (number, &place) in (0..).zip(&places) {
-                let sprite = CREATURES.frame((number + picture) % 8).flipped_x(number % 4 == 3);
-                graphics.draw_sprite(Sprite { is_behind, ..sprite }, place);
-            }
-            write!(graphics.text((2, 2)), "SCORE {score:06} LIVES x3");
-            write!(graphics.text(At::BOTTOM.by(0, -2)), "Press START to play again!");
-            graphics.present();
-        });
+        let mut cycles = time(&mut || draw_picture(&mut graphics, picture, &places, is_behind));
         let surface = &mut *graphics.unchanged_surface().0;
         cycles += time(&mut || shower.finish(surface));
         // The first eight bring each frame of the sheet and the colours, which a program does once.

@@ -187,14 +187,12 @@ pub trait Sprites: Graphics {
     where
         Self: Sized,
     {
-        let (mut sprite, at) = (sprite.into(), at.into());
-        let [x, y] = match at.corner() {
-            Some(corner) => corner,
-            None => {
-                sprite.zoom = sprite.zoom.saturating_mul(at.zoom(self.size()));
-                at.place(sprite.size(), self.size())
-            }
-        };
+        let (sprite, at) = (sprite.into(), at.into());
+        if let Some([x, y]) = at.corner() {
+            return self.put_sprite(&sprite, x, y);
+        }
+        let sprite = sprite.zoom(sprite.zoom.saturating_mul(at.zoom(self.size())));
+        let [x, y] = at.place(sprite.size(), self.size());
         self.put_sprite(&sprite, x, y);
     }
 

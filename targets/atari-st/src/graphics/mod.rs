@@ -4,11 +4,12 @@ pub(crate) mod batch;
 pub(crate) mod chunky;
 mod passes;
 mod pipeline;
+pub(crate) mod scale;
 mod texture;
 
 pub use passes::M68kPasses;
 use tinpan::chunky::{Area, Canvas};
-use tinpan::raster::{Batch, Brush, Quad, Restore, Surface};
+use tinpan::raster::{Batch, Blit, Brush, Quad, Restore, Surface};
 use tinpan::vertex::Short;
 use tinpan::{Color, Shading};
 
@@ -178,6 +179,14 @@ impl Surface for Pictures {
 
     fn fill_batch(&mut self, faces: Batch) {
         batch::fill(self, faces);
+    }
+
+    fn blit(&mut self, blit: &Blit) {
+        self.blit_scaled(blit, [blit.width, blit.height]);
+    }
+
+    fn blit_scaled(&mut self, blit: &Blit, size: [u16; 2]) {
+        scale::draw(self.display.picture(), blit, size);
     }
 
     fn set_color(&mut self, index: u8, color: Color) {

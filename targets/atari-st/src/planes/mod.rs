@@ -275,7 +275,7 @@ impl<const ZOOM: u16> Surface for Planes<ZOOM> {
         let screen = [Self::AREA.right, Self::AREA.bottom];
         if let Some(sampling) = blit.sampling(blit.place(size), screen) {
             let page = self.page_under_scratch();
-            blit.draw_scaled(self.scratch.take(page, sampling.area), size);
+            crate::graphics::scale::draw(self.scratch.take(page, sampling.area), blit, size);
         }
     }
 
