@@ -159,6 +159,10 @@ impl<D: Surface> Surface for Unshown<'_, D> {
         self.0.blit_scaled(blit, size);
     }
 
+    fn blit_queued(&mut self, queued: &tinpan::raster::Queued, flags: [u8; 2]) -> (usize, Area) {
+        self.0.blit_queued(queued, flags)
+    }
+
     fn show_objects(&mut self, queued: &tinpan::raster::Queued) -> usize {
         self.0.show_objects(queued)
     }

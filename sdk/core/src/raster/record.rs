@@ -120,7 +120,7 @@ impl Record {
     }
 }
 
-/// Some of a frame's records, for a surface that has objects.
+/// Some of a frame's records, for a surface that takes many at once.
 #[derive(Clone, Copy, Debug)]
 pub struct Queued<'a> {
     pub(super) records: &'a [Record],
@@ -141,6 +141,11 @@ impl<'a> Queued<'a> {
     /// For each colour's number, its index.
     pub fn lone_inks(&self) -> &'a [u8; 128] {
         &self.pictures.lone_inks
+    }
+
+    /// A record's image with all its frames.
+    pub fn sheet(&self, record: &Record) -> Option<Blit<'a>> {
+        Some(record.sheet(self.pictures)?.1)
     }
 
     /// One frame of a record's image. It has no pixels if the image lacks the frame.

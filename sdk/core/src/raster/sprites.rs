@@ -217,14 +217,21 @@ impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
     #[inline(never)]
     fn draw_records(&mut self, mask: u8, wanted: u8) -> Area {
         let Frame { queue, palette, .. } = &mut *self.frame;
-        let mut covered = Area::EMPTY;
-        for record in queue.drawn().iter().rev() {
-            if record.is_drawn() && record.flags & mask == wanted {
-                draw(record, palette.pictures, &mut self.surface, &self.steps.surface);
-                covered = covered.union(area(record, palette.pictures));
+        let (pictures, mut records, mut covered) =
+            (&*palette.pictures, &*queue.drawn(), Area::EMPTY);
+        loop {
+            let (left, drawn) =
+                self.surface.blit_queued(&Queued { records, pictures }, [mask, wanted]);
+            if !drawn.is_empty() {
+                covered = covered.union(drawn);
             }
+            let Some([rest @ .., record]) = records.get(..left) else { return covered };
+            if record.is_drawn() && record.flags & mask == wanted {
+                draw(record, pictures, &mut self.surface, &self.steps.surface);
+                covered = covered.union(area(record, pictures));
+            }
+            records = rest;
         }
-        covered
     }
 
     /// Hands the surface the sprites in front that it can show as objects, and tells whether any

@@ -89,6 +89,14 @@ pub trait Surface {
         blit.draw_scaled(self.canvas(), size);
     }
 
+    /// Draws sprites and rows from the last record towards the first, for as long as it has a
+    /// faster way than one by one. It skips those whose flags within the first of `flags` are not
+    /// the second. It gives the number of records that are left, and an area round what it drew.
+    #[inline(always)]
+    fn blit_queued(&mut self, queued: &Queued, _flags: [u8; 2]) -> (usize, Area) {
+        (queued.records().len(), Area::EMPTY)
+    }
+
     /// Shows sprites and rows with the next picture as [objects](Self::HAS_OBJECTS), each behind
     /// those so far. It starts at the first record, skips those that are not
     /// [in front](super::Record::is_in_front), and gives the number before the first that it cannot

@@ -123,6 +123,8 @@ unsafe extern "C" {
         size: &[i16; 2],
     ) -> u32;
     fn tinpan_st_vertices(_: &Placement, _: &mut Points, offsets: *const Offset, count: usize);
+    safe fn tinpan_st_transform(_: &Placement, _: &Offset, corner: &mut [i32; 4]);
+    safe fn tinpan_st_divide(_: &Placement, corner: &[i32; 4], _: &mut Point) -> u32;
     fn tinpan_st_light(_: &Lamps, _: &mut Points, normals: *const Normal, count: usize);
     fn tinpan_st_assemble(
         assembly: &Assembly,
@@ -176,6 +178,18 @@ impl Pipeline for M68kPasses {
             tinpan_st_assemble(assembly, polygons.as_ptr(), count, faces.as_mut_ptr(), room)
         };
         Progress { polygons: (counts >> 16) as usize, faces: usize::from(counts as u16) }
+    }
+
+    #[inline(always)]
+    fn transform(placement: &Placement, offset: &Offset, corner: &mut [i32; 4]) {
+        tinpan_st_transform(placement, offset, corner);
+    }
+
+    #[inline(always)]
+    fn divide(placement: &Placement, corner: &[i32; 4], point: &mut Point) {
+        if tinpan_st_divide(placement, corner, point) == 0 {
+            *point = placement.divide_clipped(corner);
+        }
     }
 
     #[inline(always)]

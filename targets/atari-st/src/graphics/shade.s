@@ -17,6 +17,7 @@
 	move.w	\from,\value
 	move.w	\to,d3
 	sub.w	\value,d3
+	beq	.Llevel\@
 	addq.w	#8,\value
 	edge_slope \value,\slope(sp)
 .Lfollowed\@:
@@ -25,14 +26,16 @@
 	move.w	\from,\value
 	edge_upright \side,\end
 	sub.l	\step,\step
-	clr.l	\slope(sp)
 	add.w	#\bias,\x
+	swap	\x
+	clr.w	\x
+	asr.l	#4,\x
+.Llevel\@:
+	clr.l	\slope(sp)
 	addq.w	#8,\value
-	.irp	sixteenths,\x,\value
-	swap	\sixteenths
-	clr.w	\sixteenths
-	asr.l	#4,\sixteenths
-	.endr
+	swap	\value
+	clr.w	\value
+	asr.l	#4,\value
 	bra	.Lfollowed\@
 	.subsection 0
 	.endm
@@ -43,6 +46,24 @@
 	swap	\out
 	and.w	#15,\out
 	lsl.w	#{pixel_shift},\out
+	.endm
+
+| Sets the lone last pixel, which is after d0 pairs. Clobbers d2 and a1.
+	.macro	shade_last
+	shade_pixel d7,d2
+	move.l	a0,a1
+	add.w	d0,a1
+	move.b	d2,(a1,d0.w)
+	.endm
+
+| pair_step into d3, for the reciprocal at \inverse.
+	.macro	shade_step inverse
+	move.l	d7,d3
+	sub.l	d5,d3
+	lsl.l	#7,d3
+	swap	d3
+	muls.w	\inverse,d3
+	asr.l	#7,d3
 	.endm
 
 	.macro	shade_next_row
@@ -124,18 +145,16 @@ tinpan_st_shade_quad:
 
 .Lshade_empty:
 	bra	.Lshade_filled
-.Lshade_blend:
+
+| A span that reaches past the screen's left or right.
+.Lshade_wide:
 	tst.w	d0
-	ble.s	.Lshade_empty
-	cmp.w	d6,d0
 	ble.s	.Lshade_empty
 	lsr.w	#1,d0
 	bcc.s	1f
 	cmp.w	#{width}/2,d0
 	bcc.s	1f
-	shade_pixel d7,d2
-	lea	(a0,d0.w),a1
-	move.b	d2,(a1,d0.w)
+	shade_last
 1:	move.w	d6,d2
 	asr.w	#1,d2
 	neg.w	d2
@@ -143,12 +162,7 @@ tinpan_st_shade_quad:
 	and.w	#2047,d2
 	lsl.w	#2,d2
 	lea	{height_reciprocals},a1
-	move.l	d7,d3
-	sub.l	d5,d3
-	lsl.l	#7,d3
-	swap	d3
-	muls.w	(a1,d2.w),d3
-	asr.l	#7,d3			| pair_step
+	shade_step "(a1,d2.w)"
 	cmp.w	#{width}/2,d0
 	bls.s	1f
 	moveq	#{width}/2,d0
@@ -158,12 +172,48 @@ tinpan_st_shade_quad:
 .Lshade_span:
 	lea	(a0,d6.w),a1
 	lsr.w	#1,d6
-	bcs	.Lshade_odd
+	bcs	.Lshade_wide_odd
 	sub.w	d0,d6
 	bge	.Lshade_filled
+	add.w	d6,d6
+	bra.s	.Lshade_even
+.Lshade_to_wide:
+	bra.s	.Lshade_wide
+.Lshade_to_filled:
+	bra	.Lshade_filled
+
+| From here on d6 is minus twice the pairs.
+.Lshade_blend:
+	cmp.w	d6,d0
+	ble.s	.Lshade_to_filled
+	cmp.w	#{width},d0
+	bhi.s	.Lshade_to_wide
+	tst.w	d6
+	bmi.s	.Lshade_to_wide
+	lsr.w	#1,d0
+	bcc.s	1f
+	shade_last
+1:	move.l	a0,a1
+	add.w	d6,a1
+	moveq	#-2,d2
+	and.w	d6,d2
+	sub.w	d0,d2
+	sub.w	d0,d2
+	beq.s	.Lshade_to_filled
+	shade_step "(a5,d2.w)"
+	moveq	#1,d0
+	and.w	d6,d0
+	move.w	d2,d6
+	move.l	d5,d2
+	tst.w	d0
+	beq.s	.Lshade_even
+.Lshade_odd:
+	shade_pixel d2,d0
+	move.b	d0,(a1)+
+	add.l	d3,d2
+	addq.w	#2,d6
 | Twice the index goes to d2 and d6, and twice its step to d3 and a4.
 .Lshade_even:
-	add.w	d6,d6
 	add.w	d6,d6
 	move.w	d6,d0
 	add.w	d6,d6
@@ -198,14 +248,11 @@ tinpan_st_shade_quad:
 	lea	SHADE_BYTES(sp),sp
 	rts
 
-.Lshade_odd:
+.Lshade_wide_odd:
 	sub.w	d0,d6
 	bge.s	.Lshade_filled
-	shade_pixel d2,d0
-	move.b	d0,(a1)+
-	add.l	d3,d2
-	addq.w	#1,d6
-	bra	.Lshade_even
+	add.w	d6,d6
+	bra	.Lshade_odd
 
 | Steps on by the pairs that are left of the screen.
 .Lshade_clipped:
@@ -225,6 +272,13 @@ tinpan_st_shade_quad:
 	moveq	#0,d6
 	bra	.Lshade_span
 
+| The upper words of the reciprocals, for the most pairs first.
+	.set	.Lpairs,{width}/2
+	.rept	{width}/2-2
+	.word	0x10000/.Lpairs
+	.set	.Lpairs,.Lpairs-1
+	.endr
+	.word	0x7FFF,0x7FFF
 .Lshade_pairs:
 	.set	.Link,0
 	.rept	16

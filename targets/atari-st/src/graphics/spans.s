@@ -17,20 +17,35 @@
 	.equ	END_MASK,8		| twice
 	.equ	END_CODE,12		| negated
 
-| Sets \to to the offset of the entry for \x.
-	.macro	planes_entry x, to, is_clipped
-	move.l	\x,\to
-	swap	\to
+| Sets d0 and d6 to the offsets of the sides' entries. If \is_clipped, goes to \gone once the span is off
+| the screen and moves away from it.
+	.macro	planes_entries is_clipped, gone
+	move.l	d1,d0
+	swap	d0
+	move.l	d4,d6
+	swap	d6
 	.if	\is_clipped
-	cmp.w	#16*.Lwidth,\to
-	bls.s	.Linside\@
-	tst.w	\to
-	spl	\to
-	ext.w	\to
-	and.w	#16*.Lwidth,\to
-.Linside\@:
+	move.w	#16*.Lwidth,d3
+	cmp.w	d3,d0
+	bls.s	2f
+	blt.s	1f
+	move.l	a2,d0
+	bpl	\gone
+	move.w	d3,d0
+	bra.s	2f
+1:	moveq	#0,d0
+2:	cmp.w	d3,d6
+	bls.s	2f
+	bgt.s	1f
+	move.l	a3,d6
+	ble	\gone
+	moveq	#0,d3
+1:	move.w	d3,d6
+2:
 	.endif
-	and.w	#-16,\to
+	moveq	#-16,d3
+	and.w	d3,d0
+	and.w	d3,d6
 	.endm
 
 | Gives the pixels of the mask in d0 the ink, and moves a1 on. Clobbers d3.
@@ -53,11 +68,15 @@
 .Lwholes\@:
 	.endm
 
-	.macro	planes_next row, is_dithered
-	.if	\is_dithered
+	.macro	planes_odd_row
 	movem.l	ODD_BITS(sp),d0/d3
 	eor.l	d0,d5
 	eor.l	d3,d7
+	.endm
+
+	.macro	planes_next row, is_dithered
+	.if	\is_dithered
+	planes_odd_row
 	.endif
 	add.l	a2,d1
 	add.l	a3,d4
@@ -77,8 +96,7 @@
 1:	planes_next .Lsolid_\zoom\()_\colour\()_\is_clipped,0
 	bra	.Lplanes\zoom\()_filled
 .Lsolid_\zoom\()_\colour\()_\is_clipped:
-	planes_entry d1,d0,\is_clipped
-	planes_entry d4,d6,\is_clipped
+	planes_entries \is_clipped,.Lplanes\zoom\()_gone
 	movem.w	START_MASK+2(a4,d0.w),d0/d3/a1
 	add.l	a0,a1
 	move.l	END_MASK+2(a4,d6.w),d6
@@ -101,8 +119,7 @@
 1:	planes_next .Ldithered_\zoom\()_\is_clipped,1
 	bra	.Lplanes\zoom\()_filled
 .Ldithered_\zoom\()_\is_clipped:
-	planes_entry d1,d0,\is_clipped
-	planes_entry d4,d6,\is_clipped
+	planes_entries \is_clipped,.Lplanes\zoom\()_gone
 	movem.w	START_CODE(a4,d0.w),d3/a1
 	move.l	START_MASK(a4,d0.w),d0
 	add.l	a0,a1
@@ -172,6 +189,18 @@ tinpan_st_fill_planes_quad_\zoom:
 2:	move.l	(a2),ROW_LOOP(sp)
 	lea	.Lplanes\zoom\()_ends(pc),a4
 	flat_walk planes\zoom,planes_rows,PLANES_BYTES,1
+
+| The rest of the band is empty.
+.Lplanes\zoom\()_gone:
+	move.l	d2,d0
+	swap	d0
+	cmp.w	BOTTOM(sp),d0
+	bge	.Lplanes\zoom\()_nothing
+	btst	#0,d2
+	bne.s	1f
+	planes_odd_row
+1:	planes_next 1b,0
+	bra	.Lplanes\zoom\()_filled
 
 	.irp	is_clipped,0,1
 	planes_dithered \zoom,\is_clipped

@@ -10,21 +10,26 @@
 	move.w	(a0)+,d0
 	sub.w	(a6)+,d0
 	beq.s	.Lsame\@
-	bvs	.Lwrapped\@
-.Lmultiply\@:
+	bvs.s	.Lvertex_wrapped\axis
+.Lvertex_multiply\axis:
 	move.w	{rows}+2*\axis(a3),d1
+	.if	\axis == 1
+	beq.s	1f			| as it is for an upright mesh and camera
+	.endif
 	muls.w	d0,d1
 	add.l	d1,d3
-	move.w	{rows}+6+2*\axis(a3),d1
+1:	move.w	{rows}+6+2*\axis(a3),d1
 	muls.w	d0,d1
 	add.l	d1,d4
 	move.w	{rows}+12+2*\axis(a3),d1
 	muls.w	d0,d1
 	add.l	d1,d5
 .Lsame\@:
-	.subsection 1
+	.endm
+
 | The difference has 17 bits, so it is off by 65536.
-.Lwrapped\@:
+	.macro	vertex_wrapped axis
+.Lvertex_overflowed\axis:
 	.set	.Lcell,{rows}+2*\axis
 	.irp	sum,d3,d4,d5
 	move.w	.Lcell(a3),d1
@@ -36,8 +41,7 @@
 	add.l	d1,\sum
 	.set	.Lcell,.Lcell+6
 	.endr
-	bra	.Lmultiply\@
-	.subsection 0
+	bra	.Lvertex_multiply\axis
 	.endm
 
 | Writes the point whose x and y are the upper words of d0 and d1. d2 is the 13 bits of w that
@@ -48,32 +52,40 @@
 	move.w	(a2,d2.w),d2
 	swap	d0
 	muls.w	d2,d0
-	swap	d0
-	add.w	{half}(a3),d0
 	swap	d1
 	muls.w	d2,d1
 	swap	d1
+	swap	d0
+	add.w	{half}(a3),d0
 	add.w	{half}+2(a3),d1
 	move.w	d0,(a1)+
 	move.w	d1,(a1)+
-	moveq	#0,d2
 	cmp.w	(sp),d0
-	bcs.s	1f
-	moveq	#{right},d2
-	tst.w	d0
-	bpl.s	1f
-	moveq	#{left},d2
-1:	cmp.w	2(sp),d1
-	bcs.s	1f
-	addq.w	#{above},d2
-	tst.w	d1
-	bmi.s	1f
-	addq.w	#{below}-{above},d2
-1:	move.w	d2,(a1)+
+	bcc	.Lbeside\@
+	moveq	#0,d2
+.Lacross\@:
+	cmp.w	2(sp),d1
+	bcc	.Lbeyond\@
+.Lflagged\@:
+	move.w	d2,(a1)+
 	move.w	a6,d2
 	lsr.w	#2,d2
 	add.w	a5,d2
 	move.w	d2,(a1)+
+	.subsection 1
+.Lbeside\@:
+	moveq	#{right},d2
+	tst.w	d0
+	bpl	.Lacross\@
+	moveq	#{left},d2
+	bra	.Lacross\@
+.Lbeyond\@:
+	addq.w	#{above},d2
+	tst.w	d1
+	bmi	.Lflagged\@
+	addq.w	#{below}-{above},d2
+	bra	.Lflagged\@
+	.subsection 0
 	.endm
 
 | Adds \before or \after to the flags in d2 if \value is surely past that side, for d0 ahead.
@@ -112,33 +124,41 @@
 	move.w	{depth_bias}+2(a3),a5
 	add.w	#-0x8000,a5		| 16 doublings
 	lea	.Lvertex_origin(pc),a6
+	bra.s	.Lvertex
+	.irp	axis,0,1,2
+.Lvertex_wrapped\axis:
+	bra	.Lvertex_overflowed\axis
+	.endr
 .Lvertex:
 	vertex_axis 0
 	vertex_axis 1
 	vertex_axis 2
 	cmp.l	a4,d5
-	blt	.Lvertex_near
+	blt.s	.Lvertex_to_near
 .Lvertex_scale:
 	move.l	d5,d2
 	asl.l	d6,d2
-	bvs	.Lvertex_farther
+	bvs.s	.Lvertex_farther
 	swap	d2
 	eor.w	#0x2000,d2
 	cmp.w	#0x2000,d2
-	bcc	.Lvertex_rescale
+	bcc.s	.Lvertex_rescale
 	move.l	d3,d0
 	asl.l	d6,d0
-	bvs	.Lvertex_aside
+	bvs.s	.Lvertex_to_aside
 	move.l	d4,d1
 	asl.l	d6,d1
-	bvs	.Lvertex_aside
+	bvs.s	.Lvertex_to_aside
 	vertex_divide
 .Lvertex_next:
 	lea	-6(a0),a6
 	addq.l	#2,a0
 	dbra	d7,.Lvertex
-	addq.l	#4,sp
-	raster_return
+	bra	.Lvertex_return
+.Lvertex_to_near:
+	bra	.Lvertex_near
+.Lvertex_to_aside:
+	bra	.Lvertex_aside
 
 .Lvertex_rescale:
 	cmp.w	#0x4000,d2
@@ -164,6 +184,10 @@
 	lea	-2048(a5),a5
 	bra	.Lvertex_next
 
+.Lvertex_return:
+	addq.l	#4,sp
+	raster_return
+
 | Placement::undivided.
 .Lvertex_aside:
 	moveq	#{clip},d2
@@ -184,8 +208,84 @@
 	move.w	d0,(a1)+
 	bra	.Lvertex_next
 
+	.irp	axis,0,1,2
+	vertex_wrapped \axis
+	.endr
+
 .Lvertex_origin:
 	.word	0,0,0
+
+| void tinpan_st_transform(const Placement *, const Offset *, i32 out[3]): Placement::transform.
+| Follows the C convention. About 780 cycles.
+	.section .text.tinpan_st_transform,"ax"
+	.balign	2
+	.globl	tinpan_st_transform
+tinpan_st_transform:
+	movem.l	d2-d4,-(sp)
+	movem.l	16(sp),a0/a1
+	movem.w	(a1),d0-d2
+	move.l	24(sp),a1
+	.irp	row,0,1,2
+	dot	{rows}+6*\row,a0,d3,d4
+	add.l	{origin}+4*\row(a0),d3
+	move.l	d3,(a1)+
+	.endr
+	movem.l	(sp)+,d2-d4
+	rts
+
+| bool tinpan_st_divide(const Placement *, const i32 corner[3], Point *): Placement::divide_clipped,
+| unless w has 31 bits or the corner is too far aside. Follows the C convention. About 750 cycles.
+	.section .text.tinpan_st_divide,"ax"
+	.balign	2
+	.globl	tinpan_st_divide
+tinpan_st_divide:
+	movem.l	d2-d3/a2-a3/a5-a6,-(sp)
+	move.l	28(sp),a3
+	movem.l	32(sp),a0/a1
+	move.l	{half}(a3),d0
+	add.l	d0,d0
+	move.l	d0,-(sp)
+	move.l	8(a0),d2
+	move.w	#{least_w},a2
+	cmp.l	a2,d2
+	bge.s	1f
+	move.l	a2,d2
+1:	move.w	{depth_bias}+2(a3),a5
+	add.w	#-0x8000+4096,a5	| 18 doublings
+	moveq	#0,d3
+	move.l	#1<<29,d0
+	move.l	#1<<25,d1
+	bra.s	2f
+1:	lsl.l	#4,d2
+	addq.w	#4,d3
+	lea	-4*2048(a5),a5
+2:	cmp.l	d1,d2
+	bcs.s	1b
+	bra.s	2f
+1:	add.l	d2,d2
+	addq.w	#1,d3
+	lea	-2048(a5),a5
+2:	cmp.l	d0,d2
+	bcs.s	1b
+	swap	d2
+	eor.w	#0x2000,d2
+	cmp.w	#0x2000,d2
+	bcc.s	.Ldivide_refused
+	move.l	(a0)+,d0
+	asl.l	d3,d0
+	bvs.s	.Ldivide_refused
+	move.l	(a0),d1
+	asl.l	d3,d1
+	bvs.s	.Ldivide_refused
+	lea	{distance_reciprocals},a2
+	vertex_divide
+	moveq	#1,d0
+1:	addq.l	#4,sp
+	movem.l	(sp)+,d2-d3/a2-a3/a5-a6
+	rts
+.Ldivide_refused:
+	moveq	#0,d0
+	bra.s	1b
 
 | void tinpan_st_light(const Lamps *, Point *, const Normal *, u32 count): Placement::light, for 1
 | to 64 vertices. 390 cycles a vertex under one light.

@@ -36,7 +36,7 @@ impl<const ZOOM: u16> Bitplanes<'_, ZOOM> {
     pub(super) const CELL_PIXELS: usize = 8 / ZOOM as usize;
 
     /// Each index as the last pixel of a cell, with plane 0 on top.
-    const IN_CELL: &'static [u32; 16] = &{
+    pub(super) const IN_CELL: &'static [u32; 16] = &{
         let (mut table, mut bit) = ([0; 16], 0);
         while bit < 64 {
             let (index, plane) = (bit / 4, bit % 4);
@@ -90,7 +90,7 @@ impl<const ZOOM: u16> Bitplanes<'_, ZOOM> {
     /// The bits of a cell that its pixels set, and then those that are left alone. `index` gives
     /// each pixel from the left, or `None` for a transparent one.
     #[inline(always)]
-    pub(super) fn pack(mut index: impl FnMut(usize) -> Option<u8>) -> [u32; 2] {
+    fn pack(mut index: impl FnMut(usize) -> Option<u8>) -> [u32; 2] {
         let (mut bits, mut kept) = (0, 0);
         for place in 0..Self::CELL_PIXELS {
             (bits, kept) = (bits << ZOOM, kept << ZOOM);

@@ -25,13 +25,14 @@
 mod bitplanes;
 mod polygon;
 mod scratch;
+mod sprite_cache;
 mod sprites;
 
 use core::mem::{MaybeUninit, replace};
 
 pub use bitplanes::Bitplanes;
 use tinpan::chunky::{Area, Canvas};
-use tinpan::raster::{Batch, Blit, Brush, Quad, Restore, Surface};
+use tinpan::raster::{Batch, Blit, Brush, Quad, Queued, Restore, Surface};
 use tinpan::{Color, Shading};
 pub use tinpan_atari_st_reference::polygon::MOST_CORNERS;
 pub use tinpan_atari_st_reference::polygon_stream::{DamagedStream, PolygonStream};
@@ -263,12 +264,17 @@ impl<const ZOOM: u16> Surface for Planes<ZOOM> {
 
     #[inline(always)]
     fn blit(&mut self, blit: &Blit) {
-        self.blit_sprite(blit);
+        self.blit_cached(blit);
     }
 
     #[inline(always)]
     fn blit_row(&mut self, sheet: &Blit, frames: &[u8]) {
-        self.blit_sprites(sheet, frames);
+        sheet.each_in_row(frames, Self::AREA.right, |blit| self.blit_cached(blit));
+    }
+
+    #[inline(always)]
+    fn blit_queued(&mut self, queued: &Queued, flags: [u8; 2]) -> (usize, Area) {
+        self.blit_all_cached(queued, flags)
     }
 
     fn blit_scaled(&mut self, blit: &Blit, size: [u16; 2]) {

@@ -1,255 +1,118 @@
 //! Sprites and letters, which are turned into planes once and then drawn from a cache.
-//!
-//! A *cell* is a byte of each plane, which one `movep` writes, and a *strip* is the cells under each
-//! other. A sprite is kept for each place within a cell at which it has been drawn. Each of its
-//! strips is runs of opaque cells and of masked ones, and transparent cells take no time.
 
-use core::mem::MaybeUninit;
+use tinpan::chunky::Area;
+use tinpan::raster::{Blit, Queued, Record, Surface};
 
-use tinpan::raster::{Blit, Surface};
+use super::Planes;
+use super::sprite_cache::{Cache, Key, Sheet};
 
-use super::{Bitplanes, Planes};
+/// Only the only `Planes` reaches it.
+static mut CACHE: Cache = Cache::new();
 
-const LONGEST_RUN: usize = 16;
+#[repr(C)]
+struct ListJob<'a> {
+    page: *mut u16,
+    cache: *const Cache,
+    first: *const Record,
+    versions: &'a [u32; 128],
+    inks: &'a [u8; 128],
+    /// The left, top, right and bottom of what has been drawn.
+    area: [i16; 4],
+    mask: u8,
+    wanted: u8,
+}
 
-/// Where the asm's code for a run of each kind ends. A run that starts at 0 ends its strip.
-const MASKED_END: usize = 32 + 12 * LONGEST_RUN;
-const OPAQUE_END: usize = MASKED_END + 16 + 6 * LONGEST_RUN;
-
-const CACHE_WORDS: usize = 30 * 1024;
-const BUCKETS: usize = 256;
+#[cfg(target_arch = "m68k")]
+use {super::sprite_cache as cache, core::mem::offset_of};
 
 #[cfg(target_arch = "m68k")]
 core::arch::global_asm!(".END",
     include_str!("sprites.s"),
-    longest_run = const LONGEST_RUN,
-    masked_end = const MASKED_END,
-    opaque_end = const OPAQUE_END,
+    longest_run = const cache::LONGEST_RUN,
+    masked_end = const cache::MASKED_END,
+    opaque_end = const cache::OPAQUE_END,
+    buckets = const cache::BUCKETS,
+    job_page = const offset_of!(ListJob, page),
+    job_buckets = const offset_of!(ListJob, cache),
+    job_first = const offset_of!(ListJob, first),
+    job_versions = const offset_of!(ListJob, versions),
+    job_inks = const offset_of!(ListJob, inks),
+    job_area = const offset_of!(ListJob, area),
+    job_mask = const offset_of!(ListJob, mask),
+    job_wanted = const offset_of!(ListJob, wanted),
+    record = const size_of::<Record>(),
+    x = const offset_of!(Record, x),
+    image = const offset_of!(Record, image),
+    color = const offset_of!(Record, color),
+    record_flags = const offset_of!(Record, flags),
+    kind = const offset_of!(Record, kind),
+    frame = const offset_of!(Record, frame),
+    sprite = const Record::SPRITE,
+    row = const Record::ROW,
+    row_frames = const Record::ROW_FRAMES,
 );
 
+// The asm takes these flags together, and finds a row's frames at its start.
+const _: () = assert!(Record::FLIP_X | Record::FLIP_Y == 3 && Record::SOLID == 4);
+const _: () = assert!(core::mem::offset_of!(Record, body) == 0);
+
 unsafe extern "C" {
-    fn tinpan_st_sprite_1(runs: *const u16, cell: *mut u8, count: usize, y: i32);
-    fn tinpan_st_sprite_2(runs: *const u16, cell: *mut u8, count: usize, y: i32);
-    fn tinpan_st_clipped_sprite_1(runs: *const u16, cell: *mut u8, count: usize, y: i32);
-    fn tinpan_st_clipped_sprite_2(runs: *const u16, cell: *mut u8, count: usize, y: i32);
-}
-
-/// All that a prepared sprite depends on.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(C)]
-struct Key {
-    pixels: *const u8,
-    /// The version of its inks, or its solid index.
-    inks: u32,
-    /// Its place within a cell, its flips, and whether it is solid.
-    variant: u16,
-    width: u16,
-    height: u16,
-}
-
-/// The start of a prepared sprite. A word for each strip follows, with the bytes from here to its runs.
-#[repr(C)]
-struct Entry {
-    key: Key,
-    strips: u16,
-    /// In the same bucket.
-    next: *const Entry,
-}
-
-/// It is emptied when it is full.
-struct Cache {
-    buckets: [*const Entry; BUCKETS],
-    used: usize,
-    words: MaybeUninit<[u16; CACHE_WORDS]>,
-}
-
-static mut CACHE: Cache =
-    Cache { buckets: [core::ptr::null(); _], used: 0, words: MaybeUninit::uninit() };
-
-impl Key {
-    #[inline(always)]
-    fn of(blit: &Blit) -> Self {
-        let flags = u8::from(blit.flip_x) << 3 | u8::from(blit.flip_y) << 4;
-        let (inks, flags) = blit.solid.map_or((blit.version, flags), |it| (it.into(), flags | 32));
-        let (width, height) = (blit.width, blit.height);
-        Self { pixels: blit.pixels.as_ptr(), inks, variant: flags.into(), width, height }
-    }
-
-    #[inline(always)]
-    fn bucket(&self) -> usize {
-        // Frames are often a power of two apart.
-        let address = self.pixels.addr() as u16;
-        usize::from((address >> 2 ^ address >> 8).wrapping_add(self.variant)) % BUCKETS
-    }
-}
-
-impl Cache {
-    #[inline(always)]
-    fn find(&self, key: &Key) -> Option<&Entry> {
-        let mut next = self.buckets[key.bucket()];
-        loop {
-            // SAFETY: a link is null or leads to an entry.
-            let entry = unsafe { next.as_ref() }?;
-            if entry.key == *key {
-                return Some(entry);
-            }
-            next = entry.next;
-        }
-    }
-
-    fn push(&mut self, words: [u16; 2]) -> Option<()> {
-        let start = self.reserve(2)?;
-        // SAFETY: they have just been reserved.
-        unsafe { start.cast::<[u16; 2]>().write(words) };
-        Some(())
-    }
-
-    fn reserve(&mut self, words: usize) -> Option<*mut u16> {
-        let start = self.words.as_mut_ptr().cast::<u16>().wrapping_add(self.used);
-        (words <= CACHE_WORDS - self.used).then(|| {
-            self.used += words;
-            start
-        })
-    }
-
-    /// Prepares a sprite that is `phase` pixels into its first cell, if there is room.
-    #[inline(never)]
-    fn add<const ZOOM: u16>(&mut self, key: Key, blit: &Blit, phase: usize) -> Option<*mut Entry> {
-        let cell_pixels = Bitplanes::<ZOOM>::CELL_PIXELS;
-        let (width, height) = (usize::from(key.width), usize::from(key.height));
-        let strips = (phase + width).div_ceil(cell_pixels);
-        let entry = self.reserve(size_of::<Entry>() / 2 + strips)?.cast::<Entry>();
-        let cells = &mut [[0; 2]; 200][..height];
-        for strip in 0..strips {
-            let offset = self.reserve(0)?.addr() - entry.addr();
-            // SAFETY: it is among the words after the entry.
-            unsafe { entry.add(1).cast::<u16>().add(strip).write(offset as u16) };
-            for (cell, row) in cells.iter_mut().zip(blit.pixels.chunks(blit.stride.into())) {
-                let row = &row[..width];
-                *cell = Bitplanes::<ZOOM>::pack(|place| {
-                    let x = (strip * cell_pixels + place).wrapping_sub(phase);
-                    let pixel =
-                        *row.get(if blit.flip_x { (width - 1).wrapping_sub(x) } else { x })?;
-                    (pixel != 0).then(|| blit.solid.unwrap_or(blit.inks[usize::from(pixel)]))
-                });
-            }
-            if blit.flip_y {
-                cells.reverse();
-            }
-            self.add_strip(cells, Planes::<ZOOM>::STRIDE)?;
-        }
-        let next = core::mem::replace(&mut self.buckets[key.bucket()], entry);
-        // SAFETY: it was reserved, and the 68000 aligns nothing beyond a word.
-        unsafe { entry.write(Entry { key, strips: strips as u16, next }) };
-        Some(entry)
-    }
-
-    fn add_strip(&mut self, cells: &[[u32; 2]], stride: u16) -> Option<()> {
-        let halves = |long: u32| [(long >> 16) as u16, long as u16];
-        let kept = |row: usize| cells.get(row).map_or(u32::MAX, |&[_, kept]| kept);
-        // One opaque cell does not pay for a run of its own.
-        let starts_opaque = |row: usize| kept(row) == 0 && kept(row + 1) == 0;
-        let mut row = 0;
-        while row < cells.len() {
-            let is_opaque = starts_opaque(row);
-            let belongs = |&row: &usize| match is_opaque {
-                true => kept(row) == 0,
-                false => kept(row) != u32::MAX && !starts_opaque(row),
-            };
-            let count = (row..row + LONGEST_RUN).take_while(belongs).count();
-            if count > 0 {
-                let code = if is_opaque { OPAQUE_END - 6 * count } else { MASKED_END - 12 * count };
-                self.push([code as u16, (row + count) as u16 * stride])?;
-            }
-            for &[bits, kept] in &cells[row..row + count] {
-                if !is_opaque {
-                    self.push(halves(kept))?;
-                }
-                self.push(halves(bits))?;
-            }
-            row += count.max(1);
-        }
-        self.push([0; 2])
-    }
+    fn tinpan_st_sprite_1(page: *mut u16, cache: *const Cache, key: &Key, x: i32, y: i32) -> u32;
+    fn tinpan_st_sprite_2(page: *mut u16, cache: *const Cache, key: &Key, x: i32, y: i32) -> u32;
+    fn tinpan_st_sprites_1(job: &mut ListJob, end: *const Record) -> *const Record;
+    fn tinpan_st_sprites_2(job: &mut ListJob, end: *const Record) -> *const Record;
 }
 
 impl<const ZOOM: u16> Planes<ZOOM> {
     #[inline(never)]
-    pub(super) fn blit_sprite(&mut self, blit: &Blit) {
-        let page = self.page();
-        self.draw_cached(page, Key::of(blit), blit.x, blit.y, || *blit);
-    }
-
-    #[inline(never)]
-    pub(super) fn blit_sprites(&mut self, sheet: &Blit, frames: &[u8]) {
-        let (page, key) = (self.page(), Key::of(sheet));
-        sheet.each_in_row(frames, Self::AREA.right, |&Blit { pixels, x, y, .. }| {
-            let key = Key { pixels: pixels.as_ptr(), ..key };
-            self.draw_cached(page, key, x, y, || Blit { pixels, x, ..*sheet });
-        });
-    }
-
-    #[inline(always)]
-    fn draw_cached<'a>(
-        &mut self,
-        page: *mut u16,
-        key: Key,
-        x: i16,
-        y: i16,
-        blit: impl Fn() -> Blit<'a>,
-    ) {
-        let cell_pixels = Bitplanes::<ZOOM>::CELL_PIXELS as i16;
-        let key = Key { variant: key.variant | (x & (cell_pixels - 1)) as u16, ..key };
-        let cache = &raw const CACHE;
-        // SAFETY: only the only `Planes` reaches the cache.
-        let Some(entry) = unsafe { &*cache }.find(&key).or_else(|| self.prepare(&key, &blit()))
-        else {
+    pub(super) fn blit_cached(&mut self, blit: &Blit) {
+        if blit.area().intersection(Self::AREA).is_empty() {
             return;
-        };
-        let first = x >> cell_pixels.ilog2();
-        let (left, right) = (first.max(0), (first + entry.strips as i16).min(40));
-        let (height, rows) = (key.height as i16, Self::AREA.bottom as i16);
-        let routine = match (y as u16 <= (rows - height) as u16, ZOOM) {
-            _ if left >= right => return,
-            (true, 1) => tinpan_st_sprite_1,
-            (true, _) => tinpan_st_sprite_2,
-            _ if y <= -height || y >= rows => return,
-            (false, 1) => tinpan_st_clipped_sprite_1,
-            (false, _) => tinpan_st_clipped_sprite_2,
-        };
-        let offset = y * Self::STRIDE as i16 + ((left & !1) << 2 | left & 1);
-        let (entry, cell) = (&raw const *entry, page.cast::<u8>().wrapping_offset(offset.into()));
-        // SAFETY: those strips are the entry's and on the page, and so are the rows that it draws.
-        unsafe {
-            let runs = entry.add(1).cast::<u16>().add(usize::from((left - first) as u16)).read();
-            routine(entry.byte_add(runs.into()).cast(), cell, (right - left) as usize, y.into());
+        }
+        let (page, cache) = (self.page(), &raw mut CACHE);
+        let routine = if ZOOM == 2 { tinpan_st_sprite_2 } else { tinpan_st_sprite_1 };
+        // SAFETY: the asm clips whatever is in the cache, and nothing else borrows that.
+        let is_drawn = Key::of::<ZOOM>(blit).is_some_and(|key| unsafe {
+            let draw = || routine(page, cache, &key, blit.x.into(), blit.y.into()) != 0;
+            draw() || (*cache).add::<ZOOM>(key, blit) && draw()
+        });
+        if !is_drawn {
+            blit.draw(self.canvas());
         }
     }
 
-    /// Adds a sprite to the cache. One that can never be there is drawn instead.
-    #[cold]
-    #[inline(never)]
-    fn prepare(&mut self, key: &Key, blit: &Blit) -> Option<&'static Entry> {
-        let Blit { width, height, stride, pixels, x, .. } = *blit;
-        let is_whole = (1..=stride).contains(&width)
-            && usize::from(stride) * usize::from(height) <= pixels.len();
-        if is_whole && height <= Self::AREA.bottom && width <= 2 * Self::AREA.right {
-            let (cache, phase) = (&raw mut CACHE, x as usize % Bitplanes::<ZOOM>::CELL_PIXELS);
-            // SAFETY: only the only `Planes` reaches the cache, and it keeps no entry across this.
-            let cache = unsafe { &mut *cache };
-            loop {
-                let was_empty = cache.used == 0;
-                if let Some(entry) = cache.add::<ZOOM>(*key, blit, phase) {
-                    // SAFETY: it has just been written.
-                    return Some(unsafe { &*entry });
-                }
-                (cache.used, cache.buckets) = (0, [core::ptr::null(); _]);
-                if was_empty {
-                    break;
-                }
+    /// [`Surface::blit_queued`].
+    pub(super) fn blit_all_cached(&mut self, queued: &Queued, flags: [u8; 2]) -> (usize, Area) {
+        let routine = if ZOOM == 2 { tinpan_st_sprites_2 } else { tinpan_st_sprites_1 };
+        let (cache, mut left) = (&raw mut CACHE, queued.records());
+        let mut job = ListJob {
+            page: self.page(),
+            cache,
+            first: left.as_ptr(),
+            versions: queued.versions(),
+            inks: queued.lone_inks(),
+            area: [i16::MAX, i16::MAX, 0, 0],
+            mask: flags[0],
+            wanted: flags[1],
+        };
+        loop {
+            // SAFETY: as above, and it gives the end of some of these records.
+            left = &left[..unsafe {
+                routine(&mut job, left.as_ptr_range().end).offset_from_unsigned(job.first)
+            }];
+            // It also stops at an image that it has not seen in these inks.
+            let Some(record @ Record { kind: Record::SPRITE | Record::ROW, .. }) = left.last()
+            else {
+                break;
+            };
+            // SAFETY: nothing else borrows the cache.
+            let known = unsafe { &mut (*cache).sheets[usize::from(record.image) % 128] };
+            match queued.sheet(record) {
+                Some(sheet) if sheet.version != known.version => *known = Sheet::of::<ZOOM>(&sheet),
+                _ => break,
             }
         }
-        blit.draw(self.canvas());
-        None
+        let [x, y, right, bottom] = job.area.map(|edge| edge.max(0) as u16);
+        (left.len(), Area { left: x, top: y, right, bottom })
     }
 }
