@@ -13,15 +13,30 @@ static TINPAN_CASE: [u8; 48] =
 /// # Panics
 /// If it chose none.
 pub fn chosen_case(target: &str) -> &'static Case {
-    // SAFETY: it is a static. Volatile, because the compiler does not know of the runner.
-    let padded = unsafe { (&raw const TINPAN_CASE).read_volatile() };
-    let name = padded.split(|&byte| byte == 0).next().unwrap_or_default();
     let mut cases = CASES.iter().chain(BROKEN).filter(|case| case.targets.contains(&target));
-    let case = cases.find(|case| case.name.as_bytes() == name);
-    let case = case.expect("the runner chose no known case");
-    // A board may still hold, and boot, the image of another case.
-    defmt::println!("@case {=str}", case.name);
+    let case = cases.find(|case| is_chosen(case.name)).expect("the runner chose no known case");
+    report_case(case.name);
     case
+}
+
+/// As [`chosen_case`], for an image that has one case and no room for the table of all.
+///
+/// # Panics
+/// If the runner chose another.
+pub fn only_case(name: &str) {
+    assert!(is_chosen(name), "the runner chose no known case");
+    report_case(name);
+}
+
+fn is_chosen(name: &str) -> bool {
+    // SAFETY: each is a byte of a static. Volatile, because the compiler does not know of the runner.
+    let padded = TINPAN_CASE.iter().map(|byte| unsafe { core::ptr::read_volatile(byte) });
+    padded.take_while(|&byte| byte != 0).eq(name.bytes())
+}
+
+/// A board may still hold, and boot, the image of another case.
+fn report_case(name: &str) {
+    defmt::println!("@case {=str}", name);
 }
 
 /// Reports the checksum that the host will compare with its own.

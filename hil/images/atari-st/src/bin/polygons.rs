@@ -5,14 +5,15 @@
 use tinpan_atari_st::planes::PolygonStream;
 use tinpan_atari_st::prelude::*;
 use tinpan_cases::graphics::Timed;
+use tinpan_cases::image;
 use tinpan_cases::planes::{STREAM, is_hashed};
 use tinpan_hil_atari_st::planes::{add_shown, report, unwaited};
-use tinpan_hil_atari_st::{chosen_case, finish};
+use tinpan_hil_atari_st::finish;
 
 #[entry]
 fn main(atari: Atari) -> ! {
     let Atari { screen, palette, mut vblank, mut stopwatch, .. } = atari;
-    chosen_case();
+    image::only_case("polygons/stream");
     let mut planes = planes!(screen, palette, 320 x 200);
     // This fills the filler's table, which a program does once.
     planes.fill_polygon(&[[0, 0]], 0);
