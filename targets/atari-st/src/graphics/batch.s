@@ -83,17 +83,21 @@
 	move.b	{slot}(a1),d0
 	mulu.w	d0,d2
 	add.w	d2,d1
+	lsl.w	#8,d1
+	move.w	#128,d2
 	subq.l	#4,sp
-	.irp	number,0,1,2,3
+	lea	{lights}(a1),a0
+	move.l	sp,a2
+	.rept	4
 	moveq	#0,d0
-	move.b	{lights}+\number(a1),d0
+	move.b	(a0)+,d0
 	mulu.w	d3,d0
-	sub.w	#128,d0
+	sub.w	d2,d0
 	bcc.s	1f
 	moveq	#0,d0
-1:	lsr.w	#8,d0
-	add.w	d1,d0
-	move.b	d0,\number(sp)
+1:	add.w	d1,d0
+	move.w	d0,-(sp)
+	move.b	(sp)+,(a2)+		| its upper byte
 	.endr
 	move.l	{job_pixels}(a3),a0
 	move.l	sp,a2

@@ -288,12 +288,45 @@ tinpan_st_divide:
 	bra.s	1b
 
 | void tinpan_st_light(const Lamps *, Point *, const Normal *, u32 count): Placement::light, for 1
-| to 64 vertices. 390 cycles a vertex under one light.
+| to 64 vertices. 280 cycles a vertex under one light.
 	raster_routine light
 	movem.l	ARGUMENTS(sp),a1-a4
 	move.l	a3,a0
 	move.w	a4,d7
 	subq.w	#1,d7
+	cmp.b	#1,{lamp_count}(a1)
+	bhi.s	.Llight
+	movem.w	{towards}(a1),a3-a5
+	moveq	#0,d4
+	move.b	{ambient}(a1),d4
+	move.w	#255,d5
+	addq.l	#{light},a2
+.Llight_once:
+	move.w	a3,d3
+	move.b	(a0)+,d0
+	ext.w	d0
+	muls.w	d0,d3
+	.irp	part,a4,a5
+	move.w	\part,d1
+	move.b	(a0)+,d0
+	ext.w	d0
+	muls.w	d0,d1
+	add.l	d1,d3
+	.endr
+	bmi.s	2f
+	lsl.l	#3,d3
+	swap	d3
+	add.w	d4,d3
+	cmp.w	d5,d3
+	bls.s	1f
+	st	d3
+1:	move.b	d3,(a2)
+3:	addq.l	#1,a0
+	addq.l	#8,a2
+	dbra	d7,.Llight_once
+	raster_return
+2:	move.b	d4,(a2)
+	bra.s	3b
 .Llight:
 	brightness 0,a1,0
 	move.b	d3,{light}(a2)
