@@ -115,11 +115,10 @@ pub unsafe fn start(mode: usize, buffer: *mut i8) {
     RING.blank.set(STARTING);
 }
 
+/// The hardware may be running even if the ring is not, as after a game's soft reset.
 pub fn stop() {
-    if RING.blank.get() != OFF {
-        RING.blank.set(OFF);
-        hardware().stop();
-    }
+    RING.blank.set(OFF);
+    hardware().stop();
 }
 
 /// The half that plays from the next vertical blank, unless it has been given out before.

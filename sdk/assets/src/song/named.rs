@@ -41,8 +41,8 @@ impl SongFile {
         let mut sounds = Vec::new();
         for sample in samples.iter().filter(|it| it.end() != 0) {
             let Some(name) = sample.label.marked_name() else { continue };
-            if let Some(fault) = &sample.fault {
-                return Err(Cause::Module(fault.clone()));
+            if let Some(fault) = sample.fault {
+                return Err(Cause::Module(fault));
             }
             let (frames, rate_hz) = (sample.played(), sample.label.rate_hz.round() as u32);
             let sound = SoundFile::from_sample(&frames, rate_hz, sample.stored_loop(), self.format);
