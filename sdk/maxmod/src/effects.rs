@@ -133,7 +133,7 @@ impl Engine {
 
     fn play(&mut self, request: Request) {
         let Request { number, rate, handle, volume, panning } = request;
-        let Ok(sound) = self.bank.sound(number as usize) else { return };
+        let Some(sound) = self.bank.sound(number as usize) else { return };
         let Some(index) = slot_of(handle).or_else(|| self.spare_slot()) else { return };
         let Self { audio, effects, .. } = self;
         if IN_USE.get() >> index & 1 != 0 {

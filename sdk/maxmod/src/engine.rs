@@ -3,8 +3,8 @@
 use core::mem::MaybeUninit;
 
 use tinpan::{Audio, Deck, Event, Hertz, Volume};
-use tinpan_capi::pack::Bank;
 
+use crate::bank::Soundbank;
 use crate::effects::Effects;
 use crate::events::{Events, Message};
 use crate::kernel::{Borrowed, Stage};
@@ -27,7 +27,9 @@ pub struct Engine {
     pub volumes: [Volume; 2],
     /// Of each layer's last song, and so the most that it can have sounding.
     pub song_voices: [u8; 2],
-    pub bank: Bank<'static>,
+    /// Where a jingle's voices start: just past those of any module that may start meanwhile.
+    pub jingle_voice: u8,
+    pub bank: Soundbank,
     pub effects: Effects,
     pub audio: Audio<'static, Borrowed, VOICES>,
 }
@@ -46,7 +48,7 @@ impl Engine {
     #[inline(always)]
     pub unsafe fn build(
         place: &mut MaybeUninit<Self>,
-        bank: Bank<'static>,
+        bank: Soundbank,
         channels: usize,
         rate: Hertz,
     ) {
@@ -57,6 +59,7 @@ impl Engine {
             (&raw mut (*engine).channels).write(channels.min(VOICES));
             (&raw mut (*engine).volumes).write([Volume::FULL; 2]);
             (&raw mut (*engine).song_voices).write([0; 2]);
+            (&raw mut (*engine).jingle_voice).write(bank.most_voices() as u8);
             (&raw mut (*engine).bank).write(bank);
             (&raw mut (*engine).effects).write(Effects::new());
             let kernel = Borrowed((*stage).write(Stage::default()));

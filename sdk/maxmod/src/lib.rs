@@ -15,6 +15,7 @@
 //! which DMA plays. `maxmod.h` documents each call, and `docs/maxmod.md` the whole.
 #![no_std]
 
+mod bank;
 mod effects;
 mod engine;
 mod events;

@@ -4,10 +4,10 @@ use tinpan::tracker::Repeat;
 use tinpan::{Ratio, Song, Volume};
 use tinpan_platform::cell::SharedWord;
 
+use crate::bank::Soundbank;
 use crate::engine::{Engine, UNITY};
 use crate::events::Message;
 use crate::queue::call;
-use crate::system::bank_at;
 
 /// `mm_layer_type`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,10 +61,7 @@ impl Engine {
                 self.audio.try_play_song(&song).is_ok()
             }
             Layer::Jingle => {
-                // Just past the voices of any module that the game may start meanwhile.
-                let songs = (0..self.bank.songs()).filter_map(|index| self.bank.module(index).ok());
-                let first_voice = songs.map(|song| song.channels()).max().unwrap_or(0);
-                self.audio.play_second_song_from(&song, repeat, first_voice).is_ok()
+                self.audio.play_second_song_from(&song, repeat, self.jingle_voice.into()).is_ok()
             }
         };
         if !has_started {
@@ -90,7 +87,7 @@ impl Engine {
 #[inline(never)]
 fn start(number: u32, mode: u32, layer: Layer) {
     call(number, mode, layer as u32, |engine, number, mode, layer| {
-        engine.start(engine.bank.module(number as usize).ok(), mode, Layer::of(layer));
+        engine.start(engine.bank.song(number as usize), mode, Layer::of(layer));
     });
 }
 
@@ -116,13 +113,13 @@ extern "C" fn mmStart(number: u32, mode: u32) {
 }
 
 /// # Safety
-/// As for [`bank_at`].
+/// As for [`Soundbank::at`].
 #[unsafe(no_mangle)]
 unsafe extern "C" fn mmPlayMAS(address: u32, mode: u32, layer: u32) {
     call(address, mode, layer, |engine, address, mode, layer| {
         // SAFETY: the promise of the caller of `mmPlayMAS`.
-        let bank = unsafe { bank_at(core::ptr::with_exposed_provenance(address as usize)) };
-        engine.start(bank.and_then(|bank| bank.module(0).ok()), mode, Layer::of(layer));
+        let bank = unsafe { Soundbank::at(core::ptr::with_exposed_provenance(address as usize)) };
+        engine.start(bank.and_then(|bank| bank.song(0)), mode, Layer::of(layer));
     });
 }
 

@@ -1,9 +1,9 @@
 //! Starting and ending, and the two calls of every video frame.
 
 use tinpan::sample::Aligned;
-use tinpan_capi::pack::{self, Bank};
 use tinpan_platform::cell::SharedWord;
 
+use crate::bank::Soundbank;
 use crate::engine::Engine;
 use crate::ring::{self, RATES};
 use crate::{effects, queue, songs};
@@ -33,31 +33,19 @@ static VBLANK_HANDLER: SharedWord = SharedWord::new(0);
 /// The songs in the low half, and the sounds in the high.
 static COUNTS: SharedWord = SharedWord::new(0);
 
-/// The bank at `address`, if it is one of ours.
-///
 /// # Safety
-/// `address` is null or can be read, and if a bank lies there it stays.
-#[inline(never)]
-pub unsafe fn bank_at(address: *const u8) -> Option<Bank<'static>> {
-    // SAFETY: the caller's promise.
-    let header: &[u8; _] = unsafe { address.cast::<[u8; pack::HEADER_BYTES]>().as_ref() }?;
-    header.starts_with(&pack::MAGIC).then_some(())?;
-    // SAFETY: the caller's promise, and it starts as a bank does.
-    Bank::open(unsafe { core::slice::from_raw_parts(address, pack::length(header)) }).ok()
-}
-
-/// # Safety
-/// As for [`bank_at`], and `buffer` is null or has the size of the ring for `mode` until the next end.
+/// As for [`Soundbank::at`], and `buffer` is null or has the size of the ring for `mode` until the next end.
 #[inline(never)]
 unsafe fn init(bank: *const u8, channels: usize, mode: usize, buffer: *mut i8) -> bool {
     // SAFETY: the caller's promise.
-    let Some(bank) = (unsafe { bank_at(bank) }) else {
+    let Some(bank) = (unsafe { Soundbank::at(bank) }) else {
         complain_of_bank();
         return false;
     };
     let is_usable = !buffer.is_null() && buffer.addr().is_multiple_of(4);
     let Some(rate) = RATES.get(mode).filter(|_| is_usable && mmEnd()) else { return false };
-    COUNTS.set(bank.songs() | bank.sounds() << 16);
+    let (songs, sounds) = bank.counts();
+    COUNTS.set(songs | sounds << 16);
     // SAFETY: `mmEnd` has stopped the ring and closed the queue, and `buffer` is as promised.
     unsafe {
         queue::open(|place| {
@@ -98,7 +86,7 @@ unsafe extern "C" fn mmInit(system: Option<&System>) -> bool {
 }
 
 /// # Safety
-/// As for [`bank_at`].
+/// As for [`Soundbank::at`].
 #[unsafe(no_mangle)]
 unsafe extern "C" fn mmInitDefault(bank: *const u8, channels: usize) -> bool {
     static mut BUFFER: Aligned<[i8; RATES[DEFAULT_MODE].bytes()]> = Aligned([0; _]);

@@ -80,10 +80,14 @@ impl<'a> Bank<'a> {
     }
 
     /// As [`Bank::song`], for a program that plays no recorded music and so needs no decoder.
+    ///
+    /// # Safety
+    /// As for [`Song::from_trusted_module`].
     #[inline(never)]
-    pub fn module(&self, number: usize) -> Result<Song<'a>, Status> {
+    pub unsafe fn module(&self, number: usize) -> Result<Song<'a>, Status> {
         let data = Aligned::from_bytes(self.entry(self.songs, number)?).ok_or(ERROR_DAMAGED)?;
-        Song::from_prepared_module(data).map_err(status_of)
+        // SAFETY: the caller's promise.
+        unsafe { Song::from_trusted_module(data) }.map_err(status_of)
     }
 
     /// The sound with this number, counted from 0.

@@ -62,9 +62,13 @@ impl<'a> Song<'a> {
     }
 
     /// As [`Song::from_prepared`], for a program that plays only modules and so needs no decoder.
-    /// Recorded music is [`SongError::NotPrepared`].
-    pub const fn from_prepared_module(data: &'a Aligned<[u8]>) -> Result<Self, SongError> {
-        match Self::sequenced(data) {
+    /// Recorded music is [`SongError::NotPrepared`]. It checks only the header, and so is quick
+    /// however many samples the song has.
+    ///
+    /// # Safety
+    /// If the header is a song's, the rest is as it was prepared.
+    pub const unsafe fn from_trusted_module(data: &'a Aligned<[u8]>) -> Result<Self, SongError> {
+        match Self::by_header(data) {
             Ok(song) if song.header().quirks.has(Quirks::ADPCM) => Err(SongError::NotPrepared),
             other => other,
         }
@@ -72,6 +76,14 @@ impl<'a> Song<'a> {
 
     /// As [`Song::from_prepared`] for a song that is not recorded music, and links no decoder.
     pub(super) const fn sequenced(data: &'a Aligned<[u8]>) -> Result<Self, SongError> {
+        match Self::by_header(data) {
+            Ok(song) if !song.holds_its_samples() => Err(SongError::Truncated),
+            other => other,
+        }
+    }
+
+    #[inline]
+    const fn by_header(data: &'a Aligned<[u8]>) -> Result<Self, SongError> {
         match data.0.first_chunk() {
             Some(&MAGIC) if data.0.len() >= size_of::<Header>() => {}
             Some(&MAGIC) => return Err(SongError::Truncated),
@@ -82,7 +94,7 @@ impl<'a> Song<'a> {
             Err(SongError::OtherVersion)
         } else if song.channels() == 0 || song.channels() > MAX_CHANNELS {
             Err(SongError::NotPrepared)
-        } else if song.header().size.get() as usize > data.0.len() || !song.holds_its_samples() {
+        } else if song.header().size.get() as usize > data.0.len() {
             Err(SongError::Truncated)
         } else if cfg!(target_endian = "big")
             && song.header().quirks.has(Quirks::SIXTEEN_BIT)
