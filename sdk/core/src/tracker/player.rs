@@ -226,17 +226,22 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
 
     /// The volume last sent to a channel; silent if the playing song has no such channel.
     pub fn channel_volume(&self, channel: usize) -> Volume {
-        match self.channels.get(channel).filter(|_| self.is_playing()) {
+        match self.playing_channel(channel) {
             Some(channel) if self.is_recorded() => Track::of(channel).volume(),
             channel => channel.map_or(Volume::SILENT, Channel::heard_volume),
         }
     }
 
+    fn playing_channel(&self, channel: usize) -> Option<&Channel> {
+        self.channels
+            .get(channel)
+            .filter(|_| self.is_playing() && channel < self.song_channels.into())
+    }
+
     /// The tracker's channel whose note is on the player's `channel`. They differ where a song
     /// shares fewer voices among its notes, or lets a note ring on behind the next.
     pub fn tracker_channel(&self, channel: usize) -> usize {
-        let recorded =
-            self.channels.get(channel).filter(|_| self.is_playing() && self.is_recorded());
+        let recorded = self.playing_channel(channel).filter(|_| self.is_recorded());
         recorded.map_or(channel, |channel| Track::of(channel).channel.into())
     }
 
@@ -405,7 +410,9 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
             self.row_page = run.flags >> Run::ROW_PAGE_SHIFT;
         }
         let is_recorded = self.is_recorded();
-        for (index, channel) in self.channels.iter_mut().enumerate() {
+        // Tracks keep to the song's channels, but a damaged MOD's cells may name any.
+        let count = if is_recorded { self.song_channels.into() } else { CHANNELS };
+        for (index, channel) in self.channels.iter_mut().take(count).enumerate() {
             let voice = self.first_voice.wrapping_add(index as u8);
             if is_recorded {
                 *Track::of_mut(channel) = Track::new(voice, index as u8);
