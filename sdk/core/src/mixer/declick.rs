@@ -47,7 +47,7 @@ impl Rules {
                 length_bits: 4,
             };
         }
-        let slope = if I::LINEAR { 32 } else { 256 };
+        let slope = if I::LINEAR { 16 } else { 256 };
         Self { least_jump: slope, smooths_attacks: true, slope, length_bits: FRACTION_BITS }
     }
 }

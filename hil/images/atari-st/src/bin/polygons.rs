@@ -7,8 +7,8 @@ use tinpan_atari_st::prelude::*;
 use tinpan_cases::graphics::Timed;
 use tinpan_cases::image;
 use tinpan_cases::planes::{STREAM, is_hashed};
-use tinpan_hil_atari_st::planes::{add_shown, report, unwaited};
 use tinpan_hil_atari_st::finish;
+use tinpan_hil_atari_st::planes::{add_shown, report, unwaited};
 
 #[entry]
 fn main(atari: Atari) -> ! {

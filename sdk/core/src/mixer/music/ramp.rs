@@ -1,5 +1,5 @@
 //! Volume ramps, for mixers with time to spare. A large change of a sounding note's gains is made
-//! in stairs over about 5 ms, as FastTracker 2 makes it, and each stair is declicked.
+//! in stairs over about 6 ms, much as FastTracker 2 makes it, and each stair is declicked.
 
 use super::Channel;
 use crate::mixer::{Arithmetic, Frame, Interpolation, Kernel, Lane, Mixer, Owner, UNITY_GAIN};
@@ -71,8 +71,8 @@ impl<K: Kernel, const VOICES: usize> Mixer<'_, K, VOICES> {
             if !self.ramp.is_under_way() {
                 return wanted;
             }
-            // About a millisecond.
-            self.ramp.frames_left = (self.rate.round() / 1024) as u8;
+            // 1.5 ms, which at 44.1 kHz is the length of the slide from the last stair.
+            self.ramp.frames_left = (self.rate.round() * 3 / 2048).min(u8::MAX.into()) as u8;
         }
         let frames = wanted.min(self.ramp.frames_left.into());
         self.ramp.frames_left -= frames as u8;
