@@ -11,7 +11,8 @@
 	moveq	#63,d0
 	and.b	(a0)+,d0
 	lsl.w	#3,d0
-	lea	(a2,d0.w),\to
+	move.l	a2,\to
+	add.w	d0,\to
 	.endm
 
 | Sets \x and \y to the way from the first corner, which is in d0 and d1, to \corner.
@@ -40,10 +41,8 @@
 	assemble_corner a4
 	assemble_corner a5
 	assemble_corner a6
-	tst.b	PLACEMENT+{is_mirrored}(a2)
-	bne	.Lassemble_mirrored
-.Lassemble_turned:
-	move.b	{flags}(a3),d0
+	move.b	PLACEMENT+{is_mirrored}(a2),d0
+	or.b	{flags}(a3),d0
 	or.b	{flags}(a4),d0
 	or.b	{flags}(a5),d0
 	or.b	{flags}(a6),d0
@@ -188,11 +187,16 @@
 	ble	.Lassemble_shallow
 	bra	.Lassemble_stop
 
-.Lassemble_mirrored:
-	exg	a4,a6
-	bra	.Lassemble_turned
-
+| It is mirrored, or has a corner off the screen.
 .Lassemble_flagged:
+	tst.b	PLACEMENT+{is_mirrored}(a2)
+	beq.s	1f
+	exg	a4,a6
+	move.b	{flags}(a3),d0
+	.irp	corner,a4,a5,a6
+	or.b	{flags}(\corner),d0
+	.endr
+1:
 	moveq	#~{clip},d1
 	.irp	corner,a3,a4,a5,a6
 	and.b	{flags}(\corner),d1

@@ -1,5 +1,5 @@
 | The filler of 2D polygons, which equals polygon::Outline::fill of the reference crate, for a zoom
-| of 1 and of 2. A row within one column of 16 pixels takes 125 cycles and a longer one 175, and each
+| of 1 and of 2. A row within one column of 16 pixels takes 125 cycles and a longer one 185, and each
 | whole column between its ends 24. An edge takes 330, and 85 each time that it enters another column.
 |
 | A side's place within its column is a signed word, which is the offset of its mask in a table of

@@ -5,6 +5,7 @@
 //! strips is runs of opaque cells and of masked ones, so transparent cells take no time.
 
 use core::mem::MaybeUninit;
+use core::ops::Range;
 use core::ptr::null;
 
 use tinpan::raster::{Blit, Record};
@@ -64,6 +65,8 @@ pub(super) struct Cache {
     buckets: [*const Entry; BUCKETS],
     /// By the palette's numbers for images.
     pub sheets: [Sheet; 128],
+    /// Each value of a pixel as the last of a cell, for the sprite that is being prepared.
+    in_cell: [u32; 256],
     used: usize,
     words: MaybeUninit<[u16; WORDS]>,
 }
@@ -119,7 +122,7 @@ impl Sheet {
 impl Cache {
     pub const fn new() -> Self {
         let (buckets, sheets) = ([null(); _], [Sheet::NONE; _]);
-        Self { buckets, sheets, used: 0, words: MaybeUninit::uninit() }
+        Self { buckets, sheets, in_cell: [0; _], used: 0, words: MaybeUninit::uninit() }
     }
 
     /// Prepares the sprite of which `key` is [`Key::of`], unless it is too large even alone.
@@ -127,6 +130,10 @@ impl Cache {
     pub fn add<const ZOOM: u16>(&mut self, key: Key, blit: &Blit) -> bool {
         let phase = blit.x as u8 % Bitplanes::<ZOOM>::CELL_PIXELS as u8;
         let key = Key { variant: key.variant | phase, ..key };
+        let inked = self.in_cell.iter_mut().zip(blit.inks).take(usize::from(blit.colors) + 1);
+        for (bits, &ink) in inked.skip(1) {
+            *bits = Bitplanes::<ZOOM>::IN_CELL[usize::from(blit.solid.unwrap_or(ink) % 16)];
+        }
         loop {
             let was_empty = self.used == 0;
             if self.try_add::<ZOOM>(key, blit, phase.into()).is_some() {
@@ -163,7 +170,7 @@ impl Cache {
             // and `read_strip` writes every cell.
             let cells = unsafe {
                 offsets.add(strip).write(offset as u16);
-                read_strip::<ZOOM>(blit, columns.start, columns.len(), end - columns.end, cells);
+                read_strip::<ZOOM>(blit, &self.in_cell, end - columns.end, columns, cells);
                 cells.assume_init_ref()
             };
             self.add_strip(cells, Planes::<ZOOM>::STRIDE)?;
@@ -222,37 +229,50 @@ impl Cache {
 /// The bits that its pixels set, and those that are left alone.
 type Cell = [u32; 2];
 
-/// Packs `count` pixels of each row from the column `first` on, and then `gap` transparent ones.
+/// Packs the `columns` of each row, and then `gap` transparent ones.
 ///
 /// # Safety
 /// The sprite has those pixels in as many rows as there are cells.
 #[inline(never)]
 unsafe fn read_strip<const ZOOM: u16>(
     blit: &Blit,
-    first: usize,
-    count: usize,
+    in_cell: &[u32; 256],
     gap: usize,
+    columns: Range<usize>,
     cells: &mut [MaybeUninit<Cell>],
 ) {
-    let (width, stride) = (usize::from(blit.width), blit.stride as isize);
+    let (width, stride, first) = (usize::from(blit.width), blit.stride as isize, columns.start);
     let (column, across) = if blit.flip_x { (width - 1 - first, -1) } else { (first, 1) };
     let (top, down) = if blit.flip_y { (cells.len() as isize - 1, -stride) } else { (0, stride) };
     let mut row = blit.pixels.as_ptr().wrapping_add(column).wrapping_offset(top * stride);
-    let (table, shift) = (Bitplanes::<ZOOM>::IN_CELL, gap as u16 * ZOOM);
-    let (inks, solid) = blit.solid.map_or((blit.inks, 0), |index| (&[0; 256], index));
+    let (count, shift) = (columns.len() as u16, gap as u16 * ZOOM);
     for cell in cells {
-        let (mut bits, mut opaque, mut pixel) = (0, 0, row);
-        for _ in 0..count as u16 {
-            (bits, opaque) = (bits << ZOOM, opaque << ZOOM);
+        let (mut bits, mut opaque, mut pixel) = (0, 0_u16, row);
+        let mut take = || {
             // SAFETY: the caller's promise.
             let value = unsafe { pixel.read() };
-            if value != 0 {
-                bits |= table[usize::from((inks[usize::from(value)] | solid) % 16)];
-                opaque |= table[15];
-            }
+            bits = bits << ZOOM | in_cell[usize::from(value)];
+            opaque = opaque << ZOOM | if value == 0 { 0 } else { (1 << ZOOM) - 1 };
             pixel = pixel.wrapping_offset(across);
+        };
+        // Most cells are whole, and a loop of a fixed length is unrolled.
+        if count == 8 / ZOOM {
+            (0..8 / ZOOM).for_each(|_| take());
+        } else {
+            (0..count).for_each(|_| take());
+            (bits, opaque) = (bits << shift, opaque << shift);
         }
-        cell.write([bits << shift, !(opaque << shift)]);
+        cell.write([bits, KEPT[usize::from(opaque as u8)]]);
         row = row.wrapping_offset(down);
     }
 }
+
+/// For the opaque bits of one plane, the others of all four.
+static KEPT: [u32; 256] = {
+    let (mut table, mut opaque) = ([0; _], 0);
+    while opaque < table.len() {
+        table[opaque] = u32::from_ne_bytes([!opaque as u8; 4]);
+        opaque += 1;
+    }
+    table
+};
