@@ -70,5 +70,9 @@ fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=src/random.rs");
     polygons::write(&folder)?;
     recorded::write(&folder)?;
+    let orchestra = folder.join("orchestra.xm");
+    std::fs::write(&orchestra, tinpan_songs::orchestra().to_bytes())?;
+    let song = format!("static ORCHESTRA: Song = tinpan_macros::song!(tinpan, {orchestra:?});");
+    std::fs::write(folder.join("orchestra.rs"), song)?;
     std::fs::write(folder.join("sounds.rs"), source)
 }

@@ -13,6 +13,7 @@ pub mod recorded;
 pub mod scene_check;
 pub mod screen;
 pub mod sprites;
+pub mod voices;
 #[cfg(feature = "arm-state")]
 pub mod watch;
 
@@ -92,6 +93,11 @@ pub enum Job {
     Stream(Game),
     /// Does what only the Dreamcast can.
     Dreamcast(dreamcast::Check),
+    /// Plays [a song of many voices](voices) on the AICA's channels.
+    Voices {
+        /// Whether recorded music plays beside it.
+        has_recording: bool,
+    },
     /// Goes wrong.
     Broken(Fault),
 }
@@ -145,7 +151,12 @@ fn has_silent_gap(sound: &[i16]) -> bool {
 impl Case {
     /// The test that what `target`'s sound hardware played must pass, if the case has one.
     pub fn sound_check(&self, target: &str) -> Option<fn(&[i16]) -> bool> {
-        (self.job == Job::MissedFrames && target == "gba").then_some(has_silent_gap)
+        match self.job {
+            Job::MissedFrames if target == "gba" => Some(has_silent_gap),
+            Job::Voices { has_recording: true } => Some(voices::is_as_loud::<true>),
+            Job::Voices { has_recording: false } => Some(voices::is_as_loud::<false>),
+            _ => None,
+        }
     }
 
     /// The checksum that `target` must report, if the case has one.
@@ -178,7 +189,7 @@ impl Case {
             Job::Graphics(drawing) => machine::drawing_hash(target, drawing)?,
             Job::CountedLoops => return None,
             Job::Stream(_) => return None,
-            Job::Dreamcast(_) => return None,
+            Job::Dreamcast(_) | Job::Voices { .. } => return None,
             Job::Kernel(_) | Job::MissedFrames | Job::LoadMeter | Job::Broken(_) => return None,
         };
         Some(hash.0)

@@ -223,6 +223,8 @@ pub const CASES: &[Case] = &[
     case("song/4ch", DC, "audio", song(StereoLinear, Tune::FourChannels)),
     case("mix/stereo-linear/16v/step1.0", DC, "audio", mix(StereoLinear, 16, 100)),
     case("mix/stereo/16v/step1.0", DC, "audio", mix(Stereo, 16, 100)),
+    case("song/32ch", DC, "audio", Job::Voices { has_recording: true }),
+    case("song/32ch/alone", DC, "audio", Job::Voices { has_recording: false }),
     case("song/recorded", DC, "audio", Job::Recorded(StereoLinear)),
     case("decode/adpcm", DC, "audio", Job::Decode),
     case("effects/stereo-linear", DC, "audio", Job::Audio(StereoLinear, Workload::Effects)),

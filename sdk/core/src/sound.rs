@@ -184,6 +184,11 @@ impl<'a> Sound<'a> {
         self.has_loop
     }
 
+    /// Its body and its release, as [`SoundLayout`] describes them.
+    pub const fn parts(&self) -> [Sample<'a>; 2] {
+        [self.body, self.release]
+    }
+
     /// The recording's length.
     pub const fn frames(&self) -> u32 {
         self.release_start() + self.release.shape().first_end

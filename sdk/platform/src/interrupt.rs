@@ -107,6 +107,12 @@ pub unsafe trait Output<const VOICES: usize>: Sized + 'static {
 
     /// Buffers that were not ready in time, so far.
     fn underruns(&self) -> u32;
+
+    /// The cycles that any interrupt of its own has taken so far, wrapping.
+    #[inline(always)]
+    fn interrupt_cycles(&self) -> u32 {
+        0
+    }
 }
 
 /// Mixes for the [`InterruptAudio`], if one has started. The machine calls it once in each
@@ -173,7 +179,9 @@ impl<O: Output<VOICES>, const VOICES: usize> SoundDriver for InterruptAudio<O, V
     }
 
     fn mixing_cycles(&mut self) -> u32 {
-        self.lock.with(|mixing| mixing.monitor.mixing_cycles())
+        self.lock.with(|Mixing { output, monitor }| {
+            monitor.mixing_cycles().wrapping_add(output.interrupt_cycles())
+        })
     }
 
     fn background_share(&self) -> u16 {

@@ -3,7 +3,7 @@
 use core::ops::{Deref, DerefMut};
 
 use tinpan::Event;
-use tinpan::mixer::{Kernel, Linear};
+use tinpan::mixer::{Interpolation, Kernel, Linear};
 
 use crate::aica::Block;
 use crate::cache::CacheAligned;
@@ -12,7 +12,8 @@ use crate::{Aica, BLOCK_FRAMES, RATE};
 
 /// Starts the sound hardware and gives an [`Audio`](crate::Audio): stereo, 16 bits, 44.1 kHz.
 ///
-/// `interpolation` is `Linear` (the default) or `Nearest`.
+/// The SH-4 mixes, with an `interpolation` of `Linear` (the default) or `Nearest`. With `mixer: Aica`
+/// in its place, [the sound chip's own channels](crate::voices) play, which takes the feature `rt`.
 ///
 /// ```no_run
 /// # use tinpan_dreamcast::prelude::*;
@@ -25,9 +26,16 @@ macro_rules! audio {
     ($sound:expr, voices: $voices:expr $(,)?) => {
         $crate::audio!($sound, voices: $voices, interpolation: Linear)
     };
-    ($sound:expr, voices: $voices:expr, interpolation: $interpolation:ident $(,)?) => {{
+    ($sound:expr, voices: $voices:expr, interpolation: $interpolation:ident $(,)?) => {
+        $crate::audio!(@with $sound, $voices,
+            $crate::mixer::Sh4<$crate::tinpan::mixer::$interpolation, __TINPAN_VOICES>)
+    };
+    ($sound:expr, voices: $voices:expr, mixer: Aica $(,)?) => {
+        $crate::audio!(@with $sound, $voices, $crate::voices::AicaVoices<__TINPAN_VOICES>)
+    };
+    (@with $sound:expr, $voices:expr, $kernel:ty) => {{
         const __TINPAN_VOICES: usize = $voices;
-        type Kernel = $crate::mixer::Sh4<$crate::tinpan::mixer::$interpolation, __TINPAN_VOICES>;
+        type Kernel = $kernel;
         static mut __TINPAN_MEMORY: $crate::AudioMemory<Kernel, __TINPAN_VOICES> =
             $crate::AudioMemory::new(Kernel::new());
         let sound: $crate::Aica = $sound;
@@ -40,6 +48,32 @@ macro_rules! audio {
 /// The kernel that [`audio!`](crate::audio!) picks by default, for naming an [`Audio`].
 pub type DefaultKernel<const VOICES: usize> = Sh4<Linear, VOICES>;
 
+/// A kernel that an [`Audio`] can drive. These calls are the driver's alone.
+pub trait Driven: Kernel<Frame = [i16; 2], Output = [[i16; 2]]> {
+    /// Blocks are about to be mixed.
+    ///
+    /// # Safety
+    /// Every song and sound that it has been told of is `'static`, and no DMA is under way.
+    #[doc(hidden)]
+    unsafe fn start_update(&mut self) {}
+
+    /// The next block will be heard from this tick of the TMU on.
+    #[doc(hidden)]
+    fn start_block(&mut self, _tick: u32) {}
+
+    /// Whether it has left that block unwritten.
+    #[doc(hidden)]
+    fn is_block_silent(&self) -> bool {
+        false
+    }
+
+    /// The blocks have been sent.
+    #[doc(hidden)]
+    fn finish_update(&mut self) {}
+}
+
+impl<I: Interpolation, const VOICES: usize> Driven for Sh4<I, VOICES> {}
+
 /// All the memory that an [`Audio`] needs. In one piece, its parts cannot evict each other.
 pub struct AudioMemory<K, const VOICES: usize> {
     /// The block to mix into next. DMA may still be reading the other.
@@ -48,7 +82,7 @@ pub struct AudioMemory<K, const VOICES: usize> {
     blocks: [Block; 2],
 }
 
-impl<K: Kernel<Output = [[i16; 2]]>, const VOICES: usize> AudioMemory<K, VOICES> {
+impl<K: Driven, const VOICES: usize> AudioMemory<K, VOICES> {
     /// For a `static`.
     pub const fn new(kernel: K) -> Self {
         let blocks = [CacheAligned([[0; 2]; BLOCK_FRAMES]); 2];
@@ -63,7 +97,7 @@ pub struct Audio<K: 'static, const VOICES: usize> {
     memory: &'static mut AudioMemory<K, VOICES>,
 }
 
-impl<K: Kernel<Output = [[i16; 2]]>, const VOICES: usize> Audio<K, VOICES> {
+impl<K: Driven, const VOICES: usize> Audio<K, VOICES> {
     /// [`audio!`](crate::audio!) calls this. The stream starts at the first update.
     pub fn new(mut sound: Aica, memory: &'static mut AudioMemory<K, VOICES>) -> Self {
         sound.rewind(&mut memory.blocks[0]);
@@ -83,12 +117,22 @@ impl<K: Kernel<Output = [[i16; 2]]>, const VOICES: usize> Audio<K, VOICES> {
     pub fn update_with(&mut self, mut on_event: impl FnMut(Event, usize)) -> usize {
         let AudioMemory { back, engine, blocks } = self.memory;
         let due = self.sound.blocks_due(&mut blocks[*back & 1]) as usize;
+        if due != 0 {
+            // SAFETY: the engine takes only what is `'static`, and `blocks_due` has waited for DMA.
+            unsafe { kernel(engine).start_update() };
+        }
         for start in (0..due).map(|block| block * BLOCK_FRAMES) {
             let block = &mut blocks[*back & 1];
+            kernel(engine).start_block(self.sound.next_block_tick());
             engine.render_with(&mut block.0, |event, frame| on_event(event, start + frame));
-            self.sound.send(block);
+            if kernel(engine).is_block_silent() {
+                self.sound.send_silence(block);
+            } else {
+                self.sound.send(block);
+            }
             *back ^= 1;
         }
+        kernel(engine).finish_update();
         self.sound.set_watchdog();
         due * BLOCK_FRAMES
     }
@@ -98,10 +142,24 @@ impl<K: Kernel<Output = [[i16; 2]]>, const VOICES: usize> Audio<K, VOICES> {
         self.sound.missed_blocks()
     }
 
-    /// The last block that [`Audio::update`] mixed, for scopes and meters.
+    /// The last block that [`Audio::update`] mixed, for scopes and meters. It lacks what the AICA's
+    /// own channels play.
     pub fn last_mixed(&self) -> &[[i16; 2]] {
         &self.memory.blocks[!self.memory.back & 1].0
     }
+
+    /// The cycles that the timer's interrupt has taken for those channels so far, wrapping.
+    pub fn interrupt_cycles(&self) -> u32 {
+        crate::voices::timer_cycles()
+    }
+}
+
+#[inline(always)]
+fn kernel<'e, K: Driven, const VOICES: usize>(
+    engine: &'e mut tinpan::Audio<K, VOICES>,
+) -> &'e mut K {
+    // SAFETY: this module makes only the calls of `Driven` on it.
+    unsafe { engine.kernel_mut() }
 }
 
 impl<K, const VOICES: usize> Deref for Audio<K, VOICES> {

@@ -37,6 +37,11 @@ pub fn prefetch<T>(values: &[T]) {
 
 /// Brings memory up to date, before DMA reads it (OCBWB).
 pub fn write_back<T>(value: &CacheAligned<T>) {
+    write_back_at(value);
+}
+
+/// The same for memory that may not be initialised.
+pub(crate) fn write_back_at<T>(value: *const CacheAligned<T>) {
     // SAFETY: it changes no value.
     lines(value).for_each(|line| unsafe { sh4!("ocbwb @{0}", line) });
 }
@@ -62,7 +67,7 @@ pub unsafe fn invalidate<T>(value: &mut CacheAligned<T>) {
 /// The scratchpad's content is lost.
 pub(crate) unsafe fn set_scratchpad(on: bool) {
     if on != (CCR.read() & CCR_ORA != 0) {
-        let _held = crate::vblank::hold();
+        let _held = crate::interrupts::hold_all();
         // SAFETY: the routine writes dirty lines back first.
         unsafe { tinpan_sh4_set_ccr(if on { CCR_ORA } else { 0 }) }
     }

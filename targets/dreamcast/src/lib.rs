@@ -19,9 +19,12 @@ pub mod cache;
 pub mod mixer;
 pub mod platform;
 pub mod vertex;
+pub mod voices;
 
 mod aica;
 mod audio;
+mod g2;
+mod interrupts;
 mod keys;
 mod powervr;
 mod queues;
@@ -33,7 +36,7 @@ mod stopwatch;
 mod vblank;
 
 pub use aica::{Aica, BLOCK_FRAMES, RATE};
-pub use audio::{Audio, AudioMemory, DefaultKernel};
+pub use audio::{Audio, AudioMemory, DefaultKernel, Driven};
 pub use keys::{Key, Keys};
 pub use powervr::{BackdropMemory, FRAME_VERTICES, PowerVr, Stage, Texture, TextureError};
 pub use queues::{Packet, StoreQueues};

@@ -11,7 +11,7 @@ use tinpan_platform::{self as api, InterruptAudio, KeyLatch, Machine, Platform, 
 pub use crate::{
     __platform_graphics as graphics, include_image, include_mesh, include_song, include_sound,
 };
-use crate::{Aica, Audio, AudioMemory, BackdropMemory, Bitmap, DefaultKernel, Dreamcast, Key};
+use crate::{Aica, Audio, AudioMemory, BackdropMemory, Bitmap, Dreamcast, Key};
 use crate::{CLOCK_HZ, FRAME_CYCLES, PowerVr, Screen, Stage, Stopwatch, VBlank};
 use crate::{keys, stopwatch, vblank};
 
@@ -39,6 +39,11 @@ macro_rules! __platform_graphics {
     }};
 }
 
+#[cfg(feature = "exact-mixer")]
+type Kernel<const VOICES: usize> = crate::DefaultKernel<VOICES>;
+#[cfg(not(feature = "exact-mixer"))]
+type Kernel<const VOICES: usize> = crate::voices::AicaVoices<VOICES>;
+
 /// The machine.
 #[derive(Debug)]
 pub struct Native;
@@ -48,7 +53,7 @@ impl Platform for Native {
     type Stopwatch = Stopwatch;
     type Input = &'static KeyLatch;
     type Speakers = Aica;
-    type Audio<const VOICES: usize> = InterruptAudio<Audio<DefaultKernel<VOICES>, VOICES>, VOICES>;
+    type Audio<const VOICES: usize> = InterruptAudio<Audio<Kernel<VOICES>, VOICES>, VOICES>;
     type Screen = Screen;
     type Renderer = PowerVr;
     type Stage = Stage;
@@ -142,12 +147,12 @@ impl Present for Stage {
 }
 
 // SAFETY: only `Dreamcast::steal` makes an `Aica`.
-unsafe impl<const VOICES: usize> Output<VOICES> for Audio<DefaultKernel<VOICES>, VOICES> {
-    type Kernel = DefaultKernel<VOICES>;
+unsafe impl<const VOICES: usize> Output<VOICES> for Audio<Kernel<VOICES>, VOICES> {
+    type Kernel = Kernel<VOICES>;
     type Stopwatch = Stopwatch;
     type Speakers = Aica;
     type Memory = AudioMemory<Self::Kernel, VOICES>;
-    const MEMORY: Self::Memory = AudioMemory::new(DefaultKernel::new());
+    const MEMORY: Self::Memory = AudioMemory::new(Kernel::new());
     const PERIOD: u32 = FRAME_CYCLES;
 
     fn new(sound: Aica, memory: &'static mut Self::Memory) -> (Self, u16) {
@@ -164,5 +169,9 @@ unsafe impl<const VOICES: usize> Output<VOICES> for Audio<DefaultKernel<VOICES>,
 
     fn underruns(&self) -> u32 {
         self.underruns()
+    }
+
+    fn interrupt_cycles(&self) -> u32 {
+        self.interrupt_cycles()
     }
 }

@@ -5,6 +5,10 @@ use crate::registers::{TCNT0, TCOR0, TCR0, TSTR};
 /// The TMU counts a quarter of the 50 MHz peripheral clock.
 pub(crate) const TICK_CYCLES: u32 = 16;
 
+/// Bits of a timer's control register.
+pub(crate) const TCR_UNDERFLOW: u16 = 1 << 8;
+pub(crate) const TCR_INTERRUPT: u16 = 1 << 5;
+
 /// The TMU's ticks since the start, wrapping.
 #[inline(always)]
 pub(crate) fn ticks() -> u32 {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use common::Sandbox;
 use tinpan_build::{Image, TARGETS};
-use tinpan_emulators::media::likeness;
+use tinpan_emulators::media::{check_notes, likeness};
 use tinpan_emulators::runners::hatari;
 
 /// Plays and renders with the same arguments, compares the two, and returns the figures.
@@ -24,6 +24,8 @@ fn play_as_rendered(sandbox: &Sandbox, shared: &str, more: &str) -> serde_json::
     if shared.contains("atari") {
         let likeness = likeness(&played, &rendered, rate as usize / 1000 * usize::from(channels));
         assert!(likeness > 0.9, "{shared}: the correlation is {likeness}");
+    } else if shared.contains("dreamcast") {
+        check_notes(&played, &rendered).unwrap();
     } else {
         assert_eq!(played.iter().zip(&rendered).position(|(a, b)| a != b), None, "{shared}");
     }

@@ -77,6 +77,27 @@ pub fn song() -> Xm {
     song
 }
 
+/// The same for 34 voices. Each part but the drums is doubled several times, later and elsewhere.
+pub fn orchestra() -> Xm {
+    const CHANNELS: usize = 34;
+    let (mut band, rows) = (song(), BARS * BAR_ROWS);
+    let mut song = Xm::new("Lamplight Orchestra", CHANNELS as _, (BARS / 4) as u8);
+    for channel in 0..CHANNELS {
+        let (copy, part) = match channel.checked_sub(BASS) {
+            Some(place) => (place / (8 - BASS), BASS + place % (8 - BASS)),
+            None => (0, channel),
+        };
+        for row in 0..rows {
+            let cell = *band.cell(row, part);
+            let has_room = copy != 0 && cell.instrument != 0 && cell.effect == 0;
+            *song.cell((row + copy) % rows, channel) =
+                if has_room { cell.with(&format!("8{:02X}", 42 * copy)) } else { cell };
+        }
+    }
+    (song.instruments, song.orders) = (band.instruments, band.orders);
+    song
+}
+
 fn note(pitch: Pitch, instrument: u8) -> Cell {
     Cell::note(pitch as u8 + 1, instrument)
 }

@@ -14,6 +14,7 @@ mod synth;
 
 use std::path::{Path, PathBuf};
 
+pub use band::orchestra;
 pub use jump::chunk as riff_chunk;
 
 /// Each bundled file's name and content.

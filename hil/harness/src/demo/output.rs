@@ -1,6 +1,6 @@
 //! Whether the demo played and showed what it should.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use tinpan::Song;
 use tinpan_build::Target;
 
@@ -19,6 +19,8 @@ pub(super) fn check_sound(target: &Target, song: &Song, played: &[i16]) -> Resul
         let reach = target.sound.frames_in(0.04) * target.sound.channels;
         let likeness = media::likeness(played, &rendered, reach);
         ensure!(likeness > 0.9, "sound: its correlation with the song is {likeness:.2}");
+    } else if target.name == "dreamcast" {
+        media::check_notes(played, &rendered).context("sound")?;
     } else if let Some(at) = played.iter().zip(&rendered).position(|(a, b)| a != b) {
         anyhow::bail!("sound: sample {at} differs from the song's");
     }

@@ -117,6 +117,7 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
         (self.transport, self.fade, self.fading_out) =
             (Transport::Playing, VolumeRamp::FULL, false);
         (self.muted, self.has_mutes) = ([0; _], false);
+        mixer.kernel.load_song(first_voice != 0, Some(song));
         self.cue(mixer);
         Ok(())
     }
@@ -136,6 +137,9 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
 
     #[inline(never)]
     pub(super) fn stop<K: Kernel>(&mut self, mixer: &mut Mixer<'a, K, VOICES>) {
+        if self.channels != 0 {
+            mixer.kernel.load_song(self.first_voice != 0, None);
+        }
         mixer.release_channels(self.voices());
         self.player.stop();
         self.recording.clear();

@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use super::{Arithmetic, Frame, Interpolation, Lane, Output, Portable};
+use crate::{Song, Sound};
 
 /// The most voices a mixer can have, so that the sum of their levels fits 32 bits.
 pub const MAX_VOICES: usize = 64;
@@ -12,7 +13,8 @@ pub const MAX_VOICES: usize = 64;
 /// is at most 1.
 pub const FADE_LANES: usize = 2;
 
-/// Adds up lanes. The result equals that of [`Reference`] bit for bit.
+/// Adds up lanes. The result equals that of [`Reference`] bit for bit, unless it
+/// [offloads](Kernel::OFFLOADS).
 pub trait Kernel {
     /// How it rounds.
     type Arithmetic: Arithmetic;
@@ -25,6 +27,19 @@ pub trait Kernel {
 
     /// The most voices it has room for.
     const VOICES: usize = MAX_VOICES;
+
+    /// Whether it gives lanes to sound hardware, and marks them [`Lane::OFFLOADED`]. It advances those
+    /// too, and takes the mark off one that ends.
+    const OFFLOADS: bool = false;
+
+    /// Tells a kernel that offloads that the first or the second song has started, or with `None`
+    /// that it has stopped.
+    #[inline(always)]
+    fn load_song(&mut self, _is_second: bool, _song: Option<&Song>) {}
+
+    /// Tells it that an effect is about to start.
+    #[inline(always)]
+    fn load_sound(&mut self, _sound: &Sound) {}
 
     /// Writes `frames` of `out`, then does [`Lane::advance`] on every moving lane. True if any
     /// of those calls was.

@@ -44,6 +44,9 @@ impl Lane {
     /// For arithmetics that weigh lanes together: it has stopped since the last call or tick.
     /// When an end is noticed depends on the buffers, so until then the lane keeps its place.
     pub const ENDED: u16 = 8;
+    /// A kernel that [offloads](super::Kernel::OFFLOADS) has sound hardware play it, and may use the
+    /// high byte of the flags. The mixer does not smooth its changes, and clears both at a jump.
+    pub const OFFLOADED: u16 = 16;
 
     /// Set in a gain other than 0, for the same arithmetics: the frames fill half of their range.
     pub const SEVEN_BIT_GAIN: u16 = 1 << 15;
@@ -62,6 +65,13 @@ impl Lane {
     #[inline]
     pub const fn is_moving(&self) -> bool {
         self.flags <= Self::SIXTEEN_BIT
+    }
+
+    /// The same lane, but not [`Lane::OFFLOADED`].
+    #[inline]
+    #[must_use]
+    pub const fn in_software(&self) -> Self {
+        Self { flags: self.flags & (Self::OFFLOADED - 1), ..*self }
     }
 
     /// Whether it is [`Lane::ENDED`].

@@ -111,7 +111,7 @@ pub struct Mixer<'a, K, const VOICES: usize> {
     effects_started: u32,
     lanes: Lanes<VOICES>,
     owners: [Owner<'a>; VOICES],
-    kernel: K,
+    pub(crate) kernel: K,
 }
 
 impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
@@ -174,6 +174,15 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     /// The output rate.
     pub const fn rate(&self) -> Hertz {
         self.rate
+    }
+
+    /// The kernel, for a driver whose kernel has calls of its own.
+    ///
+    /// # Safety
+    /// It is not replaced, and none of [`Kernel`]'s calls is made on it.
+    #[inline(always)]
+    pub unsafe fn kernel_mut(&mut self) -> &mut K {
+        &mut self.kernel
     }
 
     /// Frames rendered so far, wrapping.
@@ -243,6 +252,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
                 && channel.is_swapping()
             {
                 needs_care = true;
+                let lane = if K::OFFLOADS { &lane.in_software() } else { lane };
                 if let Some(frames) = lane.frames_to_end(run as u32) {
                     let on_grid = self.clock.wrapping_add(frames as usize + off_grid) & !off_grid;
                     run = run.min(on_grid.wrapping_sub(self.clock));

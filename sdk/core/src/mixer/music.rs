@@ -216,7 +216,9 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     }
 
     pub(crate) fn is_voice_sounding(&self, voice: usize) -> bool {
-        self.lanes.voices.get(voice).is_some_and(Lane::is_audible)
+        let is_audible =
+            |lane: &Lane| if K::OFFLOADS { lane.in_software() } else { *lane }.is_audible();
+        self.lanes.voices.get(voice).is_some_and(is_audible)
     }
 
     pub(crate) fn take_marker(&mut self) -> Option<u8> {

@@ -218,6 +218,12 @@ impl<'a> Song<'a> {
         self.data.0.split_at(self.header().size.get() as usize).0
     }
 
+    /// Its samples. Recorded music has none.
+    pub fn samples(&self) -> impl Iterator<Item = Sample<'a>> + use<'a> {
+        let Tables { instruments, data, .. } = self.tables();
+        instruments.iter().filter_map(move |instrument| instrument.deep_sample(data))
+    }
+
     pub(super) const fn header(&self) -> &'a Header {
         // SAFETY: the data is word-aligned and at least a header long, and `Header` is `Pod`.
         // `bytemuck` has no such cast for a `const fn`.

@@ -24,14 +24,16 @@ tinpan_start:
 2:	cmp/hi	r1, r2
 	bt	1b
 
-	! At first the only interrupt that gets through is the sound's watchdog, TMU1, at level 15.
+	! At first only the sound's timers get through, TMU1 and TMU2, at level 15.
 	mov.l	.Lstart_tcr1, r1
 	mov.w	r0, @r1
+	mov.w	r0, @(12, r1)
 	mov.l	.Lstart_ipra, r1
 	mov.w	r0, @(4, r1)
 	mov.w	r0, @(8, r1)
-	mov	#15, r0
-	shll8	r0
+	or	#0xFF, r0
+	shll2	r0
+	shll2	r0
 	mov.w	r0, @r1
 	mov.l	.Lstart_running, r0
 	ldc	r0, sr
@@ -80,9 +82,10 @@ tinpan_start:
 	shlr2	r0
 	cmp/eq	#0x42, r0		! TMU1
 	bt	5f
+	cmp/eq	#0x44, r0		! TMU2
 	mov.l	4f, r0
 	jmp	@r0
-	 nop
+	 movt	r4
 ! The stream has run dry: mute the AICA. TCR1 keeps its underflow flag, for the driver to find.
 5:	mov.l	1f, r1
 	mov	#1, r0
@@ -98,4 +101,4 @@ tinpan_start:
 1:	.long	0xFFD8001C		! TCR1
 2:	.long	0xA0702800		! MVOL
 3:	.long	0xFF000028		! INTEVT
-4:	.long	tinpan_dreamcast_on_vblank
+4:	.long	tinpan_dreamcast_on_interrupt

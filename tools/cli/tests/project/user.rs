@@ -149,6 +149,8 @@ impl User {
             let level = |sound: &[i16]| sound.iter().map(|&it| f64::from(it).abs()).sum::<f64>();
             let ratio = level(&played) / level(&rendered);
             assert!((0.7..1.4).contains(&ratio), "{name}: {ratio}");
+        } else if name == "dreamcast" {
+            tinpan_emulators::media::check_notes(&played, &rendered).unwrap();
         } else {
             assert_eq!(played.iter().zip(&rendered).position(|(a, b)| a != b), None, "{name}");
         }

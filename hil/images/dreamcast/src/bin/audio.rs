@@ -2,15 +2,16 @@
 #![no_std]
 #![no_main]
 
-use tinpan::mixer::{Interpolation, Kernel, Linear, Nearest, Reference};
+use tinpan::mixer::{Interpolation, Linear, Nearest, Reference};
 use tinpan_cases::machine::DREAMCAST;
 use tinpan_cases::{
-    Fixture, Job, Layout, MemoryFixture, NOISE_16, Tune, Workload, image, measure, recorded,
+    Fixture, Job, Layout, MemoryFixture, NOISE_16, Tune, Workload, image, measure, recorded, voices,
 };
 use tinpan_dreamcast::cache::CacheAligned;
 use tinpan_dreamcast::mixer::Sh4;
 use tinpan_dreamcast::prelude::*;
-use tinpan_dreamcast::{Aica, Audio, AudioMemory, BLOCK_FRAMES, Stopwatch, VBlank};
+use tinpan_dreamcast::voices::AicaVoices;
+use tinpan_dreamcast::{Aica, Audio, AudioMemory, BLOCK_FRAMES, Driven, Stopwatch, VBlank};
 use tinpan_hil_dreamcast::{finish, job};
 
 /// The DMA that reads a block holds the bus for 14 cycles a cache line. The model does not see it.
@@ -34,6 +35,9 @@ fn main(dreamcast: Dreamcast) -> ! {
         }
         Job::Audio(Layout::StereoLinear, workload) => {
             benchmark(audio!(sound, voices: 8), clocks, workload);
+        }
+        Job::Voices { has_recording } => {
+            on_channels(audio!(sound, voices: voices::VOICES, mixer: Aica), clocks, has_recording);
         }
         Job::MissedFrames => miss_frames(audio!(sound, voices: 8), &mut vblank),
         _ => panic!("the case is not in this image"),
@@ -64,9 +68,7 @@ struct Console<'m, K: 'static, const VOICES: usize> {
     stopwatch: &'m mut Stopwatch,
 }
 
-impl<K: Kernel<Output = [[i16; 2]]>, const VOICES: usize> Fixture<VOICES>
-    for Console<'_, K, VOICES>
-{
+impl<K: Driven, const VOICES: usize> Fixture<VOICES> for Console<'_, K, VOICES> {
     type Kernel = K;
 
     fn audio(&mut self) -> &mut tinpan::Audio<'static, K, VOICES> {
@@ -90,7 +92,7 @@ impl<K: Kernel<Output = [[i16; 2]]>, const VOICES: usize> Fixture<VOICES>
 }
 
 #[inline(never)]
-fn benchmark<K: Kernel<Frame = [i16; 2], Output = [[i16; 2]]>, const VOICES: usize>(
+fn benchmark<K: Driven, const VOICES: usize>(
     audio: Audio<K, VOICES>,
     (vblank, stopwatch): (&mut VBlank, &mut Stopwatch),
     workload: Workload,
@@ -115,8 +117,41 @@ fn benchmark<K: Kernel<Frame = [i16; 2], Output = [[i16; 2]]>, const VOICES: usi
     defmt::println!("@result ram_bytes={=usize}", size_of::<AudioMemory<K, VOICES>>());
 }
 
+/// The load has the timer's interrupts in it, and the loading of the samples.
+#[inline(never)]
+fn on_channels(
+    mut audio: Audio<AicaVoices<{ voices::VOICES }>, { voices::VOICES }>,
+    (vblank, stopwatch): (&mut VBlank, &mut Stopwatch),
+    has_recording: bool,
+) {
+    static mut DECK: Deck<{ voices::VOICES }> = Deck::new();
+    let deck = &raw mut DECK;
+    // SAFETY: this runs once.
+    voices::start(&mut audio, has_recording.then(|| unsafe { &mut *deck }));
+    let (mut frames, mut busy, mut peak, mut sounding) = (0, 0, 0, 0);
+    for _ in 0..voices::PERIODS {
+        let before = audio.interrupt_cycles();
+        vblank.wait();
+        let update = stopwatch.time(|| frames += audio.update_with(|_, _| {}));
+        let ring = if has_recording { DMA_CYCLES } else { 0 };
+        let cycles = update + ring + audio.interrupt_cycles().wrapping_sub(before);
+        (busy, peak) = (busy + cycles, peak.max(cycles));
+        sounding = sounding.max(voices::sounding(&audio));
+    }
+    assert!(sounding >= 32, "only {sounding} voices sounded");
+    defmt::println!(
+        "@result busy={=u32} peak={=u32} periods={=usize} period_cycles={=u32}",
+        busy,
+        peak,
+        frames / BLOCK_FRAMES,
+        DREAMCAST.period_cycles,
+    );
+    image::report_underruns(audio.underruns());
+    image::report_ram(size_of::<AudioMemory<AicaVoices<{ voices::VOICES }>, { voices::VOICES }>>());
+}
+
 /// Updates in every frame, twice in each, in every other, and then not for half a second.
-fn miss_frames<K: Kernel<Output = [[i16; 2]]>>(mut audio: Audio<K, 8>, vblank: &mut VBlank) {
+fn miss_frames<K: Driven>(mut audio: Audio<K, 8>, vblank: &mut VBlank) {
     const STRETCH: u32 = 30;
     audio.play_song(Tune::Chip.song());
     let mut play = |updates: fn(u32) -> u32| {

@@ -14,7 +14,7 @@ const GAIN: f64 = 0.79914;
 const ROUNDING: f64 = 4.0;
 
 /// What the AICA played from the first block that was mixed, given when it was started.
-pub(super) fn sound(folder: &Path, key_on: Option<usize>) -> Result<Vec<i16>> {
+pub(super) fn sound(folder: &Path, key_on: Option<usize>, has_voices: bool) -> Result<Vec<i16>> {
     const HEADER_BYTES: usize = 44;
     /// The two blocks of silence that a stream opens with.
     const SILENT_FRAMES: usize = 2 * 736;
@@ -27,7 +27,8 @@ pub(super) fn sound(folder: &Path, key_on: Option<usize>) -> Result<Vec<i16>> {
         let (samples, _) = file.get(skipped + 4 * SILENT_FRAMES..).unwrap_or_default().as_chunks();
         anyhow::Ok(samples.iter().copied().map(i16::from_le_bytes).collect())
     };
-    let start = key_on - key_on % BATCH_FRAMES + DELAY_FRAMES;
+    // The script gives voices their true time, so beside them the ring is early.
+    let start = key_on - if has_voices { 0 } else { key_on % BATCH_FRAMES } + DELAY_FRAMES;
     Ok(at_full_scale(samples(SOUND_FILE, HEADER_BYTES + 4 * start)?, samples("fetched.bin", 0)?))
 }
 

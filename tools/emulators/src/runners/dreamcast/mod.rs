@@ -64,15 +64,18 @@ impl Runner for Dreamcast {
         let mut session = Session::new(job, Timing::new(TRACE_EVERY, job.capture.profile))?;
         let transcript = session.follow(&mut mame, console::wall_limit(job.limit_seconds))?;
         let mut captured = Captured {
-            profile: session.timing.profile,
+            profile: session.timing.profile.take(),
             stack_bytes: session.stack.as_ref().map(Stack::bytes),
             ..Captured::default()
         };
-        let (folder, key_on) = (folder.path(), session.key_on);
+        let (folder, Session { key_on, has_voices, .. }) = (folder.path(), session);
         let screen = job.capture.screen.then(|| capture::screen(folder)).transpose();
         if transcript.ending.check().is_ok() {
-            captured.sound =
-                job.capture.sound.then(|| capture::sound(folder, key_on)).transpose()?;
+            captured.sound = job
+                .capture
+                .sound
+                .then(|| capture::sound(folder, key_on, has_voices))
+                .transpose()?;
             captured.screen = screen?;
         } else {
             captured.screen = screen.unwrap_or_default();
@@ -108,7 +111,8 @@ impl Runner for Dreamcast {
 fn command(image: &Image, folder: &Path, limit_seconds: f64, capture: Capture) -> Result<Command> {
     let elf = files::read(&image.elf)?;
     let elf = Elf::parse(&elf)?;
-    let mut script = format!("RECORDS = {}\n", capture.sound);
+    let has_voices = elf.code_symbols().iter().any(|(_, name)| name.contains("AicaVoices"));
+    let mut script = format!("RECORDS, MAY_USE_VOICES = {}, {has_voices}\n", capture.sound);
     if let Some(Stack { limit, top, .. }) = Stack::of(&elf).filter(|_| capture.faults) {
         script += &format!("STACK_LIMIT, STACK_TOP = {limit}, {top}\n");
     }
@@ -143,6 +147,7 @@ struct Session<'a> {
     first_frame: Option<f64>,
     /// The recording's frame at which the AICA first started.
     key_on: Option<usize>,
+    has_voices: bool,
 }
 
 impl<'a> Session<'a> {
@@ -160,6 +165,7 @@ impl<'a> Session<'a> {
             seconds: 0.0,
             first_frame: None,
             key_on: None,
+            has_voices: false,
         })
     }
 
@@ -232,6 +238,7 @@ impl<'a> Session<'a> {
             ("qacr", _) => self.timing.set_qacr(rest.parse()?),
             ("restart", _) => self.timing.restart(),
             ("sound", _) => self.key_on = self.key_on.or(Some(rest.parse()?)),
+            ("voices", _) => self.has_voices = true,
             _ => bail!("MAME's script said `{word}`"),
         }
         Ok(None)

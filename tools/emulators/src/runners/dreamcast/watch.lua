@@ -8,10 +8,12 @@
 --   !ccr VALUE            a write to CCR
 --   !qacr VALUE           a write to QACR0
 --   !sound SAMPLES        the stream starts, this far into the recording
+--   !voices               the AICA's other channels are in use
 --   !stack SP PC PR       the stack has been this deep
 --   !frame SECONDS PC     a video frame has ended; the answer is 1 to go on, or 0
 --   !keys                 the answer has a bit for each of KEYS that is down in the next frame
--- The runner defines KEYS, RECORDS, STOPWATCH, TEXT_START and TEXT_END, and writes operands.bin.
+-- The runner defines KEYS, RECORDS, MAY_USE_VOICES, STOPWATCH, TEXT_START and TEXT_END, and writes
+-- operands.bin.
 -- It defines STACK_LIMIT and STACK_TOP if the stack is to be watched.
 local machine = manager.machine
 local cpu = machine.devices[":maincpu"]
@@ -107,10 +109,31 @@ end)
 local RING_START, RING_END, KEY_ON_NOW = 0x1000, 0x1000 + 8 * 4 * 736, 0xc000
 local fetched, next_sample = assert(io.open("fetched.bin", "wb")), RING_START
 
+-- MAME makes sound in batches of 20 ms, and dates each write to a channel back to its batch's start.
+-- So for a recording, the writes for the voices are kept back and made as the ring reaches their frame.
+local BATCH_FRAMES, RING_CHANNELS_END = 882, 0x00700100
+local kept, first_kept, last_kept = {}, 1, 0
+local key_on, ring_frame, is_replaying, has_voices
+
+local function frame_now() return math.floor(machine.time:as_double() * 44100) end
+
+local function replay()
+  is_replaying = true
+  while first_kept <= last_kept and kept[first_kept].frame <= ring_frame do
+    bus:write_u32(kept[first_kept].address, kept[first_kept].value)
+    kept[first_kept], first_kept = nil, first_kept + 1
+  end
+  is_replaying = false
+end
+
 local function on_fetch(address, data)
   if address ~= next_sample then return end
   fetched:write(string.pack("<I2", data))
   next_sample = address + 2 < RING_END and address + 2 or RING_START
+  if address & 2 == 0 and ring_frame then
+    ring_frame = ring_frame + 1
+    if first_kept <= last_kept then replay() end
+  end
 end
 
 if RECORDS then
@@ -118,11 +141,34 @@ if RECORDS then
   taps.fetch = sound_ram:install_read_tap(RING_START, RING_END - 1, "fetch", on_fetch)
 end
 
-taps.sound = bus:install_write_tap(0x00700000, 0x00700007, "sound", function(_, data, mask)
-  if data & mask & KEY_ON_NOW == KEY_ON_NOW then
-    say("!sound %d", math.floor(machine.time:as_double() * 44100))
+taps.sound = bus:install_write_tap(0x00700000, 0x00701fff, "sound", function(word, data, mask)
+  if is_replaying then return end
+  local shift = mask == 0xffffffff and 0 or 32
+  local address, value = word + shift // 8, data >> shift & 0xffff
+  local turns_keys_on = address == 0x00700000 and value & KEY_ON_NOW == KEY_ON_NOW
+  if address == 0x00700000 and not turns_keys_on then
+    -- The ring stops, and starts again from its beginning.
+    if ring_frame then ring_frame = math.maxinteger; replay() end
+    ring_frame, next_sample = nil, RING_START
+  elseif turns_keys_on and not ring_frame then
+    key_on = frame_now()
+    ring_frame = key_on - key_on % BATCH_FRAMES
+    say("!sound %d", key_on)
+  elseif RECORDS and ring_frame and (turns_keys_on or address >= RING_CHANNELS_END) then
+    if not has_voices then say("!voices") end
+    has_voices, last_kept = true, last_kept + 1
+    kept[last_kept] = { frame = frame_now(), address = address, value = value }
+    return bus:read_u32(address) << shift
   end
 end)
+
+-- The voices keep time by the ring's position, so they are told the true one and not the batch's.
+if RECORDS and MAY_USE_VOICES then
+  taps.position = bus:install_read_tap(0x00702810, 0x00702817, "position", function(_, _, mask)
+    if mask == 0xffffffff or not ring_frame then return end
+    return 2 * ((frame_now() - key_on) % ((RING_END - RING_START) // 4)) << 32
+  end)
+end
 
 local fields, held = {}, 0
 for tag, port in pairs(machine.ioport.ports) do

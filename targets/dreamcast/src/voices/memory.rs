@@ -1,0 +1,336 @@
+//! The samples that are in sound memory, and how they get there.
+//!
+//! A sample is given its pages at once, and copied in the background, [`STAGED_PAGES`] in each update.
+//! One that no playing song has is kept until its pages are wanted.
+
+use core::mem::MaybeUninit;
+use core::ops::Range;
+
+use tinpan::mixer::Lane;
+use tinpan::sample::{Depth, GUARD, Sample};
+
+use crate::aica::RING_END;
+use crate::cache::{self, CacheAligned};
+use crate::g2;
+
+const PAGE_BYTES: usize = 1024;
+const PAGES: usize = (2 << 20) / PAGE_BYTES;
+const FIRST_PAGE: usize = (RING_END as usize).div_ceil(PAGE_BYTES);
+const STAGED_PAGES: usize = 32;
+
+/// Two songs of the most samples would have 510.
+const MOST_SAMPLES: usize = 640;
+
+/// A channel counts frames in 16 bits.
+const MOST_FRAMES: u32 = 65_534;
+
+type Page = CacheAligned<[u32; PAGE_BYTES / 4]>;
+
+/// What a channel needs to play a lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Note {
+    /// Of its first frame, in sound memory.
+    pub address: u32,
+    /// In frames from there.
+    pub loop_start: Option<u16>,
+    pub end: u16,
+    /// An effect's last frames are stored twice, and its lane moves to the second copy. This is
+    /// the end of that, if the note has those frames already, and otherwise 0.
+    pub sequel: usize,
+}
+
+impl Note {
+    pub fn page(&self) -> u16 {
+        (self.address as usize / PAGE_BYTES) as u16
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+struct Stored {
+    source: *const u8,
+    bytes: usize,
+    /// In bytes: where the first pass ends, and one turn of the loop.
+    first_end: usize,
+    turn: usize,
+    sequel: usize,
+    first_page: u16,
+    pages: u16,
+    pages_copied: u16,
+    depth: Depth,
+    /// A bit for each deck whose song has it.
+    decks: u8,
+}
+
+impl Stored {
+    fn pages(&self) -> Range<u16> {
+        self.first_page..self.first_page + self.pages
+    }
+}
+
+pub(super) struct SoundMemory {
+    count: usize,
+    has_work: bool,
+    /// The pages that `staging` is for.
+    staged: Range<usize>,
+    /// Where the search for free pages starts, so that what is loaded together lies together.
+    next_page: usize,
+    /// In order of their sources.
+    samples: [Stored; MOST_SAMPLES],
+    is_taken: [bool; PAGES],
+    staging: [MaybeUninit<Page>; STAGED_PAGES],
+}
+
+impl SoundMemory {
+    pub const fn new() -> Self {
+        let none = Stored {
+            source: core::ptr::null(),
+            bytes: 0,
+            first_end: 0,
+            turn: 0,
+            sequel: 0,
+            first_page: 0,
+            pages: 0,
+            pages_copied: 0,
+            depth: Depth::Eight,
+            decks: 0,
+        };
+        Self {
+            count: 0,
+            has_work: false,
+            staged: 0..0,
+            next_page: FIRST_PAGE,
+            samples: [none; _],
+            is_taken: [false; _],
+            staging: [const { MaybeUninit::uninit() }; _],
+        }
+    }
+
+    #[inline(always)]
+    fn stored(&mut self) -> &mut [Stored] {
+        self.samples.get_mut(..self.count).unwrap_or_default()
+    }
+
+    /// Makes sure that `sample` has pages, unless the chip cannot play it. False if there is no room.
+    pub fn load(&mut self, sample: &Sample, sequel: usize, decks: u8) -> bool {
+        let (source, shape, depth) = (sample.address(0), sample.shape(), sample.depth());
+        let place = match self.stored().binary_search_by_key(&source, |it| it.source) {
+            Ok(found) => {
+                self.stored()[found].decks |= decks;
+                return true;
+            }
+            Err(_) if shape.end() > MOST_FRAMES => return true,
+            Err(place) => place,
+        };
+        let in_bytes = |frames: u32| (frames as usize) << depth as u8;
+        let bytes = in_bytes(shape.stored_frames());
+        let pages = bytes.div_ceil(PAGE_BYTES);
+        let first_page = (self.count < MOST_SAMPLES).then(|| self.take_pages(pages)).flatten();
+        let Some(first_page) = first_page else { return false };
+        (self.count, self.has_work) = (self.count + 1, true);
+        self.stored()[place..].rotate_right(1);
+        self.stored()[place] = Stored {
+            source,
+            bytes,
+            first_end: in_bytes(shape.first_end),
+            turn: in_bytes(shape.loop_frames),
+            sequel,
+            first_page: first_page as u16,
+            pages: pages as u16,
+            pages_copied: 0,
+            depth,
+            decks,
+        };
+        true
+    }
+
+    fn take_pages(&mut self, count: usize) -> Option<usize> {
+        let search = |from: usize| {
+            let mut free = 0;
+            let is_enough = |&page: &usize| {
+                free = if self.is_taken[page] { 0 } else { free + 1 };
+                free == count
+            };
+            (from..PAGES).find(is_enough)
+        };
+        let end = search(self.next_page).or_else(|| search(FIRST_PAGE))? + 1;
+        self.is_taken[end - count..end].fill(true);
+        self.next_page = end;
+        Some(end - count)
+    }
+
+    /// Notes that the songs of `decks` have stopped.
+    pub fn unload(&mut self, decks: u8) {
+        self.stored().iter_mut().for_each(|sample| sample.decks &= !decks);
+    }
+
+    /// Frees the samples that no playing song has, unless their pages are `in_use`.
+    pub fn free_spare(&mut self, in_use: impl Fn(Range<u16>) -> bool) {
+        let mut kept = 0;
+        for index in 0..self.count {
+            let sample = self.samples[index];
+            if sample.decks != 0 || in_use(sample.pages()) {
+                self.samples[kept] = sample;
+                kept += 1;
+            } else {
+                sample.pages().for_each(|page| self.is_taken[usize::from(page)] = false);
+            }
+        }
+        (self.count, self.next_page) = (kept, FIRST_PAGE);
+    }
+
+    /// What plays `lane` from where it is, if its sample is here and a channel can start there.
+    #[inline]
+    pub fn note(&mut self, lane: &Lane) -> Option<Note> {
+        let after = self.stored().partition_point(|it| it.source <= lane.cursor);
+        let sample = self.samples.get(after.wrapping_sub(1))?;
+        let offset = |at: *const u8| at.addr().wrapping_sub(sample.source.addr());
+        let (mut start, mut end, rewind) =
+            (offset(lane.cursor), offset(lane.end), lane.rewind as usize);
+        if sample.pages_copied != sample.pages || start >= end || end > sample.bytes {
+            return None;
+        }
+        let shift = sample.depth as u8;
+        let mut loop_start = end.checked_sub(rewind).filter(|_| rewind != 0);
+        match loop_start {
+            None => end = end.max(sample.first_end),
+            // A channel cannot start inside its loop, but the guard lets the loop start later.
+            Some(first) if start > first => {
+                start = first + (start - first).checked_rem(sample.turn)?;
+                (loop_start, end) = (Some(start), start + rewind);
+                if start - first > (GUARD as usize) << shift {
+                    return None;
+                }
+            }
+            Some(_) => {}
+        }
+        let frames = |bytes: usize| ((bytes - start) >> shift) as u16;
+        Some(Note {
+            address: (usize::from(sample.first_page) * PAGE_BYTES + start) as u32,
+            loop_start: loop_start.map(frames),
+            end: frames(end),
+            sequel: sample.sequel,
+        })
+    }
+
+    /// Gets the next pages ready for [`SoundMemory::send`]. Their samples count as loaded at once,
+    /// as they arrive well before anything that is mixed now is heard.
+    ///
+    /// # Safety
+    /// Every sample that was loaded is still there, and the last pages have been sent.
+    #[inline]
+    pub unsafe fn stage(&mut self) {
+        if !self.has_work {
+            return;
+        }
+        self.has_work = false;
+        let Self { samples, count, staged, staging, has_work, .. } = self;
+        for sample in samples.iter_mut().take(*count) {
+            while sample.pages_copied != sample.pages {
+                let page = usize::from(sample.first_page + sample.pages_copied);
+                if Range::is_empty(staged) {
+                    *staged = page..page;
+                }
+                let Some(to) = staging.get_mut(staged.len()).filter(|_| staged.end == page) else {
+                    *has_work = true;
+                    break;
+                };
+                let done = usize::from(sample.pages_copied) * PAGE_BYTES;
+                let words = (sample.bytes - done).min(PAGE_BYTES) / 4;
+                // The AICA's bytes are signed.
+                let signs = if sample.depth == Depth::Eight { 0x8080_8080 } else { 0 };
+                let (from, to) = (sample.source.wrapping_add(done).cast::<u32>(), to.as_mut_ptr());
+                for word in 0..words {
+                    // SAFETY: the caller's promise; a sample is whole, aligned words.
+                    unsafe { to.cast::<u32>().add(word).write(from.add(word).read() ^ signs) };
+                }
+                (sample.pages_copied, staged.end) = (sample.pages_copied + 1, page + 1);
+            }
+        }
+    }
+
+    /// Starts the DMA of what was staged.
+    #[inline]
+    pub fn send(&mut self) {
+        let staged = core::mem::take(&mut self.staged);
+        if let Some(pages @ [_, ..]) = self.staging.get(..staged.len()) {
+            pages.iter().for_each(|page| cache::write_back_at(page.as_ptr()));
+            g2::copy(pages, (staged.start * PAGE_BYTES) as u32);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+
+    use std::boxed::Box;
+
+    use tinpan::sample::{Aligned, Layout};
+
+    use super::*;
+
+    static DATA: Aligned<[u8; 1 << 22]> = Aligned([0x81; _]);
+
+    fn sample(offset: usize, frames: u32, repeat: Range<u32>) -> Sample<'static> {
+        Sample::eight_bit(&DATA, offset, Layout::new(frames, repeat).shape()).unwrap()
+    }
+
+    fn note_at(
+        memory: &mut SoundMemory,
+        sample: &Sample,
+        frame: u32,
+    ) -> Option<(u32, Option<u16>, u16)> {
+        let (cursor, end) = (sample.address(frame), sample.address(sample.shape().end()));
+        let rewind = sample.shape().unrolled_frames;
+        let lane = Lane { fraction: 0, flags: 0, step: 0, gains: [0; 2], cursor, end, rewind };
+        let note = memory.note(&lane)?;
+        Some((note.address - (FIRST_PAGE * PAGE_BYTES) as u32, note.loop_start, note.end))
+    }
+
+    fn stage(memory: &mut SoundMemory) -> Range<usize> {
+        // SAFETY: the samples are static.
+        unsafe { memory.stage() };
+        core::mem::take(&mut memory.staged)
+    }
+
+    #[test]
+    fn a_sample_plays_once_all_of_it_is_staged() {
+        let (mut memory, long) = (Box::new(SoundMemory::new()), sample(0, 40_000, 0..0));
+        assert!(memory.load(&long, 0, 1));
+        assert_eq!(stage(&mut memory).len(), STAGED_PAGES);
+        // SAFETY: that page was written.
+        assert_eq!(unsafe { memory.staging[0].assume_init_ref() }.0[0], 0x0101_0101);
+        assert_eq!(note_at(&mut memory, &long, 0), None);
+        assert_eq!(stage(&mut memory), FIRST_PAGE + STAGED_PAGES..FIRST_PAGE + 40);
+        assert_eq!(note_at(&mut memory, &long, 100), Some((100, None, 39_900)));
+    }
+
+    #[test]
+    fn a_note_starts_anywhere_but_deep_in_a_long_loop() {
+        let mut memory = Box::new(SoundMemory::new());
+        let (tiny, long) = (sample(0, 42, 10..42), sample(4096, 5000, 1000..5000));
+        assert!(memory.load(&tiny, 0, 1) && memory.load(&long, 0, 1));
+        stage(&mut memory);
+        assert_eq!(note_at(&mut memory, &tiny, 0), Some((0, Some(10), 682)));
+        assert_eq!(note_at(&mut memory, &tiny, 10 + 20 * 32 + 5), Some((15, Some(0), 672)));
+        assert_eq!(note_at(&mut memory, &long, 1600), Some((2048 + 1600, Some(0), 4000)));
+        assert_eq!(note_at(&mut memory, &long, 1700), None);
+    }
+
+    #[test]
+    fn only_what_no_song_has_and_nothing_plays_makes_room() {
+        let mut memory = Box::new(SoundMemory::new());
+        let large = |index: usize| sample(index << 16, 63 * 1024, 0..0);
+        let fitting = (0..).take_while(|&index| memory.load(&large(index), 0, 1)).count();
+        assert_eq!(fitting, (PAGES - FIRST_PAGE) / 64);
+        memory.free_spare(|_| false);
+        assert!(!memory.load(&large(fitting), 0, 2));
+        memory.unload(1);
+        memory.free_spare(|pages| pages.contains(&(FIRST_PAGE as u16)));
+        assert!(memory.count == 1 && memory.load(&large(fitting), 0, 2));
+
+        assert!(memory.load(&sample(1 << 21 | 1 << 20, 65_535, 0..0), 0, 2));
+        assert_eq!(memory.count, 2, "a channel cannot count so many frames");
+    }
+}
