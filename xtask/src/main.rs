@@ -76,5 +76,7 @@ fn run(command: Command) -> Result<()> {
 
 fn main() -> ExitCode {
     tinpan_emulators::runners::serve_if_worker();
-    tinpan_build::process::exit_code(run(Command::parse()))
+    // SAFETY: there is no other thread yet.
+    unsafe { tinpan_assets::job::serve_or_offer() }
+        .unwrap_or_else(|| tinpan_build::process::exit_code(run(Command::parse())))
 }

@@ -172,6 +172,20 @@ impl Job {
     }
 }
 
+/// For a program that starts builds. Does a job if it was started for one, and gives its exit code.
+/// Otherwise it has the macros of those builds come to it with theirs.
+///
+/// # Safety
+/// The program has no other thread.
+pub unsafe fn serve_or_offer() -> Option<ExitCode> {
+    if std::env::args_os().nth(1).is_some_and(|command| command == "prepare") {
+        return Some(serve(&std::env::args().skip(2).collect::<Vec<_>>()));
+    }
+    // SAFETY: the caller's promise.
+    unsafe { std::env::set_var(PROGRAM_VARIABLE, std::env::current_exe().ok()?) };
+    None
+}
+
 /// The whole of a program that does a job, whose `arguments` are its words and then its file's path.
 pub fn serve(arguments: &[String]) -> ExitCode {
     let mut file = Vec::new();
