@@ -6,15 +6,21 @@ use tinpan::mixer::{Linear, Portable, Wide};
 use tinpan::sample::{Aligned, Depth};
 use tinpan::tracker::MAX_CHANNELS;
 use tinpan::{Audio, Hertz, Song};
-use tinpan_assets::{MeshFile, MeshOptions, SongFile, SoundFile};
+use tinpan_assets::{ClipOptions, MeshFile, MeshOptions, MeshScalar, SongFile, SoundFile};
 use tinpan_capi as _;
 
 /// Tells whether the bytes were accepted.
 pub type Target = fn(&[u8]) -> bool;
 
 /// Each target, by name.
-pub const TARGETS: [(&str, Target); 5] =
-    [("song", song), ("sound", sound), ("mesh", mesh), ("prepared", prepared), ("pack", pack)];
+pub const TARGETS: [(&str, Target); 6] = [
+    ("song", song),
+    ("sound", sound),
+    ("mesh", mesh),
+    ("model", model),
+    ("prepared", prepared),
+    ("pack", pack),
+];
 
 /// MOD, XM, S3M and IT.
 fn song(bytes: &[u8]) -> bool {
@@ -29,6 +35,18 @@ fn sound(bytes: &[u8]) -> bool {
 /// OBJ.
 fn mesh(bytes: &[u8]) -> bool {
     MeshFile::from_bytes(bytes).is_ok_and(|file| file.prepare(&MeshOptions::default()).is_ok())
+}
+
+/// glTF and GLB, with their textures and clips, for software and for hardware.
+fn model(bytes: &[u8]) -> bool {
+    let Ok(file) = MeshFile::from_bytes(bytes) else { return false };
+    // Few poses, so that the time goes to new files.
+    let clips = ClipOptions { rate_hz: Some(1), most_bytes: 1 << 16, ..ClipOptions::default() };
+    [MeshScalar::Short, MeshScalar::Float].into_iter().all(|scalar| {
+        let options =
+            MeshOptions { strip_order: scalar == MeshScalar::Float, ..Default::default() };
+        file.prepare_model(&options, &clips, scalar).map(|model| model.source(scalar)).is_ok()
+    })
 }
 
 fn prepared(bytes: &[u8]) -> bool {
@@ -79,10 +97,11 @@ mod tests {
         let data = file.song().as_bytes();
         let header =
             tinpan_capi::pack::header(tinpan_capi::pack::Kind::Song, 0, data.len() as u32, &[]);
-        let inputs: [&[u8]; 5] = [
+        let inputs: [&[u8]; 6] = [
             module,
             include_bytes!("../../assets/jump.wav"),
             include_bytes!("../../assets/ring.obj"),
+            include_bytes!("../../assets/robot.glb"),
             data,
             &[&header, data].concat(),
         ];

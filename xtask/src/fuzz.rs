@@ -11,10 +11,11 @@ use tinpan_build::{executables, files, process, progress};
 use crate::checks::cargo;
 
 /// Each target of `fuzz/src/lib.rs`, and the bundled files that it starts from.
-const TARGETS: [(&str, &[&str]); 5] = [
+const TARGETS: [(&str, &[&str]); 6] = [
     ("song", &["chip.mod", "8ch.xm"]),
     ("sound", &["jump.wav"]),
     ("mesh", &["ring.obj"]),
+    ("model", &["robot.glb"]),
     ("prepared", &["chip.mod", "8ch.xm"]),
     ("pack", &["chip.mod", "jump.wav", "ring.obj"]),
 ];

@@ -1,15 +1,20 @@
-//! The source of the meshes in `assets/`: tubes round closed curves.
+//! The source of the meshes in `assets/`: tubes round closed curves, and an animated robot.
 //!
 //! `cargo run -p tinpan-meshes` writes the files again.
+
+pub mod gltf;
+mod robot;
 
 use std::array::from_fn;
 use std::f64::consts::TAU;
 use std::path::{Path, PathBuf};
 
+pub use robot::{robot, robot_gltf};
+
 type Point = [f64; 3];
 
 /// Each bundled file's path and content.
-pub fn bundled() -> [(PathBuf, String); 6] {
+pub fn bundled() -> Vec<(PathBuf, Vec<u8>)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets");
     let files = [
         ("ring.obj", ring(10, 6)),
@@ -19,7 +24,8 @@ pub fn bundled() -> [(PathBuf, String); 6] {
         ("brick-knot.obj", with_bricks(&knot(48, 6), [48, 6])),
         ("fine-knot.obj", knot(240, 23)),
     ];
-    files.map(|(name, text)| (folder.join(name), text))
+    let files = files.into_iter().map(|(name, text)| (name, text.into_bytes()));
+    files.chain([("robot.glb", robot())]).map(|(name, bytes)| (folder.join(name), bytes)).collect()
 }
 
 /// A torus of `segments` times `sides` quads, as OBJ text.

@@ -9,7 +9,7 @@ const DISTANCE: f32 = 3.7;
 
 fn fewest_facing(name: &str) -> usize {
     let (_, text) = tinpan_meshes::bundled().into_iter().find(|it| it.0.ends_with(name)).unwrap();
-    let prepared = MeshFile::from_bytes(text.as_bytes()).unwrap().prepare(&MeshOptions::default());
+    let prepared = MeshFile::from_bytes(&text).unwrap().prepare(&MeshOptions::default());
     let stored = StoredMesh::<f32>::new(prepared.unwrap());
     let mesh = stored.mesh();
     let place = mesh.bounds.for_positions(&Matrix::<f32>::IDENTITY);
