@@ -1,4 +1,4 @@
-//! Names the kinds of music that Tinpan does not read, and says what to do with each.
+//! Names the kinds of music and model that Tinpan does not read, and says what to do with each.
 
 use std::fmt;
 
@@ -23,6 +23,7 @@ const SCORE: &str = "import it into OpenMPT with a sound bank and save it as IT,
 const MODULE: &str = "open it in OpenMPT and save it as IT or XM";
 const SYNTH: &str = "export a WAV from its tracker, and use that as recorded music";
 const SOUND: &str = "convert it to WAV or FLAC, as with `ffmpeg -i FILE out.wav`";
+const MODEL: &str = "open it in Blender and export it as glTF";
 const PACKED: &str = "unpack it, and use the song inside";
 const GZIP: &str = "unpack it; if it holds a VGM, as a .vgz does, record that to a WAV";
 
@@ -73,6 +74,10 @@ const SIGNATURES: &[(&str, &str, usize, &[u8])] = &[
     ("a Windows Media file (WMA)", SOUND, 0, b"\x30\x26\xB2\x75"),
     ("a WavPack sound", SOUND, 0, b"wvpk"),
     ("a QOA sound", SOUND, 0, b"qoaf"),
+    ("an FBX model", MODEL, 0, b"Kaydara FBX Binary"),
+    ("an FBX model", MODEL, 0, b"; FBX "),
+    ("a Blender project", MODEL, 0, b"BLENDER-v"),
+    ("a PLY model", MODEL, 0, b"ply\nformat "),
     ("a ZIP archive", PACKED, 0, b"PK\x03\x04"),
     ("a RAR archive", PACKED, 0, b"Rar!\x1A"),
     ("a 7-Zip archive", PACKED, 0, b"7z\xBC\xAF"),

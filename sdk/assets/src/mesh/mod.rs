@@ -64,12 +64,14 @@ struct Vertex {
     binding: u32,
     /// Its polygon is a reversed copy of another, whose material is double-sided.
     is_back: bool,
+    /// How its polygon is sorted, if it has been settled as one face of the software renderer.
+    style: Option<u8>,
 }
 
 impl Vertex {
     fn new(position: Point, normal: Point, color: Color, uv: [f32; 2]) -> Self {
-        let (material, binding, is_back) = (0, 0, false);
-        Self { position, normal, color, face_color: color, uv, material, binding, is_back }
+        let (material, binding, is_back, style) = (0, 0, false, None);
+        Self { position, normal, color, face_color: color, uv, material, binding, is_back, style }
     }
 }
 
@@ -87,8 +89,6 @@ pub struct MeshFile {
     /// What moves a glTF file's vertices. The polygons are at rest.
     #[cfg(feature = "models")]
     rig: Option<Arc<model::rig::Rig>>,
-    /// It is one of the parts of a figure, so none of its faces is a floor or a wall.
-    is_limb: bool,
     materials: usize,
     vertices: usize,
     sources: Vec<PathBuf>,
@@ -150,7 +150,6 @@ impl MeshFile {
             cloths: shape::Cloths::default(),
             #[cfg(feature = "models")]
             rig: None,
-            is_limb: false,
             materials: 0,
             vertices: 0,
             sources: Vec::new(),

@@ -8,11 +8,12 @@ use super::geometry::{self, difference, span};
 use super::materials::{Materials, color};
 use super::obj::{self, Obj};
 use super::{MeshFile, ObjError, ObjFault, Vertex, cube, normals};
-use crate::Cause;
+use crate::{Cause, Foreign};
 
 /// Material libraries are looked for from the folder of `path`.
 pub fn load(bytes: &[u8], path: Option<&Path>) -> Result<MeshFile, Cause> {
-    let mut obj = obj::parse(bytes).map_err(Cause::Obj)?;
+    let refusal = |error| Foreign::of(bytes).map_or(Cause::Obj(error), Cause::Foreign);
+    let mut obj = obj::parse(bytes).map_err(refusal)?;
     let materials = Materials::load(&obj, path)?;
     // All else works near 1, whatever the file's scale.
     let (center, half_edge) = cube(span(corners(&obj).map(|it| obj.positions[it.position])));

@@ -66,16 +66,49 @@ impl MeshFile {
     /// The mesh at rest, if it fits.
     pub fn prepare(&self, options: &MeshOptions) -> Result<PreparedMesh, MeshError> {
         #[cfg(feature = "models")]
-        if self.rig.is_some() || !self.textures.is_empty() {
-            let mut file = self.simplified(options);
-            file.polygons.iter_mut().flatten().for_each(|vertex| vertex.binding = 0);
-            return file.prepare_faces(options);
+        if self.is_model() {
+            return self.simplified(options).prepare_at_rest(options, true);
         }
-        self.prepare_faces(options)
+        let strips = self.prepare_strips(options)?;
+        Ok(PreparedMesh { shape: self.prepare_shape(options)?.shape, ..strips })
     }
 
-    /// Shares vertices, builds strips and checks that the result fits.
-    pub(super) fn prepare_faces(&self, options: &MeshOptions) -> Result<PreparedMesh, MeshError> {
+    /// A mesh with only what the software renderer reads.
+    pub(super) fn prepare_shape(&self, options: &MeshOptions) -> Result<PreparedMesh, MeshError> {
+        let (center, half_edge) = self.cube(options.scale)?;
+        Ok(PreparedMesh {
+            shape: PreparedShape::new(self, center, half_edge),
+            ..self.bare(options)?
+        })
+    }
+
+    /// A mesh with only its bounds.
+    fn bare(&self, options: &MeshOptions) -> Result<PreparedMesh, MeshError> {
+        let (center, half_edge) = self.cube(options.scale)?;
+        let bounds = Bounds {
+            center: center.map(Fixed::new).into(),
+            half_edge: Fixed::new(half_edge),
+            radius: Fixed::new(half_edge * self.radius),
+        };
+        let (positions, normals, colors, uvs, indices, lengths) = Default::default();
+        let (in_order, groups, bindings, shape) = Default::default();
+        Ok(PreparedMesh {
+            positions,
+            normals,
+            colors,
+            uvs,
+            indices,
+            lengths,
+            in_order,
+            groups,
+            bindings,
+            bounds,
+            shape,
+        })
+    }
+
+    /// A mesh with all but its shape: it shares vertices, builds strips and checks that they fit.
+    pub(super) fn prepare_strips(&self, options: &MeshOptions) -> Result<PreparedMesh, MeshError> {
         let is_textured = |polygon: &Vec<Vertex>| self.material(&polygon[0]).texture.is_some();
         let keeps_uvs = options.uvs && self.has_uvs
             || options.strip_order && self.polygons.iter().any(is_textured);
@@ -101,7 +134,6 @@ impl MeshFile {
         if size.vertices > limit.vertices || size.triangles > limit.triangles {
             return Err(MeshError::TooBig { size, limit });
         }
-        let (center, half_edge) = self.cube(options.scale)?;
         let in_unit_cube = |vertex: &Vertex| vertex.position.map(|it| (it / 2.0 + 0.5) as f32);
         Ok(PreparedMesh {
             positions: vertices.iter().map(in_unit_cube).collect(),
@@ -113,12 +145,7 @@ impl MeshFile {
             in_order: options.strip_order,
             groups,
             bindings: vertices.iter().map(|it| it.binding).collect(),
-            bounds: Bounds {
-                center: center.map(Fixed::new).into(),
-                half_edge: Fixed::new(half_edge),
-                radius: Fixed::new(half_edge * self.radius),
-            },
-            shape: PreparedShape::new(self, center, half_edge),
+            ..self.bare(options)?
         })
     }
 

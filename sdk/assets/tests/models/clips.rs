@@ -179,12 +179,11 @@ fn the_robot_walks_alike_baked_and_skinned_and_rests_as_it_was_saved() {
     let options = MeshOptions { strip_order: true, ..MeshOptions::default() };
     let hardware = file.prepare_model(&options, &clips, MeshScalar::Float).unwrap().leak::<f32>();
     assert_eq!(Vec::from_iter(software.clips().iter().map(|it| it.0)), ["idle", "walk", "jump"]);
-    assert_near(
-        &drawn(&software, Pose::REST),
-        &drawn(&Mesh { animation: None, ..software }, Pose::REST),
-    );
-    let poses = [200, 600].map(|milliseconds| software.clip("walk").looped(milliseconds));
-    poses.iter().for_each(|&pose| assert_near(&drawn(&software, pose), &drawn(&hardware, pose)));
+    let saved = Mesh { animation: None, ..hardware };
+    assert_near(&drawn(&hardware, Pose::REST), &drawn(&saved, Pose::REST));
+    // Software has more vertices, where faces were cut.
+    let poses = [200, 600, 0].map(|milliseconds| software.clip("walk").looped(milliseconds));
+    assert!(poses.iter().all(|&pose| are_among(&drawn(&hardware, pose), &drawn(&software, pose))));
     assert_ne!(drawn(&software, poses[0]), drawn(&software, poses[1]));
     assert!(drawn(&software, Pose(9999)).is_empty() && drawn(&hardware, Pose(9999)).is_empty());
 }

@@ -2,9 +2,9 @@
 
 mod clips;
 mod files;
+mod order;
 mod paint;
 mod refusals;
-mod sheet;
 
 use std::fs;
 
@@ -61,10 +61,13 @@ fn places(mesh: &PreparedMesh) -> Vec<Point> {
     mesh.positions.iter().map(|own| [0, 1, 2].map(|at| part(own, at))).collect()
 }
 
-/// Each of either list must be within a hundredth of one of the other.
+/// Whether each of `some` is within a hundredth of one of `all`.
+fn are_among(some: &[Point], all: &[Point]) -> bool {
+    let is_near = |a: &Point, b: &Point| (0..3).all(|at| (a[at] - b[at]).abs() < 0.01);
+    some.iter().all(|a| all.iter().any(|b| is_near(a, b)))
+}
+
 #[track_caller]
 fn assert_near(found: &[Point], wanted: &[Point]) {
-    let is_near = |a: &Point, b: &Point| (0..3).all(|at| (a[at] - b[at]).abs() < 0.01);
-    let covers = |a: &[Point], b: &[Point]| a.iter().all(|a| b.iter().any(|b| is_near(a, b)));
-    assert!(covers(found, wanted) && covers(wanted, found), "{found:?} is not {wanted:?}");
+    assert!(are_among(found, wanted) && are_among(wanted, found), "{found:?} is not {wanted:?}");
 }

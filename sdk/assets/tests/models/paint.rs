@@ -59,6 +59,8 @@ fn factors_and_vertex_colours_are_linear_light() {
     file.json["materials"][0]["alphaMode"] = "BLEND".into();
     let glass = for_hardware(&file);
     assert_eq!((glass.colors[0], glass.groups[0].group.is_translucent), (Color(0x80BC_8900), true));
+    file.json["materials"][0]["pbrMetallicRoughness"] = json!({});
+    assert_eq!(flat(&for_hardware(&file)), Color::rgb(255, 188, 255));
     file.json["materials"][0] = json!({"emissiveFactor": [0, 0, 1], "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}});
     assert_eq!(flat(&prepare(&file)), color(BLUE));
 }

@@ -44,6 +44,7 @@ fn each_refusal_names_its_cause() {
     }
     assert_refused(square().text(Some("gone.bin")).as_bytes(), &["buffer \"gone.bin\" is missing"]);
     assert_refused(&square().glb()[..100], &["cut short", "has 100"]);
+    assert_refused(b"Kaydara FBX Binary  \0", &["an FBX model", "as glTF"]);
     assert_refused(b"{\"frames\": []}", &["JSON"]);
     assert!(load(&[("a", &robot_with("/extensionsUsed", json!(["ACME_glitter"])))]).is_ok());
 }

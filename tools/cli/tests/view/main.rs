@@ -3,6 +3,7 @@
 #[expect(dead_code, reason = "there is no sound here")]
 #[path = "../common/mod.rs"]
 mod common;
+mod models;
 mod pictures;
 
 use std::fs::{self, File};
@@ -49,7 +50,7 @@ fn reference(
     (scene.camera.near, scene.background) = (near, BACKGROUND);
     caster.draw(
         mesh,
-        &(Matrix::rotation_x(TILT) * Matrix::rotation_y(Angle::degrees(degrees))),
+        &(Matrix::rotation_x(TILT) * Matrix::rotation_y(Angle::degrees(degrees.into()))),
         COLOR,
     );
     let hits = caster.picture(width, height).into_iter().flatten();

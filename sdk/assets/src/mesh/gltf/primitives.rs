@@ -169,14 +169,15 @@ impl<'a> Gatherer<'a> {
                 }
                 let uv = paint.uv(uvs.as_ref().map_or(Ok([0.0; 2]), |uvs| uvs.get(element))?);
                 let Binding { position, normal, .. } = self.rig.bindings[binding];
-                let (material, binding) = (paint.material, binding as u32);
                 let plain = Vertex::new(position, normal, paint.color(linear), uv);
-                polygon.push(Vertex { material, binding, ..plain });
+                polygon.push(Vertex { binding: binding as u32, ..plain });
             }
             let [a, b, c] = [0, 1, 2].map(|corner| polygon[corner].position);
             if shape.targets.is_empty() && (a == b || b == c || c == a) {
                 continue;
             }
+            let material = paint.material(&polygon);
+            polygon.iter_mut().for_each(|vertex| vertex.material = material);
             self.fill_in(&mut polygon, geometry::normal(&[a, b, c]))?;
             self.triangles.push(polygon);
             self.two_sided.push(paint.is_two_sided);

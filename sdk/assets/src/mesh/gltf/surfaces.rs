@@ -11,14 +11,16 @@ use tinpan::Color;
 
 use super::data::Data;
 use super::{Outcome, get};
+use crate::mesh::Vertex;
 use crate::mesh::material::{Alpha, Material, Wrap};
 use crate::mesh::model::{Textures, decode};
 
 /// How a material paints a primitive's vertices.
 #[derive(Clone, Copy)]
 pub struct Paint {
-    /// Its place in [`Surfaces::materials`].
-    pub material: u32,
+    /// Its places in [`Surfaces::materials`]: for a face whose corners are opaque, and for any other.
+    /// Exporters often ask for blending that nothing needs, and it is the dearest to draw.
+    materials: [u32; 2],
     pub is_two_sided: bool,
     /// Which set of texture coordinates it takes, if it has a texture.
     pub uv_set: Option<u32>,
@@ -32,7 +34,7 @@ pub struct Paint {
 
 impl Paint {
     const PLAIN: Self = Self {
-        material: 0,
+        materials: [0; 2],
         is_two_sided: false,
         uv_set: None,
         uv_rows: [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]],
@@ -40,6 +42,11 @@ impl Paint {
         glow: [0.0; 3],
         is_blended: false,
     };
+
+    /// The material of a face with these corners.
+    pub fn material(&self, corners: &[Vertex]) -> u32 {
+        self.materials[usize::from(corners.iter().any(|corner| corner.color.0 >> 24 != 255))]
+    }
 
     pub fn uv(&self, [u, v]: [f64; 2]) -> [f32; 2] {
         let parts = self.uv_rows.map(|[a, b, offset]| a * u + b * v + offset);
@@ -114,15 +121,13 @@ impl Surfaces {
             paint.uv_rows = [[cos * across, sin * down, u], [-sin * across, cos * down, v]];
             paint.uv_set = own.tex_coord.or(paint.uv_set);
         }
-        // Exporters often ask for blending that nothing needs, and it is the dearest to draw.
-        if paint.is_blended && (texture.is_none() || factor[3] < 1.0) {
-            material.alpha = Alpha::Blend;
-        }
-        paint.is_blended = material.alpha == Alpha::Blend;
-        if material != Material::default() {
-            paint.material = self.materials.len() as u32;
-            self.materials.push(material);
-        }
+        paint.materials = [material, Material { alpha: Alpha::Blend, ..material }].map(|own| {
+            if own == Material::default() {
+                return 0;
+            }
+            self.materials.push(own);
+            self.materials.len() as u32 - 1
+        });
         self.paints.insert(index.value(), paint);
         Ok(paint)
     }

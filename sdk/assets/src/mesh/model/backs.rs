@@ -7,6 +7,7 @@
 use std::collections::{HashMap, HashSet};
 use std::f64::consts::TAU;
 
+use super::scatter;
 use super::transform::scaled;
 use crate::mesh::Vertex;
 use crate::mesh::geometry::{Point, cross, difference, dot, length, normal, span, sum};
@@ -88,9 +89,9 @@ fn is_back_seen(surface: &[usize], triangles: &[Triangle]) -> bool {
         let face = surface[ray / RAYS * surface.len() / faces];
         let start = scaled(triangles[face].into_iter().fold([0.0; 3], sum), 1.0 / 3.0);
         let front = normal(&triangles[face]);
-        // A spiral spreads the directions evenly over a sphere, and those in front are mirrored.
-        let height = 2.0 * (ray as f64 * 0.754_877_666).fract() - 1.0;
-        let (sin, cos) = (ray as f64 * 0.569_840_291 * TAU).sin_cos();
+        // The directions are spread evenly over a sphere, and those in front are mirrored.
+        let [up, round] = scatter(ray);
+        let (height, (sin, cos)) = (2.0 * up - 1.0, (round * TAU).sin_cos());
         let radius = (1.0 - height * height).sqrt();
         let any = [radius * cos, height, radius * sin];
         let behind = difference(any, scaled(front, dot(any, front).max(0.0) * 2.0 + 0.5));

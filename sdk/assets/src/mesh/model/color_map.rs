@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use tinpan::Color;
 
-use super::longest_edge;
 use super::swatches::{Swatches, distance};
-use crate::mesh::geometry::{area, length};
+use super::{longest_edge, scatter};
+use crate::mesh::geometry::{area, length, span};
 use crate::mesh::material::{Alpha, Material, Wrap};
 use crate::mesh::{MeshFile, Vertex};
 use crate::picture::Picture;
@@ -30,6 +30,9 @@ const LEAST_PLAIN: f64 = 0.75;
 /// The most texels that are looked at in a mesh, and in one triangle.
 const MOST_SAMPLES: usize = 4_000_000;
 const MOST_SAMPLES_EACH: usize = 1024;
+
+/// The texels whose mean stands for a face that has detail.
+const MEAN_SAMPLES: usize = 64;
 
 /// A texture with more colours than this has gradients, which are cut into steps of this size.
 const MOST_EXACT: usize = 256;
@@ -60,11 +63,34 @@ impl Sampler<'_> {
         packed(self.picture.pixels[(y * sides[0] + x) as usize])
     }
 
+    fn place(&self, vertex: &Vertex) -> Place {
+        let sides = [self.picture.width, self.picture.height].map(f64::from);
+        from_fn(|axis| f64::from(vertex.uv[axis]) * sides[axis])
+    }
+
+    /// The one colour of a plain face.
+    fn middle(&self, polygon: &[Vertex]) -> Color {
+        let (ends, places) = (longest_edge(polygon), self.places(polygon));
+        let exact = self.color(mean(&ends.map(|corner| self.place(&polygon[corner]))));
+        let within = self.color(mean(&ends.map(|corner| places[corner])));
+        if distance(exact, within) <= STEP { exact } else { within }
+    }
+
+    /// The mean of the texels that are not holes, in the rectangle round any face.
+    fn mean(&self, polygon: &[Vertex]) -> Color {
+        let corners = polygon.iter().map(|it| self.place(it)).map(|[u, v]| [u, v, 0.0]);
+        let (low, high) = span(corners);
+        let texel =
+            |shares: Place| self.color(from_fn(|at| low[at] + (high[at] - low[at]) * shares[at]));
+        let texels = (1..=MEAN_SAMPLES).map(scatter).map(texel).filter(|it| it.0 >> 24 != 0);
+        let texels: Vec<_> = texels.map(|texel| texel.0.to_be_bytes().map(usize::from)).collect();
+        let mean = |at: usize| texels.iter().map(|it| it[at]).sum::<usize>() / texels.len().max(1);
+        Color(u32::from_be_bytes(from_fn(|at| mean(at) as u8)))
+    }
+
     /// A polygon's corners, each drawn in a little so that it is not on the border of a swatch.
     fn places(&self, polygon: &[Vertex]) -> Vec<Place> {
-        let sides = [self.picture.width, self.picture.height].map(f64::from);
-        let place = |vertex: &Vertex| from_fn(|axis| f64::from(vertex.uv[axis]) * sides[axis]);
-        let places: Vec<Place> = polygon.iter().map(place).collect();
+        let places: Vec<_> = polygon.iter().map(|vertex| self.place(vertex)).collect();
         let middle = mean(&places);
         let drawn_in = |&place: &Place| {
             let share = (0.25 / apart(place, middle)).min(0.5);
@@ -89,8 +115,7 @@ impl Sampler<'_> {
         let (samples, mut total) = ((reach * reach + 4.0).min(most_samples as f64) as usize, 0.0);
         let channels = colors.map(|color| color.0.to_be_bytes().map(f64::from));
         for sample in 1..=samples {
-            // Irrational steps fill the triangle evenly, and never keep time with a pattern.
-            let [u, v] = [0.754_877_666, 0.569_840_291].map(|step| (sample as f64 * step).fract());
+            let [u, v] = scatter(sample);
             let [u, v] = if u + v > 1.0 { [1.0 - u, 1.0 - v] } else { [u, v] };
             let blend = |a: f64, b: f64, c: f64| a + (b - a) * u + (c - a) * v;
             let [a, b, c] = corners;
@@ -120,13 +145,12 @@ fn mean(places: &[Place]) -> Place {
 }
 
 /// The colours for the faces that `picture` paints. They depend on the picture alone, so all the
-/// meshes of a kit have the same few.
+/// meshes of a kit have the same few. A photograph has too many, and gets none.
 fn swatches(picture: &Picture) -> Swatches {
     // An odd step does not keep to the same columns.
     let texels = picture.pixels.iter().step_by((picture.pixels.len() >> 16) | 1);
     let all = Swatches::new(texels.copied().map(packed));
-    let is_exact = all.count() <= MOST_EXACT;
-    (!is_exact).then(|| all.thinned(STEP, MOST_EXACT)).flatten().unwrap_or(all)
+    if all.count() <= MOST_EXACT { all } else { all.thinned(STEP, MOST_EXACT).unwrap_or_default() }
 }
 
 impl MeshFile {
@@ -166,11 +190,8 @@ impl MeshFile {
                 continue;
             }
             let places = sampler.places(polygon);
-            let middle = match is_plain {
-                true => mean(&longest_edge(polygon).map(|corner| places[corner])),
-                false => mean(&places),
-            };
-            let (swatches, own) = (&mut known[texture], sampler.color(middle));
+            let own = if is_plain { sampler.middle(polygon) } else { sampler.mean(polygon) };
+            let swatches = &mut known[texture];
             let swatch =
                 swatches.get_or_insert_with(|| self::swatches(sampler.picture)).nearest(own);
             let flat = if distance(swatch, own) <= STEP { swatch } else { own };

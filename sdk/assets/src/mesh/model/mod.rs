@@ -3,12 +3,15 @@
 pub mod backs;
 mod color_map;
 pub mod decode;
+mod faces;
+mod order;
 mod pieces;
 mod prepared;
 pub mod rig;
 mod sampling;
 mod swatches;
 pub mod transform;
+mod views;
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -18,7 +21,8 @@ pub use prepared::{PreparedModel, PreparedPiece};
 
 use super::geometry::{Point, difference, length};
 use super::material::Alpha;
-use super::{MeshFile, MeshOptions, Vertex, cube};
+use super::shape::Cloths;
+use super::{MeshError, MeshFile, MeshOptions, PreparedMesh, Vertex, cube};
 use crate::picture::Picture;
 
 /// The most texels in all the textures of a file.
@@ -33,6 +37,12 @@ pub fn longest_edge(polygon: &[Vertex]) -> [usize; 2] {
     let size = |[a, b]: &[usize; 2]| length(difference(polygon[*a].position, polygon[*b].position));
     let edges = [[0, 1], [1, 2], [2, 0]];
     edges.into_iter().max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or_default()
+}
+
+/// One of a series of points that fill the unit square evenly. Its steps are irrational, so it never
+/// keeps time with a pattern.
+fn scatter(index: usize) -> [f64; 2] {
+    [0.754_877_666, 0.569_840_291].map(|step| (index as f64 * step).fract())
 }
 
 /// The textures of a file, each decoded once for each key `K`.
@@ -99,6 +109,11 @@ impl MeshFile {
         Self::new(polygons, center, half_edge)
     }
 
+    /// Whether it has any of what this module is for.
+    pub(super) fn is_model(&self) -> bool {
+        self.rig.is_some() || !self.textures.is_empty()
+    }
+
     /// This with only the textures, colours and backs that are worth drawing.
     pub(super) fn simplified(&self, options: &MeshOptions) -> Self {
         let mut file = self.clone();
@@ -109,10 +124,27 @@ impl MeshFile {
             file.crop_textures();
         }
         file.merge_face_colors();
-        if options.textured && !options.strip_order {
-            file.cloths = crate::mesh::shape::Cloths::new(&file, options.texture_side);
-        }
         file
+    }
+
+    /// The mesh at rest, for a file that has been simplified. Only software `needs_shape`.
+    pub(super) fn prepare_at_rest(
+        &mut self,
+        options: &MeshOptions,
+        needs_shape: bool,
+    ) -> Result<PreparedMesh, MeshError> {
+        let mut still = self.clone();
+        still.polygons.iter_mut().flatten().for_each(|vertex| vertex.binding = 0);
+        let mut mesh = still.prepare_strips(options)?;
+        if needs_shape {
+            if options.textured {
+                self.cloths = Cloths::new(self, options.texture_side);
+                still.cloths = self.cloths.clone();
+            }
+            still.settle_faces();
+            mesh.shape = still.prepare_shape(options)?.shape;
+        }
+        Ok(mesh)
     }
 
     /// The name of each of its clips, and the seconds that it lasts.

@@ -31,12 +31,6 @@ pub struct PreparedModel {
 }
 
 impl PreparedMesh {
-    /// Drops what the software renderer does not read.
-    pub(super) fn keep_only_shape(&mut self) {
-        (self.positions, self.normals, self.colors, self.uvs) = Default::default();
-        (self.indices, self.lengths, self.groups) = Default::default();
-    }
-
     /// About what it takes as one pose of a baked piece. Hardware reads no shape.
     pub(super) fn bytes(&self) -> usize {
         const MESH_BYTES: usize = 160;

@@ -204,6 +204,15 @@ impl Rig {
 }
 
 impl Binding {
+    /// What is equal for two vertices that are together in every pose.
+    pub fn motion(&self) -> (usize, Vec<u64>) {
+        let influences = self.influences.iter().flat_map(|&(joint, weight)| [joint as f64, weight]);
+        let morphs =
+            self.morphs.iter().flat_map(|&(target, [x, y, z], _)| [target as f64, x, y, z]);
+        let numbers = self.position.into_iter().chain(influences).chain(morphs);
+        (self.node, numbers.map(|number| (number + 0.0).to_bits()).collect())
+    }
+
     /// Its position and normal with its morph targets applied.
     pub fn morphed(&self, posture: &Posture) -> (Point, Point) {
         let weights = &posture.morphs[self.node];

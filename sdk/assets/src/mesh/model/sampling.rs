@@ -31,18 +31,24 @@ impl MeshFile {
         wanted: &ClipOptions,
         scalar: MeshScalar,
     ) -> Result<PreparedModel, MeshError> {
-        let mut model = PreparedModel::still(self.prepare(options)?);
-        let rig = self.rig.clone().unwrap_or_default();
+        let mut rig = Rig::clone(&self.rig.clone().unwrap_or_default());
         let clips = match &wanted.clips {
             Some(names) => find("clip", names, rig.clips.iter().map(|it| &it.name))?,
             None => (0..rig.clips.len()).collect(),
         };
-        let clips: Vec<_> = clips.into_iter().map(|clip| &rig.clips[clip]).collect();
         let sockets = find("node", &wanted.sockets, rig.nodes.iter().map(|it| &it.name))?;
+        if !self.is_model() {
+            return self.prepare(options).map(PreparedModel::still);
+        }
+        let (mut file, is_hardware) = (self.simplified(options), scalar == MeshScalar::Float);
+        let mut model = PreparedModel::still(file.prepare_at_rest(options, !is_hardware)?);
         if clips.is_empty() && sockets.is_empty() {
             return Ok(model);
         }
-        let (file, is_hardware) = (self.simplified(options), scalar == MeshScalar::Float);
+        if !is_hardware {
+            file.settle_moving_faces(&mut rig, &clips);
+        }
+        let clips: Vec<_> = clips.into_iter().map(|clip| &rig.clips[clip]).collect();
         let mut pieces =
             Pieces::new(&file.polygons, &rig, &clips, file.to_mesh(options), is_hardware);
         let first_socket = pieces.bones.len();
@@ -52,17 +58,13 @@ impl MeshFile {
         model.sockets = wanted.sockets.iter().cloned().zip(first_socket as u16..).collect();
 
         let options = MeshOptions { scale: Some(1.0), ..*options };
-        let prepare = |piece: MeshFile| {
-            let mut mesh = piece.prepare_faces(&options)?;
-            if !is_hardware {
-                mesh.keep_only_shape();
-            }
-            Ok(mesh)
+        let prepare = |polygons, reach: &[Point]| match file.piece(polygons, reach)? {
+            piece if is_hardware => piece.prepare_strips(&options),
+            piece => piece.prepare_shape(&options),
         };
-        let limb = |polygons| Ok(MeshFile { is_limb: true, ..file.piece(polygons, &[])? });
         let bake = |posture: &_| match pieces.baked(posture) {
             polygons if polygons.is_empty() => Ok(None),
-            polygons => prepare(limb(polygons)?).map(Some),
+            polygons => prepare(polygons, &[]).map(Some),
         };
         let rest = rig.at_rest();
         let mut baked = Vec::from_iter(bake(&rest)?);
@@ -92,24 +94,17 @@ impl MeshFile {
             return Err(MeshError::Reach(cell.abs()));
         }
 
-        let is_lone = pieces.rigid.len() + baked.len() + pieces.skin.iter().count() <= 1;
-        let mut largest = baked.first().map_or(0.0, |mesh| mesh.bounds.half_edge.to_f64());
-        for (polygons, bone) in pieces.rigid {
-            let piece = MeshFile { is_limb: !is_lone, ..file.piece(polygons, &[])? };
-            largest = largest.max(piece.half_edge);
-            model.pieces.push(PreparedPiece::Rigid(prepare(piece)?, bone as u16));
-        }
         if !pieces.still.is_empty() {
-            // Either a level with things that move in it, or the trunk of a figure.
-            let piece = file.piece(pieces.still, &[])?;
-            let piece = MeshFile { is_limb: !is_lone && piece.half_edge < 3.0 * largest, ..piece };
-            model.pieces.insert(0, PreparedPiece::Still(prepare(piece)?));
+            model.pieces.push(PreparedPiece::Still(prepare(pieces.still, &[])?));
+        }
+        for (polygons, bone) in pieces.rigid {
+            model.pieces.push(PreparedPiece::Rigid(prepare(polygons, &[])?, bone as u16));
         }
         if let Some(skin) = pieces.skin {
             let boxes = bones.chunks(pieces.bones.len()).flat_map(|it| it.iter().zip(&skin.boxes));
             let reach: Vec<_> =
                 boxes.flat_map(|(bone, own)| own.map(|it| bone.point(it))).collect();
-            model.pieces.push(PreparedPiece::Skinned(prepare(file.piece(skin.polygons, &reach)?)?));
+            model.pieces.push(PreparedPiece::Skinned(prepare(skin.polygons, &reach)?));
         }
         model.pieces.extend((!baked.is_empty()).then_some(PreparedPiece::Baked(baked)));
         Ok(model)

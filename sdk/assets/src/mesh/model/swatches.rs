@@ -12,6 +12,7 @@ pub fn distance(a: Color, b: Color) -> u8 {
 }
 
 /// Colours, the commonest first.
+#[derive(Default)]
 pub struct Swatches(Vec<Color>);
 
 impl Swatches {

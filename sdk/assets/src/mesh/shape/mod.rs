@@ -2,8 +2,8 @@
 
 mod borders;
 mod parts;
-mod quads;
-mod sorting;
+pub(super) mod quads;
+pub(super) mod sorting;
 #[cfg_attr(not(feature = "models"), expect(dead_code, reason = "no file has a texture"))]
 mod textures;
 
@@ -106,26 +106,34 @@ impl PreparedShape {
         let grid = exponent_for(reach_from(middle)).max(0.0).exp2() * 16.0;
         let is_near = reach_from([0.0; 3]) <= 2.5 * reach_from(middle);
         let origin = middle.map(|part| if is_near { 0.0 } else { (part / grid).round() * grid });
-        let exponent = exponent_for(reach_from(origin));
+        // A piece that a clip shrinks to a point has no reach.
+        let exponent = exponent_for(reach_from(origin)).max(-16.0);
         let corner = |vertex: &Vertex| Corner {
             place: difference(in_bits(vertex.position), origin)
                 .map(|part| (part / exponent.exp2()).round() as i16),
             normal: in_127ths(vertex.normal),
             uv: file.cloths.uv(vertex),
         };
-        // A back must not hide from its front that they are a floor, or have an open border.
-        let (mut faces, mut styles) = (Vec::new(), Vec::new());
-        for is_back in [false, true] {
-            let side = polygons.iter().filter(|polygon| polygon[0].is_back == is_back);
-            let mut side = quads::build(side.map(|polygon| {
-                let texture = file.cloths.texture(polygon);
-                let color = if texture.is_some() { Color::WHITE } else { polygon[0].face_color };
-                Face { corners: polygon.iter().map(corner).collect(), color, texture }
-            }));
-            styles.extend(if file.is_limb { vec![0; side.len()] } else { sorting::styles(&side) });
-            borders::stretch(&mut side);
-            faces.append(&mut side);
-        }
+        let painted = |polygon: &Vec<Vertex>| {
+            let texture = file.cloths.texture(polygon);
+            let color = if texture.is_some() { Color::WHITE } else { polygon[0].face_color };
+            (polygon.iter().map(corner).collect(), (color, texture))
+        };
+        let settled: Option<Vec<_>> = polygons.iter().map(|polygon| polygon[0].style).collect();
+        let faces = match settled {
+            Some(_) => polygons.iter().map(painted).collect(),
+            None => {
+                quads::build(polygons.iter().map(painted), |it: Corner| it.place.map(f64::from))
+            }
+        };
+        let face = |(corners, (color, texture))| Face { corners, color, texture };
+        let mut faces: Vec<_> = faces.into_iter().map(face).collect();
+        let styles = settled.unwrap_or_else(|| sorting::styles(faces.iter().map(Face::points)));
+        // Backs come last, and must not close the open borders of their fronts.
+        let backs = polygons.iter().filter(|polygon| polygon[0].is_back).count();
+        let first_back = faces.len() - backs;
+        let (fronts, backs) = faces.split_at_mut(first_back);
+        [fronts, backs].into_iter().for_each(borders::stretch);
         let places = faces.iter().flat_map(|face| &face.corners).flat_map(|corner| corner.place);
         let mut shape = Self {
             origin: origin.map(|part| Fixed::from_bits(part as i32)),

@@ -5,8 +5,7 @@
 
 use tinpan::mesh::Polygon;
 
-use super::Face;
-use super::geometry::{Point, difference, dot, length};
+use super::geometry::{Point, difference, dot, length, normal};
 
 /// Larger meshes are not compared face by face, which takes time by the square.
 const MOST_COMPARED: usize = 512;
@@ -23,8 +22,8 @@ struct Facet {
 }
 
 impl Facet {
-    fn new(face: &Face) -> Self {
-        let (points, front) = (face.points(), face.front());
+    fn new(points: Vec<Point>) -> Self {
+        let front = normal(&points);
         Self { levels: levels(&points, front), points, front }
     }
 
@@ -51,9 +50,9 @@ fn levels(points: &[Point], along: Point) -> [f64; 2] {
     levels.fold([f64::MAX, f64::MIN], |[low, high], level| [low.min(level), high.max(level)])
 }
 
-/// [`Polygon::WALL`] and [`Polygon::GROUND`] for each face.
-pub fn styles(faces: &[Face]) -> Vec<u8> {
-    let facets: Vec<_> = faces.iter().map(Facet::new).collect();
+/// [`Polygon::WALL`] and [`Polygon::GROUND`] for each face, given its corners in steps.
+pub fn styles(faces: impl Iterator<Item = Vec<Point>>) -> Vec<u8> {
+    let facets: Vec<_> = faces.map(Facet::new).collect();
     let is_compared = facets.len() <= MOST_COMPARED;
     let mut hull: Vec<_> = facets.iter().flat_map(|facet| facet.points.clone()).collect();
     if !is_compared {
