@@ -32,10 +32,7 @@ fn nearest(sample: i8) -> [usize; 3] {
 fn main() -> std::io::Result<()> {
     println!("cargo::rustc-link-search={}", env!("CARGO_MANIFEST_DIR"));
     println!("cargo::rerun-if-changed=tinpan-atari-st.ld");
-    let rows = (0..=u8::MAX).map(|index| {
-        let [a, b, c] = nearest(index.wrapping_add(1).cast_signed());
-        format!("\t.byte 8,0,{a},0, 9,0,{b},0, 10,0,{c},0, 0,0,0,0\n")
-    });
+    let volumes: Vec<_> = (0..=u8::MAX).map(|byte| nearest(byte.cast_signed())).collect();
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    std::fs::write(folder.join("ym_levels.s"), rows.collect::<String>())
+    std::fs::write(folder.join("ym_volumes.rs"), format!("{volumes:?}"))
 }

@@ -20,3 +20,48 @@ write_to_host:
 nf_stderr:
 	.asciz	"NF_STDERR"
 	.even
+
+| void record_on_host(void): has Hatari record the sound, if it runs with `--bios-intercept on`.
+	.globl	record_on_host
+record_on_host:
+	movem.l	%d2/%a2,-(%sp)
+	pea	shortcut(%pc)
+	move.w	#255,-(%sp)
+	trap	#14
+	addq.l	#6,%sp
+	movem.l	(%sp)+,%d2/%a2
+	rts
+shortcut:
+	.asciz	"hatari-shortcut recsound"
+	.even
+
+| void supervise(void (*work)(void)): calls `work` in supervisor mode, and meanwhile counts
+| vertical_blanks ahead of TOS's own handler.
+	.globl	supervise, vertical_blanks
+supervise:
+	movem.l	%d2/%a2,-(%sp)
+	clr.l	-(%sp)
+	move.w	#0x20,-(%sp)		| Super
+	trap	#1
+	move.l	%d0,2(%sp)		| for the second call, which gives TOS its stack back
+	move.l	0x70.w,tos_handler
+	move.l	#on_vertical_blank,0x70.w
+	move.w	#0x2300,%sr
+	move.l	18(%sp),%a0
+	jsr	(%a0)
+	move.l	tos_handler,0x70.w
+	trap	#1
+	addq.l	#6,%sp
+	movem.l	(%sp)+,%d2/%a2
+	rts
+on_vertical_blank:
+	addq.l	#1,vertical_blanks
+	move.l	tos_handler,-(%sp)
+	rts
+
+	.bss
+	.even
+vertical_blanks:
+	.space	4
+tos_handler:
+	.space	4

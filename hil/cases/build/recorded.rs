@@ -35,17 +35,31 @@ fn music(random: &mut Random) -> Vec<i16> {
     (0..RATE + 100).map(level).collect()
 }
 
+/// A 16-bit mono file.
+fn wav(levels: &[i16], rate: u32) -> Vec<u8> {
+    let data: Vec<u8> = levels.iter().flat_map(|level| level.to_le_bytes()).collect();
+    let words =
+        |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+    let (size, format) = (data.len() as u32, words(&[16, 0x1_0001, rate, 2 * rate, 0x10_0002]));
+    let parts: [&[u8]; 7] =
+        [b"RIFF", &words(&[36 + size]), b"WAVEfmt ", &format, b"data", &words(&[size]), &data];
+    parts.concat()
+}
+
+/// Half a second of a falling tone at 44.1 kHz, which starts at full scale and dies away.
+fn shot() -> Vec<u8> {
+    let level = |frame: u32| {
+        let time = f64::from(frame) / 44_100.0;
+        (32_000.0 * (-5.0 * time).exp() * (TAU * 1500.0 * time * (1.0 - 0.8 * time)).sin()) as i16
+    };
+    wav(&(0..22_050).map(level).collect::<Vec<_>>(), 44_100)
+}
+
 pub fn write(folder: &Path) -> std::io::Result<()> {
     let (mut random, mut source) = (Random::new(2), String::new());
     let music = music(&mut random);
-    let data: Vec<u8> = music.iter().flat_map(|level| level.to_le_bytes()).collect();
-    let words =
-        |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
-    let (size, format) = (data.len() as u32, words(&[16, 0x1_0001, RATE, 2 * RATE, 0x10_0002]));
-    let parts: [&[u8]; 7] =
-        [b"RIFF", &words(&[36 + size]), b"WAVEfmt ", &format, b"data", &words(&[size]), &data];
     let path = folder.join("music.wav");
-    std::fs::write(&path, parts.concat())?;
+    std::fs::write(&path, wav(&music, RATE))?;
     for (name, rate, bits) in SONGS {
         writeln!(
             source,
@@ -54,6 +68,15 @@ pub fn write(folder: &Path) -> std::io::Result<()> {
         )
         .unwrap();
     }
+
+    let path = folder.join("shot.wav");
+    std::fs::write(&path, shot())?;
+    writeln!(
+        source,
+        "/// A sound effect from a 44.1 kHz file, as `tinpan-game` stores it for an STE.
+        pub static STE_SHOT: tinpan::Sound = tinpan_macros::sound!(tinpan, output(mono, 12517), 8, {path:?});"
+    )
+    .unwrap();
 
     let noise = (0..1024).map(|frame| (random.bits() >> 16) as i16 >> (frame / 64));
     let edges = (0..256).map(|frame| if frame / 5 % 2 == 0 { i16::MAX } else { i16::MIN });

@@ -1,8 +1,7 @@
 //! Compares a mixer kernel with its portable arithmetic, on seeded lanes.
 
 use tinpan::mixer::{
-    Arithmetic, FADE_LANES, Frame, Kernel, Lane, MAX_STEP, Output, REACH, Reference, UNIT_STEP,
-    UNITY_GAIN,
+    Arithmetic, Frame, Kernel, Lane, MAX_STEP, Output, REACH, Reference, UNIT_STEP, UNITY_GAIN,
 };
 use tinpan::sample::{Aligned, GUARD};
 
@@ -11,7 +10,7 @@ use crate::{Guarded, Random};
 /// The longest output that [`check_kernel`] takes.
 pub const CHECK_FRAMES: usize = 352;
 
-const MAX_LANES: usize = 18;
+const MAX_LANES: usize = 16;
 
 /// Frames at each end of the output that no call may write.
 const MARGIN: usize = 16;
@@ -71,11 +70,10 @@ pub fn check_kernel<K: Kernel>(kernel: K, out: &mut K::Output, rounds: u32) {
     let mut kernel = Guarded::new(kernel);
     let mut expected = [K::Frame::default(); CHECK_FRAMES];
     let grid = K::Arithmetic::GRID;
-    let voices = K::VOICES.min(MAX_LANES - FADE_LANES);
-    let fade_lanes = if K::Arithmetic::WEIGHS_LANES_TOGETHER { FADE_LANES } else { 0 };
+    let voices = K::VOICES.min(MAX_LANES);
     for seed in 0..rounds {
         let random = &mut Random::new(seed);
-        let count = 1 + random.below(voices + fade_lanes);
+        let count = 1 + random.below(voices);
         let share = UNITY_GAIN / count as u16;
         let round = Round {
             max_step: random.pick(&[
@@ -106,9 +104,8 @@ pub fn check_kernel<K: Kernel>(kernel: K, out: &mut K::Output, rounds: u32) {
         let length = grid * (1 + random.below(longest / grid));
         let start = MARGIN + grid * random.below((room - length) / grid + 1);
 
-        let mut lanes: [Lane; MAX_LANES] = core::array::from_fn(|index| {
-            let max_step = if index < voices { round.max_step } else { UNIT_STEP };
-            round.lane(random, max_step, length as u32, K::Frame::CHANNELS)
+        let mut lanes: [Lane; MAX_LANES] = core::array::from_fn(|_| {
+            round.lane(random, round.max_step, length as u32, K::Frame::CHANNELS)
         });
         let mut expected_lanes = lanes;
         let frames = start..start + length;

@@ -8,6 +8,7 @@ use tinpan::mixer::{
 use tinpan::sample::Depth;
 use tinpan::vertex::Short;
 use tinpan::{Audio, Hertz};
+use tinpan_atari_st_reference::Strided;
 use tinpan_gba_reference::Patterned;
 
 use crate::graphics::{self, Drawing};
@@ -40,6 +41,9 @@ pub const ATARI_ST: Machine = Machine {
     period_cycles: 160_738,
     depth: Depth::Eight,
 };
+
+/// The same with the hardware running, whose periods are whole blocks.
+pub const ATARI_YM: Machine = Machine { period_frames: 160, period_cycles: 158_754, ..ATARI_ST };
 
 /// The Atari STE, at 12,517 Hz.
 pub const ATARI_STE: Machine = Machine {
@@ -104,6 +108,9 @@ pub(crate) fn reference_hash(
 ) -> Option<Hash> {
     let own = case.machine;
     match target {
+        "atari-st" if workload.steady_voices().is_none() => {
+            Some(for_kernel::<Strided, i8, Nearest>(&ATARI_YM, workload))
+        }
         "atari-st" => Some(for_layout::<Tables, i8>(&ATARI_ST, layout, workload)),
         "atari-ste" => Some(for_layout::<Tables, i8>(&own.unwrap_or(ATARI_STE), layout, workload)),
         "dreamcast" => Some(for_layout::<Wide, i16>(&DREAMCAST, layout, workload)),

@@ -1,23 +1,23 @@
 //! The cases of the STE's fast mode.
 
-use tinpan::mixer::{
-    Kernel, Lane, MAX_STEP, Nearest, Output, Portable, REACH, UNIT_STEP, UNITY_GAIN,
-};
+use core::mem::MaybeUninit;
+
+use tinpan::mixer::{Kernel, Lane, MAX_STEP, REACH, UNIT_STEP, UNITY_GAIN};
 use tinpan::sample::{Depth, GUARD};
-use tinpan::{Audio, Hertz, Song};
-use tinpan_atari_st_reference::{PAIR_READS, Paired};
+use tinpan::{Audio, Effect, Ratio, Song, Volume};
+use tinpan_atari_st_reference::{PAIR_READS, Paired, PortablePairs, RingBuffer, SEGMENTS, Stereo};
 
 use crate::workload::Performance;
-use crate::{Hash, Machine, Random, Tune, Workload};
+use crate::{Hash, Machine, Random, Tune, Workload, recorded};
 
 /// What a case does in the fast mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PairedJob {
-    /// Plays a song through the hardware, in blocks of 16 or 32 frames.
-    Song(usize, Tune),
-    /// Plays [`Tune::Chip`] in blocks of 8, under calls that should change nothing.
-    Calls,
-    /// Mixes [`Workload::Effects`] to memory, in blocks of 8.
+    /// Plays through the hardware at 25 kHz.
+    Play(Scene),
+    /// Plays [`Scene::Song`] through the hardware at 50 kHz.
+    TopRate,
+    /// Mixes [`Scene::Calls`] to memory, in blocks of 8.
     Effects,
     /// Reports [`add_rounds`] for each size of block.
     Kernel,
@@ -25,54 +25,106 @@ pub enum PairedJob {
     Crowded,
 }
 
+/// What sounds in a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scene {
+    /// The bundled four-channel MOD.
+    Song,
+    /// The same at 160 beats a minute, under a centred effect that loops.
+    SongAndEffect,
+    /// The same at its own tempo, fading to a tenth.
+    Fade,
+    /// Recorded music.
+    Recorded,
+    /// [`Workload::Effects`].
+    Calls,
+}
+
+/// The engine of a [`Scene`].
+pub type Engine<K> = Audio<'static, K, { Workload::EFFECT_VOICES }>;
+
+impl Scene {
+    /// The workload that it is reported as, which gives its length.
+    pub fn workload(self) -> Workload {
+        match self {
+            Self::Song | Self::SongAndEffect => Workload::Song(Tune::FourChannels),
+            Self::Fade | Self::Recorded => recorded::looping(&recorded::ATARI_STE),
+            Self::Calls => Workload::Effects,
+        }
+    }
+
+    /// Makes its first calls.
+    pub fn start<K: Kernel>(self, audio: &mut Engine<K>) {
+        static FOUR_CHANNELS: Song = tinpan_macros::song!(tinpan, "assets/4ch.mod", mixer = Fast);
+        static CHIP: Song = tinpan_macros::song!(tinpan, "assets/chip.mod", mixer = Fast);
+        audio.play_song(match self {
+            Self::Song | Self::SongAndEffect | Self::Fade => &FOUR_CHANNELS,
+            Self::Recorded => &recorded::ATARI_STE,
+            Self::Calls => &CHIP,
+        });
+        if self == Self::SongAndEffect {
+            audio.set_song_tempo(Ratio::new(160, 125));
+            audio.play_with(&recorded::STE_SHOT, Effect::new().looping());
+        } else if self == Self::Fade {
+            audio.fade_song(Volume::percent(10), 1000 * self.workload().seconds() as u16);
+        }
+    }
+}
+
 /// The blocks in a period.
-pub const PERIOD_BLOCKS: u16 = 31;
+const PERIOD_BLOCKS: u16 = 31;
 
 /// The STE with blocks of so many frames.
-pub const fn machine(block: usize) -> Machine {
+pub const fn machine<const BLOCK: usize>() -> Machine {
     Machine {
-        rate: Hertz::from_clock(8_010_613, 5120 / block as u32),
-        period_frames: PERIOD_BLOCKS as usize * block,
+        rate: Paired::<BLOCK>::RATE,
+        period_frames: PERIOD_BLOCKS as usize * BLOCK,
         period_cycles: 160_256,
         depth: Depth::Eight,
     }
 }
 
-/// One of the two MODs, prepared for it.
-pub fn song(tune: Tune) -> &'static Song<'static> {
-    static FOUR_CHANNELS: Song = tinpan_macros::song!(tinpan, "assets/4ch.mod", mixer = Fast);
-    static CHIP: Song = tinpan_macros::song!(tinpan, "assets/chip.mod", mixer = Fast);
-    if tune == Tune::FourChannels { &FOUR_CHANNELS } else { &CHIP }
-}
-
-/// Mixes `workload` into `out`, which is a period long, and shows it to `take` each time.
-pub fn perform<K: Kernel<Arithmetic = Paired<BLOCK>>, const BLOCK: usize>(
+/// Mixes `scene`, hashes its frames and cuts, and shows `take` the frames.
+pub fn perform<K: Kernel<Output = RingBuffer<BLOCK>>, const BLOCK: usize>(
     kernel: K,
-    out: &mut K::Output,
-    workload: Workload,
-    mut take: impl FnMut(&K::Output),
+    ring: &mut RingBuffer<BLOCK>,
+    scene: Scene,
+    hash: &mut Hash,
+    mut take: impl FnMut(&[Stereo]),
 ) {
-    let machine = machine(BLOCK);
-    let mut audio = Audio::<_, { Workload::EFFECT_VOICES }>::new(kernel, machine.rate);
-    audio.play_song(song(if let Workload::Song(tune) = workload { tune } else { Tune::Chip }));
+    let (machine, workload) = (machine::<BLOCK>(), scene.workload());
+    let mut audio = Engine::new(kernel, machine.rate);
+    scene.start(&mut audio);
     let mut performance = Performance::new(workload);
-    for _ in 0..machine.periods(workload) {
+    let mut frames_left = machine.periods(workload) as usize * machine.period_frames;
+    while frames_left != 0 {
         if let Some(plan) = performance.plan(machine.rate) {
             performance.act(&plan, &mut audio);
         }
-        audio.render(out);
-        take(out);
+        ring.mix_segments(&mut audio, |frames, cuts| {
+            let frames = &frames[..frames.len().min(frames_left)];
+            frames_left -= frames.len();
+            add_segment(frames, cuts, hash);
+            take(frames);
+        });
     }
 }
 
-/// The blocks of output that [`add_rounds`] takes.
-pub const ROUND_BLOCKS: u16 = 3;
+fn add_segment(frames: &[Stereo], cuts: [u16; 2], hash: &mut Hash) {
+    cuts.into_iter().for_each(|cut| hash.add(cut.into()));
+    for four in frames.as_flattened().as_chunks::<4>().0 {
+        hash.add(u32::from_be_bytes(four.map(i8::cast_unsigned)));
+    }
+}
 
 /// Hashes what `kernel` makes of seeded lanes: first in the Amiga's order, with every pair of
-/// patterns, and then of every kind.
-pub fn add_rounds<K: Kernel<Arithmetic = Paired<BLOCK>>, const BLOCK: usize>(
+/// patterns, and then of every kind. `ring` is new.
+///
+/// # Panics
+/// If the kernel writes outside its frames.
+pub fn add_rounds<K: Kernel<Output = RingBuffer<BLOCK>>, const BLOCK: usize>(
     mut kernel: K,
-    out: &mut K::Output,
+    ring: &mut RingBuffer<BLOCK>,
     hash: &mut Hash,
 ) {
     const PAIRS: u32 = PAIR_READS * PAIR_READS;
@@ -83,25 +135,19 @@ pub fn add_rounds<K: Kernel<Arithmetic = Paired<BLOCK>>, const BLOCK: usize>(
     let noise: [i16; LOOP] = core::array::from_fn(|_| random.bits() as i16);
     let words: [i16; 2 * LOOP + STARTS] = core::array::from_fn(|frame| noise[frame % LOOP]);
     let bytes = words.map(|word| word as u8);
-    let top_step = MAX_STEP.min(REACH * UNIT_STEP / out.frames() as u32);
-    for round in 0..PAIRS + 300 {
-        let is_amiga = round < PAIRS + 150;
+    let frames = BLOCK..4 * BLOCK;
+    let top_step = MAX_STEP.min(REACH * UNIT_STEP / frames.len() as u32);
+    let bus_step = 8 * UNIT_STEP / BLOCK as u32;
+    for round in 0..PAIRS + 450 {
+        let is_amiga = round < PAIRS + 100;
         let mut lanes: [Lane; 7] = core::array::from_fn(|index| {
             let is_odd = round >= PAIRS && random.below(3) == 0;
-            let odd_flags = [
-                0,
-                0,
-                0,
-                Lane::SIXTEEN_BIT,
-                Lane::IDLE,
-                Lane::IDLE,
-                Lane::PAUSED,
-                Lane::IDLE | Lane::ENDED,
-            ];
+            let odd_flags = [0, 0, 0, Lane::SIXTEEN_BIT, Lane::IDLE, Lane::IDLE, Lane::PAUSED];
             let flags = if is_odd { random.pick(&odd_flags) } else { 0 };
             let reads = [round / PAIR_READS, round][index % 2] % PAIR_READS;
             let step = match is_odd && random.below(3) == 0 {
                 true => random.bits() % top_step,
+                false if !is_amiga && random.below(2) == 0 => bus_step - 50 + random.bits() % 100,
                 false => (reads << 16 | random.bits() >> 16) / BLOCK as u32,
             };
             let mut gains = [0, 1].map(|_| {
@@ -111,8 +157,10 @@ pub fn add_rounds<K: Kernel<Arithmetic = Paired<BLOCK>>, const BLOCK: usize>(
                 let is_marked = gain != 0 && !(is_odd && random.below(2) == 0);
                 gain | if is_marked { Lane::SEVEN_BIT_GAIN } else { 0 }
             });
-            if is_amiga || random.below(2) == 0 {
+            if is_amiga || random.below(3) == 0 {
                 gains[[1, 0, 0, 1][index % 4]] = 0;
+            } else if random.below(2) == 0 {
+                gains[1] = gains[0];
             }
             let [start, end] = [random.below(STARTS), STARTS + random.below(STARTS)];
             let at = |frame: usize| match flags {
@@ -123,31 +171,32 @@ pub fn add_rounds<K: Kernel<Arithmetic = Paired<BLOCK>>, const BLOCK: usize>(
                 (random.bits() as u16, random.pick(&[0, GUARD << (flags & Lane::SIXTEEN_BIT)]));
             Lane { fraction, flags, step, gains, cursor: at(start), end: at(end), rewind }
         });
-        let lanes = &mut lanes[..if is_amiga { 4 } else { 1 + random.below(7) }];
+        let lanes =
+            &mut lanes[..if is_amiga { 4 } else { random.pick(&[1, 1, 1, 2, 2, 3, 4, 5, 6, 7]) }];
         // SAFETY: no step is above the one that reaches to the end of the noise.
-        hash.add(unsafe { kernel.mix(lanes, out, 0..out.frames()) }.into());
-        hash.add_output(out);
+        hash.add(unsafe { kernel.mix(lanes, ring, frames.clone()) }.into());
+        let cuts = ring.segments()[(round as usize + 1) % SEGMENTS].cuts;
+        add_segment(&ring.portion()[frames.clone()], cuts, hash);
         for lane in lanes {
             hash.add(lane.end.addr().wrapping_sub(lane.cursor.addr()) as u32);
             hash.add(lane.fraction.into());
         }
     }
+    ring.portion()[frames].fill([0; 2]);
+    assert!(ring.stored().iter().all(|&frame| frame == [0; 2]), "the kernel wrote past its output");
 }
 
 impl PairedJob {
     pub(crate) fn expected_hash(self) -> Option<Hash> {
         let mut hash = Hash::default();
         match self {
-            Self::Calls => add_workload::<8>(Workload::Song(Tune::Chip), &mut hash),
-            Self::Song(16, tune) => add_workload::<16>(Workload::Song(tune), &mut hash),
-            Self::Song(_, tune) => add_workload::<32>(Workload::Song(tune), &mut hash),
-            Self::Effects => add_workload::<8>(Workload::Effects, &mut hash),
+            Self::Play(scene) => add_portable::<16>(Some(scene), &mut hash),
+            Self::TopRate => add_portable::<32>(Some(Scene::Song), &mut hash),
+            Self::Effects => add_portable::<8>(Some(Scene::Calls), &mut hash),
             Self::Kernel => {
-                let (out, blocks) =
-                    (&mut [[0; 2]; 32 * ROUND_BLOCKS as usize], usize::from(ROUND_BLOCKS));
-                add_rounds(Reference::<8>::new(), &mut out[..8 * blocks], &mut hash);
-                add_rounds(Reference::<16>::new(), &mut out[..16 * blocks], &mut hash);
-                add_rounds(Reference::<32>::new(), &mut out[..], &mut hash);
+                add_portable::<8>(None, &mut hash);
+                add_portable::<16>(None, &mut hash);
+                add_portable::<32>(None, &mut hash);
             }
             Self::Crowded => return None,
         }
@@ -155,11 +204,12 @@ impl PairedJob {
     }
 }
 
-type Reference<const BLOCK: usize> = Portable<Paired<BLOCK>, [i16; 2], Nearest>;
-
-fn add_workload<const BLOCK: usize>(workload: Workload, hash: &mut Hash) {
-    let out = &mut [[[0; 2]; BLOCK]; PERIOD_BLOCKS as usize];
-    perform(Reference::<BLOCK>::new(), out.as_flattened_mut(), workload, |out| {
-        hash.add_output(out)
-    });
+/// Hashes a scene, or else the rounds.
+fn add_portable<const BLOCK: usize>(scene: Option<Scene>, hash: &mut Hash) {
+    let memory = &mut MaybeUninit::uninit();
+    let (kernel, ring) = (PortablePairs::<BLOCK>::new(), RingBuffer::new(memory));
+    match scene {
+        Some(scene) => perform(kernel, ring, scene, hash, |_| {}),
+        None => add_rounds(kernel, ring, hash),
+    }
 }

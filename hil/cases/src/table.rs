@@ -6,7 +6,7 @@ use crate::Layout::{Mono, MonoLinear, Stereo, StereoLinear};
 use crate::dreamcast::{Check, Lit};
 use crate::graphics::{Drawing, Picture};
 use crate::machine::{ATARI_STE_25KHZ, gba_at};
-use crate::paired::PairedJob;
+use crate::paired::{PairedJob, Scene};
 use crate::planes::PlanesJob;
 use crate::screen::{Delta, Doubling, Method, ScreenJob};
 use crate::sprites::SpriteWork;
@@ -147,16 +147,17 @@ pub const CASES: &[Case] = &[
         ATARI_STE_25KHZ,
         case("song/4ch/25khz/exact", ATARI_STE, "sound", song(Stereo, Tune::FourChannels)),
     ),
-    paired("song/4ch/25khz", PairedJob::Song(16, Tune::FourChannels)),
-    paired("song/4ch/50khz", PairedJob::Song(32, Tune::FourChannels)),
-    paired("check/calls/fast", PairedJob::Calls),
+    paired("song/4ch/25khz", PairedJob::Play(Scene::Song)),
+    paired("song/4ch/50khz", PairedJob::TopRate),
+    paired("song/4ch/effects", PairedJob::Play(Scene::SongAndEffect)),
+    paired("song/4ch/fade", PairedJob::Play(Scene::Fade)),
     paired("effects/stereo/fast", PairedJob::Effects),
     paired("check/kernel/fast", PairedJob::Kernel),
     case("check/crowded", ATARI_STE, "crowded", Job::Paired(PairedJob::Crowded)),
     case("song/chip", ATARI_STE, "sound", song(Stereo, Tune::Chip)),
     case("effects/stereo", ATARI_STE, "sound", Job::Audio(Stereo, Workload::Effects)),
     case("song/recorded", ATARI_ST, "sound", Job::Recorded(Mono)),
-    case("song/recorded", ATARI_STE, "sound", Job::Recorded(Stereo)),
+    paired("song/recorded", PairedJob::Play(Scene::Recorded)),
     case("decode/adpcm", ATARI_ST, "sound", Job::Decode),
     case("check/kernel/mono", ATARI_ST, "sound", Job::Kernel(Mono)),
     case("check/kernel/stereo", ATARI_STE, "sound", Job::Kernel(Stereo)),

@@ -58,6 +58,12 @@ impl<T> Opaque<T> {
         unsafe { Self::init_in_place(place, |value| make().map(|made| value.write(made))) }
     }
 
+    /// Makes it unusable until it is initialised again.
+    #[allow(dead_code, reason = "not every machine has something to stop")]
+    pub(crate) fn forget(&mut self) {
+        self.state = 0;
+    }
+
     #[inline(always)]
     fn check_state(&self) -> Outcome {
         match self.state {

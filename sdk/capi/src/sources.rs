@@ -4,7 +4,7 @@
 pub const SETTINGS: &str = include_str!("settings.rs");
 
 /// Each part of the interface, in the header's order.
-pub const INTERFACE: [&str; 10] = [
+pub const INTERFACE: [&str; 11] = [
     include_str!("status.rs"),
     include_str!("assets.rs"),
     include_str!("audio/mod.rs"),
@@ -15,4 +15,5 @@ pub const INTERFACE: [&str; 10] = [
     include_str!("c2p.rs"),
     include_str!("machine/gba.rs"),
     include_str!("machine/atari_st.rs"),
+    include_str!("machine/atari_ste.rs"),
 ];

@@ -29,6 +29,8 @@ pub const ERROR_KIND: Status = -9;
 pub const ERROR_TARGET: Status = -10;
 /// The pack is cut short, or contradicts itself.
 pub const ERROR_DAMAGED: Status = -11;
+/// The machine lacks the hardware.
+pub const ERROR_HARDWARE: Status = -12;
 
 /// A few words of English for a status. Never null.
 #[unsafe(no_mangle)]
@@ -46,6 +48,7 @@ pub extern "C" fn tinpan_status_text(status: Status) -> *const c_char {
         ERROR_KIND => c"another kind of asset",
         ERROR_TARGET => c"packed for another machine",
         ERROR_DAMAGED => c"truncated or damaged pack",
+        ERROR_HARDWARE => c"no such hardware",
         _ => c"unknown error",
     };
     text.as_ptr()

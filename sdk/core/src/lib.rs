@@ -25,8 +25,6 @@ mod in_place;
 mod sound;
 
 pub use audio::{Audio, Deck, Event, LockedAudio, SecondSongError};
-#[doc(hidden)]
-pub use audio::{Takeover, TickLength};
 pub use graphics::{
     Camera, Fog, Graphics, MAX_RECTANGLES, RealOf, Scene, Scenery, Shading, Shortage, report_lost,
 };

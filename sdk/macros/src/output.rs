@@ -55,6 +55,8 @@ fn add_rates(path: &Path, rates: &mut BTreeSet<u32>) {
 fn rates_in(source: &str) -> Vec<u32> {
     let code = source.lines().map(|line| line.split("//").next().unwrap_or_default());
     let code: String = code.flat_map(str::split_whitespace).collect();
+    // The STE's fast mixer plays sounds at the lower rate.
+    let code = code.replace("rate:Hz25033,mixer:Fast", "rate:Hz12517");
     let after =
         |text: &'static str| code.match_indices(text).map(|(at, it)| &code[at + it.len()..]);
     let value = |start: &str| {
@@ -92,6 +94,7 @@ mod tests {
     fn a_programs_rate_is_found_however_it_is_given() {
         for (source, rates) in [
             ("audio!(gba.sound, voices: 8,\n rate : Hz10512) // rate: Hz31536", &[10_512][..]),
+            ("audio!(atari.sound, voices: 6, rate: Hz25033, mixer: Fast)", &[12_517]),
             ("let a: Audio<4> = audio(Hertz::new(22_050));", &[22_050]),
             ("const HZ: u32 = 8000; const R: Hertz = Hertz::new(HZ); audio::<4, _, _>(R)", &[8000]),
             ("audio!(machine.sound, voices: 8); open_stream(Hertz::new(8000)); audio(3)", &[]),

@@ -31,6 +31,15 @@ impl Hardware {
         Self { is_ste: IS_STE.load(Relaxed), has_blitter: HAS_BLITTER.load(Relaxed) }
     }
 
+    /// Whether it is an STE with a 68000, for a program that has not taken it over.
+    ///
+    /// # Safety
+    /// The CPU is in supervisor mode.
+    pub(crate) unsafe fn has_dma_sound() -> bool {
+        // SAFETY: the caller's promise, and the CPU is a 68000.
+        is_st_or_ste() && unsafe { tinpan_st_answers(SND_CONTROL.address()) } != 0
+    }
+
     /// Looks at the machine, or says why programs cannot run on it.
     ///
     /// The cookie jar only rules machines out. Early TOS has none and no TOS lists the blitter, so
@@ -39,9 +48,8 @@ impl Hardware {
     /// # Safety
     /// The CPU is in supervisor mode.
     pub(crate) unsafe fn detect() -> Result<(), &'static str> {
-        const STE_FAMILY: u32 = 1;
         const HIGH_RESOLUTION: u8 = 2;
-        if cookie(*b"_CPU") != 0 || cookie(*b"_MCH") >> 16 > STE_FAMILY {
+        if !is_st_or_ste() {
             return Err("This program needs an ST or STE with a 68000.");
         }
         if SHIFTMD.read() & 3 == HIGH_RESOLUTION {
@@ -53,6 +61,11 @@ impl Hardware {
         }
         Ok(())
     }
+}
+
+fn is_st_or_ste() -> bool {
+    const STE_FAMILY: u32 = 1;
+    cookie(*b"_CPU") == 0 && cookie(*b"_MCH") >> 16 <= STE_FAMILY
 }
 
 /// A cookie's value, or 0 if it or the jar is absent.

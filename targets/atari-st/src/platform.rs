@@ -8,32 +8,36 @@ use tinpan::chunky::Indexed;
 use tinpan::vertex::Short;
 use tinpan_platform::{self as api, KeyLatch, Machine, Platform};
 
-#[cfg(all(feature = "ste", feature = "fast-mixer"))]
-pub use crate::__platform_fast_song as include_song;
 #[cfg(feature = "320x200")]
 pub use crate::__platform_fine_image as include_image;
 use crate::graphics::M68kPasses;
 #[cfg(not(feature = "320x200"))]
 pub use crate::include_image;
-#[cfg(all(feature = "ste", not(feature = "fast-mixer")))]
-pub use crate::include_song;
-#[cfg(feature = "ste")]
-pub use crate::include_sound;
 use crate::planes::Planes;
 use crate::sound::{self, Audio};
 pub use crate::{__platform_graphics as graphics, include_mesh};
-#[cfg(not(feature = "ste"))]
-pub use crate::{__platform_ym_song as include_song, __platform_ym_sound as include_sound};
 use crate::{
     Atari, Bitmap, CLOCK_HZ, Instant, Key, Palette, SoundHardware, Stopwatch, VBlank, keys,
 };
 
-#[cfg(not(feature = "ste"))]
-type Device = sound::Hz8084;
-#[cfg(all(feature = "ste", not(feature = "fast-mixer")))]
-type Device = sound::Hz12517;
-#[cfg(all(feature = "ste", feature = "fast-mixer"))]
-type Device = sound::Hz50066;
+core::cfg_select! {
+    not(feature = "ste") => {
+        pub use crate::{__platform_ym_song as include_song, __platform_ym_sound as include_sound};
+        type Device = sound::Hz8084;
+    }
+    feature = "exact-mixer" => {
+        pub use crate::{include_song, include_sound};
+        type Device = sound::Hz12517;
+    }
+    feature = "fast-mixer" => {
+        pub use crate::{__platform_fast_song as include_song, include_sound};
+        type Device = sound::Hz50066;
+    }
+    _ => {
+        pub use crate::{__platform_fast_song as include_song, include_sound};
+        type Device = sound::Fast<sound::Hz25033>;
+    }
+}
 
 /// The side of a game's pixel on the screen.
 pub const ZOOM: u16 = if cfg!(feature = "320x200") { 1 } else { 2 };

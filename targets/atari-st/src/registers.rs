@@ -89,6 +89,7 @@ registers! {
     IERA: u8 = 0xfa07, "MFP: interrupts enabled, A.";
     IERB: u8 = 0xfa09, "MFP: interrupts enabled, B.";
     IPRB: u8 = 0xfa0d, "MFP: interrupts pending, B.";
+    ISRA: u8 = 0xfa0f, "MFP: interrupts in service, A.";
     IMRA: u8 = 0xfa13, "MFP: interrupts unmasked, A.";
     IMRB: u8 = 0xfa15, "MFP: interrupts unmasked, B.";
     VR: u8 = 0xfa17, "MFP: vector base, and how an interrupt ends.";

@@ -23,7 +23,7 @@ pub(crate) struct TosState {
     ste_video: Option<[u8; STE_VIDEO.len()]>,
     timer_periods: [u8; 4],
     mfp: [u8; MFP.len()],
-    /// The sound drivers use this register, and TOS's `Super` pushes through it.
+    /// The fast mixer uses this register, and TOS's `Super` pushes through it.
     user_stack: usize,
 }
 

@@ -93,6 +93,8 @@ pub fn build(target: &Target, settings: Settings, exports: Exports) -> Result<Li
     ensure!(cpu != Some(Cpu::M68000) || !settings.is_linear, "its mixer does not interpolate");
     ensure!(cpu != Some(Cpu::Sh4) || settings.channels == 2, "its mixer is only stereo");
     target.with_mixer(settings.is_fast)?;
+    let is_fast_ste = cpu == Some(Cpu::M68000) && settings.is_fast;
+    ensure!(!is_fast_ste || settings.channels == 2, "its fast mixer is only stereo");
     ensure!(!(settings.is_fast && settings.is_linear), "its fast mixer does not interpolate");
     let Settings { voices, channels, is_linear, is_fast } = settings;
     let choices = [("LINEAR", is_linear.into()), ("FAST", is_fast.into())];

@@ -3,16 +3,17 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use tinpan::mixer::{Arithmetic, Frame, Interpolation, Nearest, Portable};
+use tinpan::mixer::{Arithmetic, Frame, Interpolation, Kernel, Nearest, Portable};
 use tinpan::sample::Depth;
 use tinpan::tracker::{MAX_CHANNELS, Repeat};
 use tinpan::{Audio, Hertz, Song};
 use tinpan_assets::{MAX_PREPARED_RATE_HZ, MusicOptions, SongFile, SongOptions};
+use tinpan_atari_st_reference::{Paired, PortablePairs, RingBuffer};
 
 /// A multiple of every arithmetic's grid.
 const BLOCK_FRAMES: usize = 1024;
 
-/// The highest rate of a sound under the STE's fast mixer, whose cost grows with each frame it reads.
+/// The rate at which the STE's fast mixer plays sounds.
 const FAST_STORED_RATE_HZ: u32 = 12_517;
 
 /// Takes each block of a render in turn.
@@ -53,13 +54,12 @@ impl SoundFormat {
         }
     }
 
-    /// The sound of a stereo kernel whose songs are included with `mixer = Fast`.
-    pub const fn with_fast_songs<A: Arithmetic>(rate: Hertz) -> Self {
+    /// The sound of the STE's fast mixer, with blocks of so many frames.
+    pub const fn of_pairs<const BLOCK: usize>() -> Self {
         Self {
-            has_stereo_music: false,
             has_fast_songs: true,
-            depth: Depth::Eight,
-            ..Self::new::<A, [i16; 2], Nearest>(rate)
+            render: render_pairs::<BLOCK>,
+            ..Self::new::<Paired<BLOCK>, [i8; 2], Nearest>(Paired::<BLOCK>::RATE)
         }
     }
 
@@ -140,10 +140,7 @@ fn render<A: Arithmetic, F: Frame, I: Interpolation>(
     mut frames_left: usize,
     sink: Sink,
 ) -> Result<()> {
-    let mut audio = Audio::<_, MAX_CHANNELS>::new(Portable::<A, F, I>::new(), rate);
-    audio.set_song_repeat(Repeat::Once);
-    audio.try_play_song(song)?;
-    ensure!(order == 0 || audio.seek_song(order), "the song has no order {order}");
+    let mut audio = cued(Portable::<A, F, I>::new(), song, rate, order)?;
     let mut samples = Vec::new();
     let mut block = [F::default(); BLOCK_FRAMES];
     while frames_left > 0 && audio.is_song_playing() {
@@ -156,4 +153,42 @@ fn render<A: Arithmetic, F: Frame, I: Interpolation>(
         sink(&samples)?;
     }
     Ok(())
+}
+
+fn render_pairs<const BLOCK: usize>(
+    song: &Song,
+    rate: Hertz,
+    order: usize,
+    mut frames_left: usize,
+    sink: Sink,
+) -> Result<()> {
+    let mut audio = cued(PortablePairs::<BLOCK>::new(), song, rate, order)?;
+    let (mut memory, mut frames) = (Box::new_uninit(), Vec::new());
+    let ring = RingBuffer::new(&mut memory);
+    while frames_left > 0 {
+        frames.clear();
+        ring.hear(&mut audio, |frame| frames.push(frame));
+        // A song ends on a tick, and so as one of these turns starts.
+        if !audio.is_song_playing() {
+            break;
+        }
+        frames.truncate(frames_left);
+        frames_left -= frames.len();
+        sink(frames.as_flattened())?;
+    }
+    Ok(())
+}
+
+/// An engine that is about to play `song` once, from `order`.
+fn cued<'a, K: Kernel>(
+    kernel: K,
+    song: &Song<'a>,
+    rate: Hertz,
+    order: usize,
+) -> Result<Audio<'a, K, MAX_CHANNELS>> {
+    let mut audio = Audio::new(kernel, rate);
+    audio.set_song_repeat(Repeat::Once);
+    audio.try_play_song(song)?;
+    ensure!(order == 0 || audio.seek_song(order), "the song has no order {order}");
+    Ok(audio)
 }

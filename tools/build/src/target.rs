@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 use tinpan::Hertz;
-use tinpan::mixer::{Linear, Nearest, Packed, Tables, Wide};
+use tinpan::mixer::{Linear, Nearest, Packed, Wide};
 use tinpan_assets::MeshLimit;
-use tinpan_atari_st_reference::Paired;
+use tinpan_atari_st_reference::Strided;
 use tinpan_gba_reference::Patterned;
 
 use crate::image::{ImageFormat, gba, hex};
@@ -89,7 +89,7 @@ const ATARI_ST: Target = Target {
     rustflags: &["-Clink-arg=-Ttinpan-atari-st.ld", "-Clink-arg=-Tdefmt.x"],
     format: crate::atari::FORMAT,
     mesh_limit: Some(MeshLimit { vertices: 4096, triangles: 8192 }),
-    sound: SoundFormat::new::<Tables, i8, Nearest>(Hertz::from_clock(2_457_600, 304)),
+    sound: SoundFormat::new::<Strided, i8, Nearest>(Hertz::from_clock(2_457_600, 304)),
     fast_sound: None,
     runs_from_ram: true,
     has_window: true,
@@ -100,8 +100,8 @@ const ATARI_ST: Target = Target {
 
 const ATARI_STE: Target = Target {
     name: "atari-ste",
-    sound: SoundFormat::new::<Tables, [i8; 2], Nearest>(Hertz::from_clock(8_010_613, 640)),
-    fast_sound: Some(SoundFormat::with_fast_songs::<Paired<32>>(Hertz::from_clock(8_010_613, 160))),
+    sound: SoundFormat::of_pairs::<16>(),
+    fast_sound: Some(SoundFormat::of_pairs::<32>()),
     ..ATARI_ST
 };
 

@@ -1,7 +1,7 @@
 //! Holds the load that sound reports against the time that a program really loses to it.
 
 use tinpan_atari_st::prelude::*;
-use tinpan_atari_st::sound::{Audio, Device};
+use tinpan_atari_st::sound::{Audio, Device, Engine};
 use tinpan_atari_st::{FRAME_CYCLES, SoundHardware, VBlank};
 
 use crate::finish;
@@ -19,10 +19,10 @@ fn idle_turns() -> u32 {
     turns
 }
 
-/// Idles in silence, then under `song`, and then under `song` with the meter on.
+/// Idles in silence, then under what `play` starts, and then under that with the meter on.
 pub fn check<D: Device>(
     atari: Atari,
-    song: &Song<'static>,
+    play: impl Fn(&mut Engine<D, VOICES>),
     start: impl FnOnce(SoundHardware) -> Audio<D, VOICES>,
 ) -> ! {
     let mut vblank = atari.vblank;
@@ -31,14 +31,14 @@ pub fn check<D: Device>(
 
     let mut audio = start(atari.sound);
     vblank.wait();
-    audio.play_song(song);
+    audio.lock(&play);
     vblank.wait();
     let lost_turns = in_silence - idle_turns();
     let lost = (u64::from(lost_turns) * u64::from(FRAME_CYCLES) / u64::from(in_silence)) as u32;
 
     audio.mixing_cycles();
     vblank.wait();
-    audio.play_song(song);
+    audio.lock(&play);
     vblank.wait();
     let before = audio.mixing_cycles();
     idle_turns();

@@ -3,7 +3,7 @@
 use tinpan_atari_st::interrupts::{self, Level};
 use tinpan_atari_st::mixer::Speakers;
 use tinpan_atari_st::prelude::*;
-use tinpan_atari_st::sound::{Audio, AudioMemory, Device};
+use tinpan_atari_st::sound::{Audio, AudioMemory, Device, Engine};
 use tinpan_atari_st::{FRAME_CYCLES, VBlank};
 use tinpan_cases::{Hash, Machine, Measurement, Workload, image};
 
@@ -36,8 +36,7 @@ pub fn benchmark<D: Device>(
     mut vblank: VBlank,
     machine: &Machine,
     workload: Workload,
-    song: &Song<'static>,
-    mut each_frame: impl FnMut(&mut Audio<D, VOICES>),
+    start: impl FnOnce(&mut Engine<D, VOICES>),
     mix_again: impl FnOnce(&mut Hash) -> u16,
 ) -> ! {
     let mut buffer = Even([D::Speakers::default(); 1024]);
@@ -46,9 +45,9 @@ pub fn benchmark<D: Device>(
         (Measurement::default(), 0, machine.periods(workload));
 
     vblank.wait();
-    audio.play_song(song);
-    let (mut next, mut frame, mut mixing) =
-        (audio.frames_mixed(), VBlank::count(), audio.mixing_cycles());
+    let mut next = audio.frames_mixed();
+    audio.lock(start);
+    let (mut frame, mut mixing) = (VBlank::count(), audio.mixing_cycles());
     while unread != 0 {
         // At the highest rate, one turn can take more than a frame.
         if frame == VBlank::count() {
@@ -62,7 +61,6 @@ pub fn benchmark<D: Device>(
         total.cycles += cycles * frames;
         total.peak = total.peak.max(cycles);
         total.periods += frames;
-        each_frame(&mut audio);
         for _ in 0..((audio.frames_mixed() - next) / buffer.len()).min(unread as usize) {
             audio.read_mixed(next, buffer);
             (played, next, unread) =

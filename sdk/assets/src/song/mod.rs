@@ -25,7 +25,6 @@ mod resample;
 mod s3m;
 mod sample;
 mod steps;
-mod stream;
 mod traversal;
 mod upgrade;
 mod wave;
@@ -36,7 +35,7 @@ use std::fmt;
 use std::path::Path;
 
 use tinpan::Song;
-use tinpan::mixer::{MAX_RATE, MIN_RATE};
+use tinpan::mixer::{MAX_RATE, MIN_RATE, UNITY_GAIN};
 use tinpan::sample::{Aligned, Depth};
 use tinpan::tracker::{Conventions, MAX_CHANNELS, Timing};
 
@@ -214,19 +213,19 @@ impl SongFile {
         self
     }
 
-    /// The same as `mixer = Fast` prepares it: with seven-bit samples and, for a MOD, with its
-    /// commands worked out, unless those would take more than 192 KB.
+    /// The same as `mixer = Fast` prepares it. A song of up to four voices gets seven-bit samples,
+    /// unless it is so loud that they could not reach its level. The others gain nothing by them.
     ///
     /// # Panics
     /// If it was loaded with 16-bit samples.
     #[must_use]
-    pub fn for_fast_mixer(mut self) -> Self {
-        if !self.song().is_recorded()
-            && let Some(bytes) = stream::add(&self.song())
-        {
-            self.prepared = to_words(&bytes);
+    pub fn for_fast_mixer(self) -> Self {
+        let song = self.song();
+        if song.channels() <= 4 && song.gain() <= UNITY_GAIN / 2 {
+            self.with_seven_bits()
+        } else {
+            self
         }
-        self.with_seven_bits()
     }
 
     /// The song, to play or to store.

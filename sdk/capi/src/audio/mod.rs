@@ -97,23 +97,36 @@ pub unsafe extern "C" fn tinpan_render(
     on_event: OnEvent,
     context: *mut c_void,
 ) -> Status {
-    let report = |event, frame: usize| {
+    // SAFETY: the header's rules.
+    call(|| unsafe {
+        let frames = items_mut(out.cast::<Frame>(), frames)?;
+        require(out.addr().is_multiple_of(align_of::<u32>()), ERROR_ALIGNMENT)?;
+        let out = machine::output(frames).ok_or(ERROR_RANGE)?;
+        Opaque::locked(audio, |state| {
+            Ok(state.engine.render_with(out, reporter(on_event, context)))
+        })
+    })
+}
+
+/// Passes events on to C.
+///
+/// # Safety
+/// `on_event` can be called with `context`.
+#[inline(always)]
+pub(crate) unsafe fn reporter(
+    on_event: OnEvent,
+    context: *mut c_void,
+) -> impl FnMut(tinpan::Event, usize) {
+    move |event, frame: usize| {
         let Some(on_event) = on_event else { return };
         let (kind, order, value) = match event {
             tinpan::Event::Row(at) => (EVENT_ROW, at.order as u32, at.row as u32),
             tinpan::Event::Marker(value) => (EVENT_MARKER, 0, value.into()),
             tinpan::Event::End => (EVENT_END, 0, 0),
         };
-        // SAFETY: the header's rules.
+        // SAFETY: the caller's promise.
         unsafe { on_event(&Event { kind, frame: frame as u32, order, value }, context) }
-    };
-    // SAFETY: the header's rules.
-    call(|| unsafe {
-        let frames = items_mut(out.cast::<Frame>(), frames)?;
-        require(out.addr().is_multiple_of(align_of::<u32>()), ERROR_ALIGNMENT)?;
-        let out = machine::output(frames).ok_or(ERROR_RANGE)?;
-        Opaque::locked(audio, |state| Ok(state.engine.render_with(out, report)))
-    })
+    }
 }
 
 #[inline(always)]

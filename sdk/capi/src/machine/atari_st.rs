@@ -8,11 +8,9 @@ use tinpan::chunky::{self, Chunky, words_for};
 use tinpan_atari_st::c2p::{
     ColourMap, Converter, FullResolution, Method, NibbleTable, PairTable, TwoTables, WordTable,
 };
-use tinpan_atari_st::mixer::{Frames, M68000, TableMemory};
 
 use crate::c2p::{Area, or_all};
 use crate::memory::{Opaque, check, items, items_mut};
-use crate::settings::Frame;
 use crate::status::*;
 
 /// 160x100 pixels, doubled. Each is a byte that holds its colour times 4, and nothing else.
@@ -94,9 +92,6 @@ pub unsafe extern "C" fn tinpan_st_c2p_convert(
     })
 }
 
-pub(crate) type Sample = i8;
-pub(crate) type Kernel = M68000<Frame>;
-pub(crate) type Memory = TableMemory;
 pub(crate) type Arithmetic = tinpan::vertex::Short;
 pub(crate) type Passes = tinpan_atari_st::graphics::M68kPasses;
 
@@ -139,12 +134,4 @@ unsafe fn convert<M: Method>(
     if both_lines && M::ZOOM == 2 {
         converter.double_lines(&picture, area, screen);
     }
-}
-
-pub(crate) fn kernel(memory: &'static mut MaybeUninit<Memory>) -> Kernel {
-    Kernel::new(memory)
-}
-
-pub(crate) fn output(frames: &mut [Frame]) -> Option<&mut Frames<Frame>> {
-    Frames::new(frames)
 }

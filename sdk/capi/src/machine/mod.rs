@@ -8,7 +8,8 @@ core::cfg_select! {
     }
     feature = "tinpan-atari-st" => {
         mod atari_st;
-        pub(crate) use atari_st::*;
+        mod atari_ste;
+        pub(crate) use {atari_st::*, atari_ste::*};
     }
     _ => {
         mod wide;

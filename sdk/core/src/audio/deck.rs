@@ -132,7 +132,6 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
         }
         self.apply_level(mixer, false);
         self.player.reset_voices(mixer);
-        K::Arithmetic::cue_song(&mut self.player, mixer);
     }
 
     #[inline(never)]
@@ -167,7 +166,7 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
     #[cfg_attr(tinpan_slow = "calls", inline(always))]
     #[cfg_attr(not(tinpan_slow = "calls"), inline(never))]
     pub(super) fn tick<K: Kernel>(&mut self, mixer: &mut Mixer<'a, K, VOICES>) -> usize {
-        let Some(bpm) = K::Arithmetic::tick_song(&mut self.player, mixer) else {
+        let Some(bpm) = self.player.tick(mixer) else {
             return self.tick_without_player(mixer);
         };
         let frames = self.clock.next_tick(bpm, K::Arithmetic::GRID);
@@ -200,7 +199,7 @@ impl<'a, const VOICES: usize> Deck<'a, VOICES> {
         frames: usize,
         mixer: &mut Mixer<'a, K, VOICES>,
     ) -> usize {
-        /// A step up to this is too small to hear, and not worth a fade lane's time.
+        /// A step up to this is too small to hear, and not worth smoothing.
         const QUIET_STEP: u32 = 8;
         let before = self.fade.volume() + self.duck.volume();
         self.fade.advance(frames);

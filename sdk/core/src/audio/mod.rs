@@ -7,7 +7,6 @@ mod overload;
 mod ramp;
 mod recorded;
 mod second;
-mod takeover;
 mod tick_clock;
 
 use core::hint::cold_path;
@@ -17,7 +16,6 @@ use core::ops::{Deref, DerefMut};
 pub use deck::Deck;
 pub use locked::LockedAudio;
 pub use second::SecondSongError;
-pub use takeover::{Takeover, TickLength};
 
 use crate::mixer::{Arithmetic, Kernel, Mixer, Output};
 use crate::tracker::format::TRACKER_CHANNELS;
@@ -275,71 +273,60 @@ impl<'a, K: Kernel, const VOICES: usize> Audio<'a, K, VOICES> {
     pub fn render_with(
         &mut self,
         out: &mut K::Output,
-        on_event: impl FnMut(Event, usize),
-    ) -> usize {
-        self.run(out, out.frames(), out.frames(), on_event).1
-    }
-
-    /// As [`Audio::render_with`], for a driver that can take `slack` frames more or fewer than the
-    /// `out.frames() - slack` that it wants. Where a tick falls within that, this stops there, and
-    /// so saves a kernel call. Gives the frames written. `slack` is on the arithmetic's grid.
-    #[inline]
-    pub fn render_about(
-        &mut self,
-        out: &mut K::Output,
-        slack: usize,
-        on_event: impl FnMut(Event, usize),
-    ) -> usize {
-        let slack = slack & !(K::Arithmetic::GRID - 1);
-        let wanted = out.frames().saturating_sub(slack);
-        self.run(out, wanted.saturating_sub(slack), wanted, on_event).0
-    }
-
-    /// As [`Audio::render_about`], but it stops at the first tick from frame `least` on, or else
-    /// fills `out`.
-    #[inline]
-    pub fn render_to_tick(
-        &mut self,
-        out: &mut K::Output,
-        least: usize,
-        on_event: impl FnMut(Event, usize),
-    ) -> usize {
-        self.run(out, least.min(out.frames()), out.frames(), on_event).0
-    }
-
-    /// Stops at the first tick from `least` on, or at `wanted` if `out` holds none. Gives the
-    /// frames written, and those in which the song played.
-    #[inline(always)]
-    fn run(
-        &mut self,
-        out: &mut K::Output,
-        least: usize,
-        wanted: usize,
         mut on_event: impl FnMut(Event, usize),
-    ) -> (usize, usize) {
+    ) -> usize {
         let (total, mut done) = (out.frames(), 0);
         let mut song_frames = if self.is_song_playing() { total } else { 0 };
-        while done < least {
+        while done < total {
             let wait = self.next_tick.wrapping_sub(self.mixer.clock());
             let is_idle = K::Arithmetic::SKIPS_IDLE_TICKS && self.first.player.is_next_tick_idle();
-            if is_idle && wait < least - done && self.skip_idle_tick() {
+            if is_idle && wait < total - done && self.skip_idle_tick() {
                 continue;
             }
             if wait != 0 {
-                let end = if wait <= total - done { done + wait } else { wanted };
+                let end = if wait <= total - done { done + wait } else { total };
                 done = self.mix(out, done..end);
-            } else if meter::sequencing(|| self.tick()) {
-                let (position, marker) = (self.first.player.position(), self.mixer.take_marker());
-                if !self.is_song_playing() {
-                    song_frames = done;
-                    on_event(Event::End, done);
-                } else if position.tick == 0 && !self.first.recording.is_some() {
-                    on_event(Event::Row(position), done);
-                    marker.inspect(|&value| on_event(Event::Marker(value), done));
-                }
+            } else if self.tick_and_report(done, &mut on_event) {
+                song_frames = done;
             }
         }
-        (done, song_frames)
+        song_frames
+    }
+
+    /// As [`Audio::render_with`], but it stops at a song's next tick, and so makes the fewest kernel
+    /// calls. It is for a driver that can take any number of frames. Gives those that it wrote,
+    /// which are on the arithmetic's grid, and now and then none.
+    #[inline(always)]
+    pub fn render_tick(
+        &mut self,
+        out: &mut K::Output,
+        mut on_event: impl FnMut(Event, usize),
+    ) -> usize {
+        if self.next_tick == self.mixer.clock() {
+            self.tick_and_report(0, &mut on_event);
+        }
+        match self.next_tick.wrapping_sub(self.mixer.clock()).min(out.frames()) {
+            0 => 0,
+            frames => self.mix(out, 0..frames),
+        }
+    }
+
+    /// Runs the ticks that are due at `frame`. True if the first song has ended there.
+    #[inline(always)]
+    fn tick_and_report(&mut self, frame: usize, on_event: &mut impl FnMut(Event, usize)) -> bool {
+        if !meter::sequencing(|| self.tick()) {
+            return false;
+        }
+        let (position, marker) = (self.first.player.position(), self.mixer.take_marker());
+        if !self.is_song_playing() {
+            on_event(Event::End, frame);
+            return true;
+        }
+        if position.tick == 0 && !self.first.recording.is_some() {
+            on_event(Event::Row(position), frame);
+            marker.inspect(|&value| on_event(Event::Marker(value), frame));
+        }
+        false
     }
 
     /// Runs the next tick, which is idle for the player, ahead of its time. That saves a kernel call.

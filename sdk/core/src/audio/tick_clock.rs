@@ -1,6 +1,5 @@
 //! Counts song ticks in output frames.
 
-use super::TickLength;
 use crate::{Hertz, Ratio};
 
 /// Every tracker's default. A song's first tick is often its busiest, and at this tempo has no division.
@@ -45,20 +44,6 @@ impl TickClock {
         let frames = (self.length.0 + (owed >> 16)) as usize;
         self.carry = ((frames & (grid - 1)) as u32) << 16 | owed & 0xFFFF;
         frames & !(grid - 1)
-    }
-
-    /// For counting ticks elsewhere.
-    #[inline]
-    pub(super) fn length(&mut self, bpm: u16) -> TickLength {
-        if bpm != self.bpm {
-            self.measure(bpm);
-        }
-        TickLength { frames: self.length.0, fraction: self.length.1, carry: self.carry }
-    }
-
-    #[inline]
-    pub(super) fn set_carry(&mut self, carry: u32) {
-        self.carry = carry;
     }
 
     #[cold]

@@ -1,7 +1,6 @@
 //! The ways machines round while mixing, each named once.
 
-use super::{Frame, Lane, UNITY_GAIN};
-use crate::tracker::{Player, Voices};
+use super::{Lane, UNITY_GAIN};
 
 /// How a kernel reads between sample frames.
 pub trait Interpolation {
@@ -35,42 +34,27 @@ pub trait Arithmetic {
     const RUN: usize = 320;
 
     /// Whether a kernel call runs on through a song's ticks that change nothing. That pays where
-    /// calls are about as long as ticks. It is only for the default [`Arithmetic::tick_song`].
+    /// calls are about as long as ticks.
     const SKIPS_IDLE_TICKS: bool = false;
 
     /// A step this near to 1 is taken as 1, for kernels that are much quicker at that. The songs and
     /// sounds that were resampled for them miss it only by rounding.
     const UNIT_STEP_SNAP: u32 = 0;
 
-    /// Whether what a lane adds depends on the other lanes that sound. If so, it mixes by
-    /// [`Arithmetic::mix_together`], and is told of [`Lane::SEVEN_BIT_GAIN`] and [`Lane::ENDED`].
-    const WEIGHS_LANES_TOGETHER: bool = false;
-
-    /// Runs a song's tick, as [`Player::tick`] does. A machine may bring a sequencer of its own.
-    #[inline(always)]
-    fn tick_song<'a, const CHANNELS: usize>(
-        player: &mut Player<'a, CHANNELS>,
-        voices: &mut impl Voices<'a>,
-    ) -> Option<u16> {
-        player.tick(voices)
-    }
-
-    /// Tells that sequencer of a start or a seek.
-    #[inline(always)]
-    fn cue_song<'a, const CHANNELS: usize>(_: &mut Player<'a, CHANNELS>, _: &mut impl Voices<'a>) {}
-
-    /// The whole of [`Kernel::mix`](super::Kernel::mix), where lanes are weighed together.
-    ///
-    /// # Safety
-    /// As for that, with all of `_out` as its frames.
-    unsafe fn mix_together<F: Frame>(_lanes: &mut [Lane], _out: &mut [F]) -> bool {
-        false
-    }
+    /// Whether gains carry [`Lane::SEVEN_BIT_GAIN`].
+    const MARKS_SEVEN_BITS: bool = false;
 
     /// Bits to take off every gain so that sums cannot overflow. It looks at the gains of all the
     /// lanes, idle ones too, so the end of a sample changes nothing.
     fn headroom(_lanes: &[Lane]) -> u32 {
         0
+    }
+
+    /// Whether [`Arithmetic::index`] holds in a kernel call with these lanes. If not, each reads at
+    /// its true position.
+    #[inline(always)]
+    fn is_indexed(_lanes: &[Lane]) -> bool {
+        true
     }
 
     /// How far past its cursor a lane reads for output frame `frame` of a kernel call, when its

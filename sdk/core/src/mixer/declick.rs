@@ -4,7 +4,7 @@
 
 use core::ops::Range;
 
-use super::{Frame, Interpolation, Lane, Output, UNITY_GAIN};
+use super::{Arithmetic, Frame, Interpolation, Lane, Output, UNITY_GAIN};
 
 /// Log2 of the frames in the longest slide. Levels have so many bits of fraction, so that every
 /// slide ends exactly at zero.
@@ -52,6 +52,12 @@ impl Rules {
     }
 }
 
+/// A lane's gain without any [`Lane::SEVEN_BIT_GAIN`].
+#[inline(always)]
+pub(super) fn unmarked<A: Arithmetic>(gain: u16) -> i32 {
+    if A::MARKS_SEVEN_BITS { gain & !Lane::SEVEN_BIT_GAIN } else { gain }.into()
+}
+
 impl Declick {
     pub(super) const NONE: Self = Self([const { Slide { level: 0, slope: 0 } }; 2]);
 
@@ -78,8 +84,9 @@ impl Declick {
 
     /// Makes up for `lane` being about to go, or with a `sign` of -1 for its having come.
     #[inline]
-    pub(super) fn absorb_whole(&mut self, lane: &Lane, sign: i32) {
-        self.absorb(lane, sign * i32::from(lane.gains[0]), sign * i32::from(lane.gains[1]));
+    pub(super) fn absorb_whole<A: Arithmetic>(&mut self, lane: &Lane, sign: i32) {
+        let [left, right] = lane.gains.map(unmarked::<A>);
+        self.absorb(lane, sign * left, sign * right);
     }
 
     /// Adds the next of the slides to `frames` of `out`.

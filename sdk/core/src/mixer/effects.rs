@@ -214,7 +214,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     pub fn set_effects_volume(&mut self, volume: Volume) {
         self.settle();
         self.effects_volume = volume;
-        for (lane, owner) in self.lanes.voices.iter_mut().zip(&self.owners) {
+        for (lane, owner) in self.lanes.iter_mut().zip(&self.owners) {
             if let Owner::Effect(playing) = owner {
                 Self::change_gains(lane, Self::effect_gains(playing, volume), &mut self.declick);
             }
@@ -226,7 +226,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         for from in voices.clone() {
             while let Some(Owner::Effect(_)) = self.owners.get(from) {
                 if let Some(to) = self.free_voice(voices) {
-                    self.lanes.voices.swap(from, to);
+                    self.lanes.swap(from, to);
                     self.owners.swap(from, to);
                     self.lanes_in_use = self.lanes_in_use.max(to + 1);
                 } else if self.steal_voice(u8::MAX).is_none() {
@@ -239,7 +239,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     fn steer_smoothly(&mut self, handle: Handle, change: impl FnOnce(&mut Playing<'a>)) {
         if let Some(voice) = self.voice_of(handle)
             && let Some((lane, Owner::Effect(playing))) =
-                self.lanes.voices.get_mut(voice).zip(self.owners.get_mut(voice))
+                self.lanes.get_mut(voice).zip(self.owners.get_mut(voice))
         {
             change(playing);
             let gains = Self::effect_gains(playing, self.effects_volume);
@@ -265,7 +265,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     }
 
     pub(super) fn effects(&self) -> impl Iterator<Item = (usize, &Playing<'a>)> {
-        let voices = self.lanes.voices.iter().zip(&self.owners).take(self.lanes_in_use).enumerate();
+        let voices = self.lanes.iter().zip(&self.owners).take(self.lanes_in_use).enumerate();
         voices.filter_map(|(voice, (lane, owner))| match owner {
             Owner::Effect(playing) if !lane.is_idle() => Some((voice, playing)),
             _ => None,
@@ -275,7 +275,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     pub(super) fn voice_of(&self, handle: Handle) -> Option<usize> {
         let first = handle.first_voice();
         if let Some((lane, Owner::Effect(playing))) =
-            self.lanes.voices.get(first).zip(self.owners.get(first))
+            self.lanes.get(first).zip(self.owners.get(first))
             && playing.handle == handle
         {
             return (!lane.is_idle()).then_some(first);

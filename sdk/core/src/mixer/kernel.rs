@@ -8,13 +8,8 @@ use crate::{Song, Sound};
 /// The most voices a mixer can have, so that the sum of their levels fits 32 bits.
 pub const MAX_VOICES: usize = 64;
 
-/// Lanes beside the voices, on which an arithmetic that
-/// [weighs lanes together](Arithmetic::WEIGHS_LANES_TOGETHER) fades out what was cut off. Their step
-/// is at most 1.
-pub const FADE_LANES: usize = 2;
-
-/// Adds up lanes. The result equals that of [`Reference`] bit for bit, unless it
-/// [offloads](Kernel::OFFLOADS).
+/// Adds up lanes. The result equals that of [`Reference`] bit for bit, unless the kernel
+/// [offloads](Kernel::OFFLOADS) or names a portable version of its own.
 pub trait Kernel {
     /// How it rounds.
     type Arithmetic: Arithmetic;
@@ -45,7 +40,7 @@ pub trait Kernel {
     /// of those calls was.
     ///
     /// # Safety
-    /// - `lanes` is not empty, and holds at most `VOICES` voices and any [`FADE_LANES`].
+    /// - `lanes` is not empty, and holds at most `VOICES`.
     /// - `frames` moves no lane by more than [`REACH`](super::REACH), nor further than that past
     ///   its end. Steps and gains are within their limits.
     /// - `frames` is not empty and lies in `out`. If every buffer so far was a multiple of the

@@ -41,14 +41,12 @@ impl Lane {
     pub const IDLE: u16 = 2;
     /// The lane neither sounds nor moves.
     pub const PAUSED: u16 = 4;
-    /// For arithmetics that weigh lanes together: it has stopped since the last call or tick.
-    /// When an end is noticed depends on the buffers, so until then the lane keeps its place.
-    pub const ENDED: u16 = 8;
     /// A kernel that [offloads](super::Kernel::OFFLOADS) has sound hardware play it, and may use the
     /// high byte of the flags. The mixer does not smooth its changes, and clears both at a jump.
     pub const OFFLOADED: u16 = 16;
 
-    /// Set in a gain other than 0, for the same arithmetics: the frames fill half of their range.
+    /// Set in a gain other than 0, for an arithmetic that
+    /// [wants it](super::Arithmetic::MARKS_SEVEN_BITS): the frames fill half of their range.
     pub const SEVEN_BIT_GAIN: u16 = 1 << 15;
 
     pub(super) const UNUSED: Self = Self {
@@ -72,12 +70,6 @@ impl Lane {
     #[must_use]
     pub const fn in_software(&self) -> Self {
         Self { flags: self.flags & (Self::OFFLOADED - 1), ..*self }
-    }
-
-    /// Whether it is [`Lane::ENDED`].
-    #[inline]
-    pub const fn has_just_ended(&self) -> bool {
-        self.flags & Self::ENDED != 0
     }
 
     /// Whether a kernel has to mix this lane.

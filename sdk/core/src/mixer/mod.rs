@@ -3,7 +3,6 @@
 mod arithmetic;
 mod declick;
 mod effects;
-mod fade;
 mod frame;
 mod kernel;
 mod lane;
@@ -21,7 +20,7 @@ use core::ops::Range;
 pub use arithmetic::{Arithmetic, Interpolation, Linear, Nearest, Packed, Tables, Wide};
 pub use effects::{Effect, Handle};
 pub use frame::{Frame, Output};
-pub use kernel::{FADE_LANES, Kernel, MAX_VOICES, Reference};
+pub use kernel::{Kernel, MAX_VOICES, Reference};
 pub use lane::{Lane, MAX_STEP, UNIT_STEP, UNITY_GAIN};
 pub use portable::{Portable, advance_all};
 pub use stream::stream_bytes;
@@ -51,26 +50,6 @@ enum Owner<'a> {
     Song(Channel),
 }
 
-/// One array to a kernel.
-#[derive(Debug)]
-#[repr(C)]
-struct Lanes<const VOICES: usize> {
-    voices: [Lane; VOICES],
-    fades: [Lane; FADE_LANES],
-}
-
-impl<const VOICES: usize> Lanes<VOICES> {
-    #[inline]
-    fn first(&mut self, mut count: usize) -> &mut [Lane] {
-        if count > VOICES + FADE_LANES {
-            cold_path();
-            count = VOICES + FADE_LANES;
-        }
-        // SAFETY: two arrays of one type lie end to end in a `repr(C)` struct.
-        unsafe { core::slice::from_raw_parts_mut(core::ptr::from_mut(self).cast(), count) }
-    }
-}
-
 /// Mixes `VOICES` voices through the kernel `K`. [`Audio`](crate::Audio) adds a song player.
 ///
 /// ```
@@ -94,7 +73,7 @@ impl<const VOICES: usize> Lanes<VOICES> {
 pub struct Mixer<'a, K, const VOICES: usize> {
     /// A lane may be steep or about to swap, so the next run has to be worked out.
     needs_care: bool,
-    /// An effect or a fade has ended since the last `settle`.
+    /// An effect has ended since the last `settle`.
     unsettled: bool,
     /// The last that a song sent and nobody took.
     marker: Option<u8>,
@@ -109,7 +88,7 @@ pub struct Mixer<'a, K, const VOICES: usize> {
     pub(crate) music_volume: Volume,
     effects_volume: Volume,
     effects_started: u32,
-    lanes: Lanes<VOICES>,
+    lanes: [Lane; VOICES],
     owners: [Owner<'a>; VOICES],
     pub(crate) kernel: K,
 }
@@ -120,7 +99,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
 
     /// The bit of a gain that marks seven-bit frames, if the arithmetic wants to know.
     const SEVEN_BIT_MARK: u16 =
-        if K::Arithmetic::WEIGHS_LANES_TOGETHER { Lane::SEVEN_BIT_GAIN } else { 0 };
+        if K::Arithmetic::MARKS_SEVEN_BITS { Lane::SEVEN_BIT_GAIN } else { 0 };
 
     /// A silent mixer that puts out `rate` frames a second.
     pub const fn new(kernel: K, rate: Hertz) -> Self {
@@ -147,7 +126,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
             music_volume: Volume::FULL,
             effects_volume: Volume::FULL,
             effects_started: 0,
-            lanes: Lanes { voices: [Lane::UNUSED; VOICES], fades: [Lane::UNUSED; FADE_LANES] },
+            lanes: [Lane::UNUSED; VOICES],
             owners: [Owner::Nobody; VOICES],
             kernel,
         }
@@ -164,8 +143,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         // SAFETY: the caller's promise, and these are all the fields.
         unsafe {
             in_place::copy_head(&small, place, offset_of!(Self, lanes));
-            in_place::fill(&raw mut (*place).lanes.voices, Lane::UNUSED);
-            in_place::fill(&raw mut (*place).lanes.fades, Lane::UNUSED);
+            in_place::fill(&raw mut (*place).lanes, Lane::UNUSED);
             in_place::fill(&raw mut (*place).owners, Owner::Nobody);
             (&raw mut (*place).kernel).write(small.kernel);
         }
@@ -218,11 +196,13 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
             frames.start = run.end;
             // SAFETY: lanes only ever enter checked samples, and `follow_ends` keeps cursors before
             // ends; the run is short enough for steps below `STEEP_STEP`, or was worked out.
-            if unsafe { self.kernel.mix(self.lanes.first(self.lanes_in_use), out, run.clone()) } {
+            if unsafe {
+                self.kernel.mix(first(&mut self.lanes, self.lanes_in_use), out, run.clone())
+            } {
                 cold_path();
                 self.follow_ends();
             }
-            if !K::Arithmetic::WEIGHS_LANES_TOGETHER && self.declick.is_sliding() {
+            if self.declick.is_sliding() {
                 cold_path();
                 self.declick.apply::<_, K::Interpolation>(out, run);
             }
@@ -243,7 +223,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         };
         let off_grid = K::Arithmetic::GRID - 1;
         let (mut run, mut needs_care) = (wanted, false);
-        for (lane, owner) in self.lanes.voices.iter().zip(&self.owners).take(self.lanes_in_use) {
+        for (lane, owner) in self.lanes.iter().zip(&self.owners).take(self.lanes_in_use) {
             if lane.step >= Self::STEEP_STEP {
                 needs_care = true;
                 run = run.min(usize::from(SAFE_RUNS[(lane.step >> 16) as usize & 15]) & !off_grid);
@@ -267,27 +247,17 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     #[inline(never)]
     pub(crate) fn follow_ends(&mut self) {
         let on_grid = self.clock.is_multiple_of(K::Arithmetic::GRID);
-        for (index, lane) in self.lanes.first(self.lanes_in_use).iter_mut().enumerate() {
-            if !lane.has_ended() {
-                continue;
-            }
-            let (depth, fraction) = (lane.depth(), lane.fraction);
-            let owner = self.owners.get_mut(index);
-            // A kernel call stops at a swap, so that is noticed on time whatever the buffers.
-            let is_on_time = matches!(&owner, Some(Owner::Song(channel)) if channel.is_swapping());
+        for (lane, owner) in self.lanes.iter_mut().zip(&mut self.owners).take(self.lanes_in_use) {
             match owner {
-                Some(Owner::Song(channel)) => channel.follow_end(lane, on_grid),
-                Some(Owner::Effect(playing)) => self.unsettled |= playing.source.follow_end(lane),
-                _ => (lane.flags, self.unsettled) = (Lane::IDLE, true),
-            }
-            if K::Arithmetic::WEIGHS_LANES_TOGETHER && !lane.is_moving() && !is_on_time {
-                lane.flags |= Lane::ENDED | depth as u16;
-                (lane.fraction, self.unsettled) = (fraction, true);
+                _ if !lane.has_ended() => {}
+                Owner::Song(channel) => channel.follow_end(lane, on_grid),
+                Owner::Effect(playing) => self.unsettled |= playing.source.follow_end(lane),
+                Owner::Nobody => (lane.flags, self.unsettled) = (Lane::IDLE, true),
             }
         }
     }
 
-    /// Frees the lanes of effects and fades that are over.
+    /// Frees the lanes of effects that are over.
     ///
     /// Gains steer an arithmetic's headroom, and an end is noticed at a time that depends on the
     /// buffers. So this waits for a call or a tick, whose time does not.
@@ -303,25 +273,19 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     fn free_idle_lanes(&mut self) {
         self.unsettled = false;
         let lanes_in_use = core::mem::replace(&mut self.lanes_in_use, 1);
-        for (index, lane) in self.lanes.first(lanes_in_use).iter_mut().enumerate() {
-            if K::Arithmetic::WEIGHS_LANES_TOGETHER {
-                lane.flags &= !Lane::ENDED;
-            }
-            let owner = self.owners.get_mut(index);
-            if !lane.is_idle() || matches!(owner, Some(Owner::Song(_))) {
+        let voices = self.lanes.iter_mut().zip(&mut self.owners).take(lanes_in_use);
+        for (index, (lane, owner)) in voices.enumerate() {
+            if !lane.is_idle() || matches!(owner, Owner::Song(_)) {
                 self.lanes_in_use = index + 1;
-                continue;
-            }
-            *lane = Lane::UNUSED;
-            if let Some(owner) = owner {
-                *owner = Owner::Nobody;
+            } else {
+                (*lane, *owner) = (Lane::UNUSED, Owner::Nobody);
             }
         }
     }
 
     #[inline(always)]
     fn voice(&mut self, index: usize) -> Option<(&mut Lane, &mut Owner<'a>)> {
-        self.lanes.voices.get_mut(index).zip(self.owners.get_mut(index))
+        self.lanes.get_mut(index).zip(self.owners.get_mut(index))
     }
 
     /// Takes `voice` from its owner without a click.
@@ -335,20 +299,8 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
 
     /// Keeps a lane that was `before` and is now `after` from making the output jump.
     fn smooth(&mut self, before: &Lane, after: &Lane) {
-        if !K::Arithmetic::WEIGHS_LANES_TOGETHER {
-            self.declick.absorb_whole(before, 1);
-            self.declick.absorb_whole(after, -1);
-            return;
-        }
-        let [before, after] = [before, after].map(|lane| {
-            let gains = lane.gains.map(|gain| gain & !Self::SEVEN_BIT_MARK);
-            fade::levels(&Lane { gains, ..*lane })
-        });
-        if before != after {
-            let jump = [before[0] - after[0], before[1] - after[1]];
-            fade::absorb(&mut self.lanes.fades, jump, self.rate);
-            self.lanes_in_use = VOICES + FADE_LANES;
-        }
+        self.declick.absorb_whole::<K::Arithmetic>(before, 1);
+        self.declick.absorb_whole::<K::Arithmetic>(after, -1);
     }
 
     /// `step`, or 1 if it is near enough for the arithmetic.
@@ -366,4 +318,13 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
             _ => [left as u16, right as u16],
         }
     }
+}
+
+#[inline(always)]
+fn first(lanes: &mut [Lane], mut count: usize) -> &mut [Lane] {
+    if count > lanes.len() {
+        cold_path();
+        count = lanes.len();
+    }
+    &mut lanes[..count]
 }

@@ -1,14 +1,13 @@
 //! The voices that a song has reserved, and how its commands reach them.
 
-mod external;
 mod ramp;
 
 use core::hint::cold_path;
 use core::ops::Range;
 
-use super::declick::{Declick, Rules};
+use super::declick::{Declick, Rules, unmarked};
 use super::tuning::Tuning;
-use super::{Arithmetic, Kernel, Lane, Mixer, Owner, UNITY_GAIN};
+use super::{Frame, Kernel, Lane, Mixer, Owner, UNITY_GAIN};
 use crate::sample::{Depth, Sample, Shape};
 use crate::tracker::{Command, Voices};
 use crate::{Hertz, Pan, Ratio, Volume};
@@ -143,7 +142,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     /// Scales the pitch of songs, from an eighth to eight times, and leaves their tempo.
     pub fn set_song_pitch(&mut self, pitch: Ratio) {
         self.tuning = Tuning::new(self.rate, pitch.within_eightfold());
-        for (lane, owner) in self.lanes.voices.iter_mut().zip(&self.owners) {
+        for (lane, owner) in self.lanes.iter_mut().zip(&self.owners) {
             if let Owner::Song(channel) = owner {
                 lane.step = Self::snapped(self.tuning.step(channel.pitch));
             }
@@ -205,7 +204,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     /// The lanes, for recorded music to point those that it has reserved at what it decodes.
     #[inline]
     pub(crate) fn voice_lanes(&mut self) -> &mut [Lane] {
-        &mut self.lanes.voices
+        &mut self.lanes
     }
 
     /// Holds a channel where it is, or lets it go on, without a click.
@@ -218,7 +217,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     pub(crate) fn is_voice_sounding(&self, voice: usize) -> bool {
         let is_audible =
             |lane: &Lane| if K::OFFLOADS { lane.in_software() } else { *lane }.is_audible();
-        self.lanes.voices.get(voice).is_some_and(is_audible)
+        self.lanes.get(voice).is_some_and(is_audible)
     }
 
     pub(crate) fn take_marker(&mut self) -> Option<u8> {
@@ -241,19 +240,12 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         }
     }
 
-    /// [`Declick::absorb_whole`], for the arithmetics that use it.
-    #[inline(always)]
-    fn declick_lane(lane: &Lane, sign: i32, declick: &mut Declick) {
-        if !K::Arithmetic::WEIGHS_LANES_TOGETHER {
-            declick.absorb_whole(lane, sign);
-        }
-    }
-
     /// Makes up for the note on `lane` being about to be cut.
     #[inline(always)]
     fn declick_cut(lane: &Lane, declick: &mut Declick) {
-        if lane.is_moving() && i32::from(lane.gains[0].max(lane.gains[1])) > Self::SMALL_GAIN {
-            Self::declick_lane(lane, 1, declick);
+        let louder = unmarked::<K::Arithmetic>(lane.gains[0].max(lane.gains[1]));
+        if lane.is_moving() && louder > Self::SMALL_GAIN {
+            declick.absorb_whole::<K::Arithmetic>(lane, 1);
         }
     }
 
@@ -261,10 +253,11 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     #[inline(always)]
     pub(super) fn change_gains(lane: &mut Lane, gains: [u16; 2], declick: &mut Declick) {
         let is_large = |loss: i32| (loss + Self::SMALL_GAIN) as u32 > 2 * Self::SMALL_GAIN as u32;
-        let loss = |side: usize| i32::from(lane.gains[side]) - i32::from(gains[side]);
+        let plain = unmarked::<K::Arithmetic>;
+        let loss = |side: usize| plain(lane.gains[side]) - plain(gains[side]);
         let (left, right) = (loss(0), loss(1));
         lane.gains = gains;
-        if !K::Arithmetic::WEIGHS_LANES_TOGETHER && (is_large(left) || is_large(right)) {
+        if is_large(left) || is_large(right) {
             cold_path();
             declick.absorb(lane, left, right);
         }
@@ -283,6 +276,29 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         if !(Self::RAMPS_GAINS && ramp.takes(lane, channel, gains)) {
             Self::change_gains(lane, gains, declick);
         }
+    }
+
+    /// Does [`Mixer::update_gains`] in 16 bits, for a small change of volume on one speaker. That
+    /// is most of a MOD's commands. False, with nothing done, for any other.
+    #[inline(always)]
+    fn slide_one_side(lane: &mut Lane, channel: &Channel) -> bool {
+        let gain = match channel.pan {
+            _ if Self::RAMPS_GAINS => return false,
+            Pan::RIGHT if K::Frame::CHANNELS == 2 => &mut lane.gains[1],
+            Pan::LEFT | Pan::RIGHT => &mut lane.gains[0],
+            _ => return false,
+        };
+        let (mark, full) =
+            (channel.gain & Self::SEVEN_BIT_MARK, channel.gain & !Self::SEVEN_BIT_MARK);
+        let wanted = ((u32::from(channel.volume.level()) * u32::from(full)) >> 8) as u16;
+        let new = if K::Frame::CHANNELS == 2 { wanted } else { wanted / 2 };
+        let (small, loss) =
+            (Self::SMALL_GAIN as u16, (*gain & !Self::SEVEN_BIT_MARK).wrapping_sub(new));
+        let is_done = wanted <= UNITY_GAIN && loss.wrapping_add(small) <= 2 * small;
+        if is_done {
+            *gain = if new == 0 { 0 } else { new | mark };
+        }
+        is_done
     }
 
     /// Unlike an effect's, a channel's two gains have a fixed sum, as in trackers, until one
@@ -316,7 +332,7 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
     #[inline(always)]
     fn command(&mut self, channel: usize, command: Command<'a>) {
         let (Some(lane), Some(Owner::Song(channel))) =
-            (self.lanes.voices.get_mut(channel), self.owners.get_mut(channel))
+            (self.lanes.get_mut(channel), self.owners.get_mut(channel))
         else {
             return;
         };
@@ -325,7 +341,7 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
                 Self::declick_cut(lane, &mut self.declick);
                 channel.start(lane, &sample, offset);
                 if Self::DECLICK.smooths_attacks {
-                    Self::declick_lane(lane, -1, &mut self.declick);
+                    self.declick.absorb_whole::<K::Arithmetic>(lane, -1);
                 }
                 if Self::RAMPS_GAINS {
                     self.ramp.start_note(channel);
@@ -349,7 +365,9 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
             }
             Command::Volume(volume) => {
                 channel.volume = volume;
-                Self::update_gains(lane, channel, &mut self.declick, &mut self.ramp);
+                if !(cfg!(tinpan_slow = "multiplies") && Self::slide_one_side(lane, channel)) {
+                    Self::update_gains(lane, channel, &mut self.declick, &mut self.ramp);
+                }
             }
             Command::Pan(pan) => {
                 channel.pan = pan;
@@ -362,7 +380,7 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
     #[inline(always)]
     fn note(&mut self, channel: usize, sample: Sample<'a>, offset: u32, volume: Volume, pan: Pan) {
         let (Some(lane), Some(Owner::Song(channel))) =
-            (self.lanes.voices.get_mut(channel), self.owners.get_mut(channel))
+            (self.lanes.get_mut(channel), self.owners.get_mut(channel))
         else {
             return;
         };
@@ -371,7 +389,7 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
         channel.start(lane, &sample, offset);
         lane.gains = Self::channel_gains(channel);
         if Self::DECLICK.smooths_attacks {
-            Self::declick_lane(lane, -1, &mut self.declick);
+            self.declick.absorb_whole::<K::Arithmetic>(lane, -1);
         }
     }
 

@@ -32,12 +32,19 @@ impl<A: Arithmetic, F: Frame, I: Interpolation> Portable<A, F, I> {
     /// # Safety
     /// The lane is moving, has this `depth`, and stays within its guard.
     #[inline(always)]
-    unsafe fn add(lane: &Lane, depth: Depth, skip: u32, headroom: u32, sums: &mut [[i32; 2]]) {
+    unsafe fn add(
+        lane: &Lane,
+        depth: Depth,
+        skip: u32,
+        (headroom, is_indexed): (u32, bool),
+        sums: &mut [[i32; 2]],
+    ) {
         let mut position = u32::from(lane.fraction) + lane.step * skip;
         let mut frame = skip;
         for sum in sums {
             // Any arithmetic may be given, so its index is held to what the guard has room for.
-            let index = A::index(lane, frame, position).min((position >> 16) + 2) as usize;
+            let index = if is_indexed { A::index(lane, frame, position) } else { position >> 16 };
+            let index = index.min((position >> 16) + 2) as usize;
             // SAFETY: the caller's promise; the guard has room for four frames more than the reach.
             let value_at = |index: usize| A::value(unsafe { lane.frame(depth, index) });
             let mut value = value_at(index);
@@ -60,11 +67,7 @@ impl<A: Arithmetic, F: Frame, I: Interpolation> Kernel for Portable<A, F, I> {
     type Output = [F];
 
     unsafe fn mix(&mut self, lanes: &mut [Lane], out: &mut [F], frames: Range<usize>) -> bool {
-        if A::WEIGHS_LANES_TOGETHER {
-            // SAFETY: the caller's promises.
-            return unsafe { A::mix_together(lanes, out.get_mut(frames).unwrap_or_default()) };
-        }
-        let headroom = A::headroom(lanes);
+        let rules @ (headroom, _) = (A::headroom(lanes), A::is_indexed(lanes));
         let mut done = 0;
         for batch in out.get_mut(frames).unwrap_or_default().chunks_mut(BATCH) {
             let mut sums = [[0; 2]; BATCH];
@@ -73,8 +76,8 @@ impl<A: Arithmetic, F: Frame, I: Interpolation> Kernel for Portable<A, F, I> {
                 // SAFETY: the caller keeps `frames` within every moving lane's guard.
                 unsafe {
                     match lane.depth() {
-                        Depth::Eight => Self::add(lane, Depth::Eight, done, headroom, sums),
-                        Depth::Sixteen => Self::add(lane, Depth::Sixteen, done, headroom, sums),
+                        Depth::Eight => Self::add(lane, Depth::Eight, done, rules, sums),
+                        Depth::Sixteen => Self::add(lane, Depth::Sixteen, done, rules, sums),
                     }
                 }
             }

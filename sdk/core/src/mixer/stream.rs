@@ -113,7 +113,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     /// The frames that [`Mixer::feed`] would take now.
     pub fn stream_room(&self, stream: Handle) -> usize {
         let voice = self.voice_of(stream);
-        let found = voice.and_then(|voice| self.stream_of(voice).zip(self.lanes.voices.get(voice)));
+        let found = voice.and_then(|voice| self.stream_of(voice).zip(self.lanes.get(voice)));
         found.map_or(0, |(stream, lane)| stream.capacity() - stream.queued(lane))
     }
 

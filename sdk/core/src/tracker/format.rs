@@ -110,8 +110,7 @@ impl Quirks {
     pub const ADPCM: u8 = 16;
     /// Its steps have the long form of [`START`](super::track::START).
     pub const LONG_STARTS: u8 = 32;
-    /// It has a [command stream](super::stream).
-    pub const STREAM: u8 = 64;
+    // 64 is taken: a stored song may have it, for bytes before its rows that nothing reads.
     /// All samples are halved.
     pub const SEVEN_BIT: u8 = 128;
 

@@ -22,14 +22,10 @@ pub mod effect;
 #[doc(hidden)]
 pub mod format;
 #[doc(hidden)]
-pub mod stream;
-#[doc(hidden)]
 pub mod track;
 
 pub use command::{Command, Voices};
 pub use format::MAX_CHANNELS;
-#[doc(hidden)]
-pub use player::Cursor;
 pub use player::{Player, Position, Repeat, TooManyChannels};
 pub use prepare::{Conventions, ModError, Timing};
 pub use song::{Song, SongError};

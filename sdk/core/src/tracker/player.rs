@@ -1,6 +1,5 @@
 //! The sequencer: which row and tick come next.
 
-mod external;
 mod tracks;
 
 use core::fmt;
@@ -13,7 +12,6 @@ use super::tick::{Clock, Context};
 use super::track::Track;
 use super::{Command, Voices};
 use crate::{Volume, in_place};
-pub use external::Cursor;
 
 /// What a song does when it reaches its end, or jumps back to rows that it has played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -291,9 +289,12 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
 
     #[inline(always)]
     fn continue_effects(&mut self, voices: &mut impl Voices<'a>) {
-        each_of(self.busy, &mut self.channels, |channel| {
-            channel.continue_effect(&self.context, voices)
-        });
+        each_of(
+            self.busy,
+            &mut self.channels,
+            #[inline(always)]
+            |channel| channel.continue_effect(&self.context, voices),
+        );
     }
 
     #[inline(never)]
@@ -341,9 +342,8 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         });
     }
 
-    /// Gives the run's number.
     #[inline(never)]
-    fn enter_run(&mut self, voices: &mut impl Voices<'a>) -> Option<u16> {
+    fn enter_run(&mut self, voices: &mut impl Voices<'a>) -> Option<()> {
         if self.state == State::Idle {
             return None;
         }
@@ -364,7 +364,8 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         (self.order, self.row, self.last_row) = (run.order, run.first_row, run.last_row);
         self.row_page = run.flags >> Run::ROW_PAGE_SHIFT;
         self.rows = self.context.song.data.0.get(run.offset.get() as usize..).unwrap_or_default();
-        Some(core::mem::replace(&mut self.next_run, run.next.get()))
+        self.next_run = run.next.get();
+        Some(())
     }
 
     /// Stops each voice, and pans it to the centre, or for a MOD left, right, right, left.

@@ -8,7 +8,6 @@ use tinpan::mixer::{Arithmetic, Frame, Linear, Packed, Portable, Wide, stream_by
 use tinpan::sample::Depth;
 use tinpan::tracker::Repeat;
 use tinpan::{Audio, Effect, Pan, Ratio, Song, Sound, Volume};
-use tinpan_atari_st_reference::Paired;
 use tinpan_gba_reference::Patterned;
 use tinpan_songs::module::{Cell, Module, Sample};
 
@@ -83,20 +82,19 @@ fn perform<A: Arithmetic, F: Frame>(steps: &[Step], buffer: usize) -> Vec<F> {
 }
 
 #[test]
-fn stopping_on_a_tick_makes_no_difference_and_keeps_to_the_slack() {
+fn stopping_on_a_tick_makes_no_difference() {
     let [mut elastic, mut plain] = [(); 2].map(|()| stereo::<4>());
     for audio in [&mut elastic, &mut plain] {
         audio.play_song(&SONG);
     }
-    let (mut out, mut on_ticks) = (Vec::<[i16; 2]>::new(), 0);
-    for _ in 0..100 {
-        let mut buffer = [[0; 2]; 250 + 30];
-        let written = elastic.render_about(&mut buffer, 30, |_, _| {});
+    let mut out = Vec::<[i16; 2]>::new();
+    for length in [TICK / 3, TICK - 1, TICK, 3 * TICK].repeat(25) {
+        let mut buffer = vec![[0; 2]; length];
+        let written = elastic.render_tick(&mut buffer, |_, _| {});
+        assert_eq!(written, length.min(TICK - out.len() % TICK));
         out.extend(&buffer[..written]);
-        assert!(written == 250 || written.abs_diff(250) <= 30 && out.len() % TICK == 0);
-        on_ticks += usize::from(written != 250);
     }
-    assert!(on_ticks > 10 && out == render(&mut plain, out.len()));
+    assert!(out == render(&mut plain, out.len()));
 }
 
 proptest! {
@@ -113,6 +111,5 @@ proptest! {
         let whole_blocks = |frames: usize| frames.next_multiple_of(Patterned::GRID);
         let steps: Vec<_> = steps.iter().map(|&(call, number, frames)| (call, number, whole_blocks(frames))).collect();
         prop_assert!(perform::<Patterned, i8>(&steps, whole_blocks(buffer)) == perform::<Patterned, i8>(&steps, 1008));
-        prop_assert!(perform::<Paired<16>, [i16; 2]>(&steps, whole_blocks(buffer)) == perform::<Paired<16>, [i16; 2]>(&steps, 1008));
     }
 }

@@ -1,132 +1,165 @@
-//! The arithmetic of the STE's fast mode: fixed patterns of reads, and a volume chip behind 8 bits.
+//! The fast mixer's kernel, in plain Rust.
 
-use tinpan::mixer::{Arithmetic, Frame, Lane, Packed, UNIT_STEP};
-use tinpan::sample::Depth;
-use tinpan::tracker::{Player, Voices};
+use core::ops::Range;
 
-use crate::{Pattern, Side, sequencer};
+use tinpan::Hertz;
+use tinpan::mixer::{
+    Arithmetic, Kernel, Lane, MAX_VOICES, Nearest, Tables, UNIT_STEP, UNITY_GAIN, advance_all,
+};
+use tinpan::sample::{Depth, SILENCE_8};
 
-/// 8-bit sums that a volume chip turns down, mixed `BLOCK` frames at a time.
-///
-/// A lane's position is exact at the start of each block, so the pitch is too. Within the block
-/// it reads by a [`Pattern`]. Each [`Side`] is scaled to fill its 8 bits, and the chip takes it
-/// back down, so nothing clips. To leave room for that, all is half as loud as in the others.
-///
-/// `BLOCK` is 8, 16 or 32. Blocks count from the start of a kernel call, so buffers must be whole
-/// blocks for their length to make no difference. It does not interpolate.
-#[derive(Clone, Copy, Debug)]
-pub struct Paired<const BLOCK: usize>;
+use crate::bus::PortableRoutines;
+use crate::{Bus, Pattern, RUN_BLOCKS, RingBuffer, Side, Stereo, scaled};
 
 /// The most sample frames that a lane of a pair reads in a block: the Amiga's highest note.
 pub const PAIR_READS: u32 = 21;
 
-/// The table that leaves a value as it is.
-pub const WHOLE: u8 = 128;
+/// The timing of the fast mixer, for blocks of 8, 16 or 32 frames. It rounds as [`Tables`] does on
+/// the [`Bus`], and [`PortablePairs`] has the whole of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Paired<const BLOCK: usize>;
 
 impl<const BLOCK: usize> Paired<BLOCK> {
+    /// The STE's rate at which a block lasts 0.64 ms.
+    pub const RATE: Hertz = Hertz::from_clock(8_010_613, 5120 / BLOCK as u32);
+
     /// Steps from here up read too much for a pair.
     pub const PAIR_STEP: u32 = PAIR_READS * UNIT_STEP / BLOCK as u32;
 
-    /// Does [`Lane::advance`], and keeps the time of a lane that has just ended.
-    #[inline]
-    pub fn advance(lane: &mut Lane, frames: u16) -> bool {
-        if lane.has_just_ended() {
-            lane.fraction = lane.fraction.wrapping_add((lane.step as u16).wrapping_mul(frames));
-        }
-        lane.is_moving() && lane.advance(frames.into())
+    /// Among more lanes than this, only those of seven bits are paired. So a larger song stays on
+    /// the bus, which is quicker for it, and its voices do not change their rate from note to note.
+    pub const FEW_LANES: usize = 4;
+
+    /// The side on which `lane`, one of so many, can be in a pair.
+    fn side_of(lane: &Lane, lanes: usize) -> Option<usize> {
+        let side = usize::from(lane.gains[1] != 0);
+        let gain = lane.gains[side];
+        let fits =
+            gain & Lane::SEVEN_BIT_GAIN != 0 || gain <= UNITY_GAIN / 2 && lanes <= Self::FEW_LANES;
+        let has_routine = lane.depth() == Depth::Eight && lane.step < Self::PAIR_STEP;
+        (lane.gains[1 - side] == 0 && fits && has_routine).then_some(side)
     }
 
     /// The first sample frame that `lane` reads in a block, and how far on the next block starts.
-    #[inline]
-    pub fn reads(lane: &Lane, block: usize) -> (usize, u32) {
+    /// A block starts from the true position, so the pitch is exact.
+    fn reads(lane: &Lane, block: usize) -> (usize, u32) {
         let travel = lane.step * BLOCK as u32;
         let position = u32::from(lane.fraction) + travel * block as u32;
         ((position / UNIT_STEP) as usize, (position % UNIT_STEP + travel) / UNIT_STEP)
-    }
-
-    /// Adds up the first frames of one block of one side.
-    ///
-    /// # Safety
-    /// Those frames keep every moving lane within its guard.
-    unsafe fn sum(lanes: &[Lane], side: &Side, block: usize, sums: &mut [i8]) {
-        for (index, lane) in lanes.iter().enumerate().filter(|(_, lane)| lane.is_moving()) {
-            let table = side.table(lane);
-            if table == 0 {
-                continue;
-            }
-            let (first, reads) = Self::reads(lane, block);
-            let partner = side.partner(index).map_or(0, |at| Self::reads(&lanes[at], block).1);
-            let pattern = Pattern::<BLOCK>::new(reads).beside(Pattern::new(partner));
-            for (sum, offset) in sums.iter_mut().zip(pattern.offsets()) {
-                // SAFETY: a pattern is at most two frames ahead, for which the guard has room.
-                let frame = unsafe { lane.frame(lane.depth(), first + usize::from(offset)) };
-                *sum = sum.wrapping_add(Self::weigh(Self::value(frame), table.into(), 0) as i8);
-            }
-        }
-    }
-
-    pub(crate) fn can_pair(lane: &Lane) -> bool {
-        lane.depth() == Depth::Eight && lane.step < Self::PAIR_STEP
     }
 }
 
 impl<const BLOCK: usize> Arithmetic for Paired<BLOCK> {
     const GRID: usize = BLOCK;
-    /// A tick at the usual tempo.
-    const RUN: usize = 32 * BLOCK;
-    const WEIGHS_LANES_TOGETHER: bool = true;
+    const RUN: usize = RUN_BLOCKS as usize * BLOCK;
+    const MARKS_SEVEN_BITS: bool = true;
 
-    #[inline(always)]
-    fn tick_song<'a, const CHANNELS: usize>(
-        player: &mut Player<'a, CHANNELS>,
-        voices: &mut impl Voices<'a>,
-    ) -> Option<u16> {
-        sequencer::tick(player, voices)
+    fn value(frame: i32) -> i32 {
+        Tables::value(frame)
     }
 
-    fn cue_song<'a, const CHANNELS: usize>(
-        player: &mut Player<'a, CHANNELS>,
-        voices: &mut impl Voices<'a>,
+    fn between(from: i32, to: i32, fraction: u16) -> i32 {
+        Tables::between(from, to, fraction)
+    }
+
+    fn weigh(value: i32, gain: u16, headroom: u32) -> i32 {
+        Tables::weigh(value, gain & !Lane::SEVEN_BIT_GAIN, headroom)
+    }
+
+    fn level(sum: i32, headroom: u32) -> i32 {
+        Tables::level(sum, headroom)
+    }
+}
+
+/// The kernel that specifies the asm.
+pub struct PortablePairs<const BLOCK: usize> {
+    cuts: [u16; 2],
+    bus: Bus,
+}
+
+impl<const BLOCK: usize> PortablePairs<BLOCK> {
+    /// As after a long silence.
+    pub const fn new() -> Self {
+        Self { cuts: [Side::DEEPEST; 2], bus: Bus::new() }
+    }
+
+    /// Adds `lane`, through `table`, to one side of `out`.
+    ///
+    /// # Safety
+    /// So many frames keep the lane within its guard.
+    unsafe fn add(
+        lane: &Lane,
+        partner: Option<&Lane>,
+        table: u16,
+        side: usize,
+        out: &mut [Stereo],
     ) {
-        sequencer::cue(player, voices);
-    }
-
-    unsafe fn mix_together<F: Frame>(lanes: &mut [Lane], out: &mut [F]) -> bool {
-        let sides = [0, 1].map(|side| Side::new::<BLOCK>(lanes, side));
         for (block, frames) in out.chunks_mut(BLOCK).enumerate() {
-            let mut sums = [[0; BLOCK]; 2];
-            for (side, sums) in sides.iter().zip(&mut sums) {
-                // SAFETY: the caller's promise.
-                unsafe { Self::sum(lanes, side, block, &mut sums[..frames.len()]) };
-            }
-            for (at, frame) in frames.iter_mut().enumerate() {
-                let level =
-                    |side: usize| Self::level(sums[side][at].into(), sides[side].cut.into());
-                *frame = F::from_levels([level(0), level(1)]);
+            let (first, reads) = Paired::<BLOCK>::reads(lane, block);
+            let beside = partner.map_or(0, |partner| Paired::<BLOCK>::reads(partner, block).1);
+            let pattern = Pattern::<BLOCK>::new(reads).beside(Pattern::new(beside));
+            for (frame, offset) in frames.iter_mut().zip(pattern.offsets()) {
+                // SAFETY: a pattern is at most two frames ahead, for which the guard has room.
+                let stored = unsafe { *lane.cursor.add(first + usize::from(offset)) };
+                let value = (scaled(stored, table) ^ SILENCE_8).cast_signed();
+                frame[side] = frame[side].wrapping_add(value);
             }
         }
-        lanes.iter_mut().fold(false, |ended, lane| Self::advance(lane, out.len() as u16) | ended)
     }
+}
 
-    #[inline(always)]
-    fn value(frame: i32) -> i32 {
-        Packed::value(frame)
+impl<const BLOCK: usize> Default for PortablePairs<BLOCK> {
+    fn default() -> Self {
+        Self::new()
     }
+}
 
-    #[inline(always)]
-    fn between(from: i32, _: i32, _: u16) -> i32 {
-        from
-    }
+impl<const BLOCK: usize> Kernel for PortablePairs<BLOCK> {
+    type Arithmetic = Paired<BLOCK>;
+    type Frame = Stereo;
+    type Interpolation = Nearest;
+    type Output = RingBuffer<BLOCK>;
 
-    /// `table` is from [`Side::table`].
-    #[inline(always)]
-    fn weigh(value: i32, table: u16, _: u32) -> i32 {
-        ((value as i16 * table as i16 + 64) >> 7).into()
-    }
-
-    /// `cut` is the [`Side`]'s.
-    #[inline(always)]
-    fn level(sum: i32, cut: u32) -> i32 {
-        (i32::from(sum as i16) * i32::from(Side::FULL[cut as usize] as i16)) >> 3
+    unsafe fn mix(
+        &mut self,
+        lanes: &mut [Lane],
+        ring: &mut RingBuffer<BLOCK>,
+        frames: Range<usize>,
+    ) -> bool {
+        let (mut pairs, mut others, mut count) = ([[None; 2]; 2], [lanes[0]; MAX_VOICES], 0);
+        for lane in lanes.iter().filter(|lane| lane.is_audible()) {
+            match Paired::<BLOCK>::side_of(lane, lanes.len()).map(|side| &mut pairs[side]) {
+                Some(pair @ [_, None]) => *pair = [Some(lane), pair[0]],
+                _ => (others[count], count) = (*lane, count + 1),
+            }
+        }
+        let out = &mut ring.portion()[frames.clone()];
+        out.fill([0; 2]);
+        for (side, pair) in pairs.into_iter().enumerate() {
+            // The bus needs the whole range.
+            let limit = if count == 0 { self.cuts[side] + Side::FALL } else { 0 };
+            let gains = pair.map(|lane: Option<&Lane>| lane.map_or(0, |lane| lane.gains[side]));
+            let Side { cut, tables } = Side::new(gains, limit);
+            self.cuts[side] = cut;
+            for (at, lane) in pair.into_iter().flatten().enumerate() {
+                // SAFETY: the caller's promise.
+                unsafe { Self::add(lane, pair[1 - at], tables[at], side, out) };
+            }
+        }
+        if count != 0 {
+            let (others, blocks) = (&mut others[..count], (out.len() / BLOCK) as u16);
+            // SAFETY: the caller's promises.
+            unsafe {
+                self.bus.mix::<BLOCK>(
+                    &mut PortableRoutines,
+                    others,
+                    out.as_mut_ptr(),
+                    blocks,
+                    true,
+                );
+            }
+        }
+        ring.add_segment(frames.end as u16, self.cuts);
+        advance_all(lanes, frames.len() as u32)
     }
 }

@@ -1,108 +1,81 @@
-//! How one speaker's gains are shared between the tables and the volume chip.
+//! How the gains of one side's pair are shared between the tables and the volume chip.
 
 use tinpan::mixer::Lane;
+use tinpan::sample::SILENCE_8;
 
-use crate::{Paired, WHOLE};
+/// The table that leaves a frame as it is. Table 0 silences it.
+pub const WHOLE: u16 = 64;
 
-/// The settings of one speaker for one kernel call.
+/// The entry of a `table` for a stored `frame`. Both have the bias of 8-bit samples.
+#[inline]
+pub const fn scaled(frame: u8, table: u16) -> u8 {
+    let value = (frame ^ SILENCE_8).cast_signed() as i16;
+    ((value * table as i16 + WHOLE as i16 / 2) >> WHOLE.ilog2()) as u8 ^ SILENCE_8
+}
+
+/// The settings of one side's pair for one kernel call.
 ///
-/// With no more than two lanes, both of seven bits, the louder is added as it is stored and the
-/// chip alone sets its level, to within 1 dB. Otherwise every lane has a table, and the chip makes
-/// room for their sum. Past twice unity it cannot, and all lanes are turned down to fit.
+/// Each lane has half of the 8 bits. If the louder has seven-bit frames it is added as it is
+/// stored, and the chip alone sets its level, to within 1 dB. A lane's *level* is the gain that it
+/// would have with such frames.
 #[derive(Clone, Copy, Debug)]
 pub struct Side {
     /// By how many steps of 2 dB the chip turns the side down.
-    pub cut: u8,
-    /// The lanes whose [patterns](super::Pattern::beside) go together: the first two that can.
-    pair: [Option<u8>; 2],
-    side: usize,
-    scale: Scale,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Scale {
-    /// This gain is the chip's.
-    Louder(u16),
-    /// Gains that add up to this fill the 8 bits.
-    Sum(u16),
+    pub cut: u16,
+    /// The table of each lane.
+    pub tables: [u16; 2],
 }
 
 impl Side {
-    /// For each cut, the gain at which a sample fills the 8 bits.
-    pub const FULL: [u16; 21] = [
-        2048, 1627, 1292, 1026, 815, 648, 514, 409, 325, 258, 205, 163, 129, 103, 82, 65, 51, 41,
-        32, 26, 20,
+    /// For each cut, the gain that the chip gives.
+    pub const GAINS: [u16; 21] = [
+        1024, 813, 646, 513, 408, 324, 257, 204, 162, 129, 102, 81, 65, 51, 41, 32, 26, 20, 16, 13,
+        10,
     ];
 
-    /// The cut of a silent side.
-    pub const DEEPEST: u8 = Self::FULL.len() as u8 - 1;
+    /// The chip's deepest cut.
+    pub const DEEPEST: u16 = Self::GAINS.len() as u16 - 1;
 
-    /// The least gain that can be left to the chip.
-    pub const LEAST_LOUDER: u16 = 16;
+    /// The most steps by which a cut deepens from one call to the next. The chip follows the DMA a
+    /// few frames late, so a larger step would click. The tables make up the rest.
+    pub const FALL: u16 = 3;
 
     /// Bits after the point in [`Side::reciprocal`].
     pub const RECIPROCAL_BITS: u32 = 13;
 
-    /// For the left (0) or the right (1) of `lanes`.
-    pub fn new<const BLOCK: usize>(lanes: &[Lane], side: usize) -> Self {
-        let (mut count, mut sum, mut loudest, mut marks) = (0u8, 0, 0, Lane::SEVEN_BIT_GAIN);
-        let mut pair = [None; 2];
-        for (lane, index) in lanes.iter().zip(0..) {
-            let marked = lane.gains[side & 1];
-            if marked == 0 || !(lane.is_moving() || lane.has_just_ended()) {
-                continue;
+    /// For lanes with these `gains`, which may be 0, and a cut no deeper than `limit`.
+    pub fn new(gains: [u16; 2], limit: u16) -> Self {
+        let is_narrow = gains.map(|gain| gain & Lane::SEVEN_BIT_GAIN != 0);
+        let levels = [0, 1].map(|at| match is_narrow[at] {
+            true => gains[at] ^ Lane::SEVEN_BIT_GAIN,
+            false => 2 * gains[at],
+        });
+        let louder = usize::from(levels[1] > levels[0]);
+        let nearest = Self::nearest_cut(levels[louder]);
+        let cut = nearest.min(limit).min(Self::DEEPEST);
+        let mut tables = [0, 1].map(|at| {
+            let product = u32::from(levels[at]) * u32::from(Self::reciprocal(cut));
+            let table = (product + (1 << Self::RECIPROCAL_BITS) / 2) >> Self::RECIPROCAL_BITS;
+            match is_narrow[at] {
+                true => (table as u16).min(WHOLE),
+                false => (table as u16 / 2).min(WHOLE / 2 - 1),
             }
-            let gain = marked & !Lane::SEVEN_BIT_GAIN;
-            sum += if gain == marked { gain } else { gain.div_ceil(2) };
-            (count, loudest, marks) = (count + 1, loudest.max(gain), marks & marked);
-            if pair[1].is_none() && Paired::<BLOCK>::can_pair(lane) {
-                pair = [Some(index), pair[0]];
-            }
+        });
+        if cut == nearest && is_narrow[louder] {
+            tables[louder] = WHOLE;
         }
-        if count <= 2 && marks != 0 && loudest >= Self::LEAST_LOUDER {
-            return Self {
-                cut: Self::nearest_cut(loudest),
-                pair,
-                side,
-                scale: Scale::Louder(loudest),
-            };
-        }
-        let sum = sum.max(loudest);
-        let cut = Self::FULL[1..].iter().take_while(|&&full| full >= sum).count();
-        Self { cut: cut as u8, pair, side, scale: Scale::Sum(sum.max(Self::FULL[cut])) }
+        Self { cut, tables }
     }
 
-    /// The cut that comes nearest to `gain`.
-    pub fn nearest_cut(gain: u16) -> u8 {
-        let square = u32::from(gain) * u32::from(gain);
-        let is_above = |two: &&[u16]| u32::from(two[0]) * u32::from(two[1]) > square;
-        Self::FULL.windows(2).take_while(is_above).count() as u8
+    /// The cut that comes nearest to `level`, or one more than the deepest if none is within 1 dB.
+    pub fn nearest_cut(level: u16) -> u16 {
+        const ONE_DECIBEL: u32 = 1149;
+        let is_above = |gain: &&u16| u32::from(**gain) << 10 > u32::from(level) * ONE_DECIBEL;
+        Self::GAINS.iter().take_while(is_above).count() as u16
     }
 
-    /// What the quieter of two gains is multiplied by to give its table.
-    pub fn reciprocal(cut: u8) -> u16 {
-        ((u32::from(WHOLE) << Self::RECIPROCAL_BITS) / u32::from(Self::FULL[usize::from(cut)]))
-            as u16
-    }
-
-    /// What the values of a moving lane are multiplied by, in 128ths.
-    pub fn table(&self, lane: &Lane) -> u8 {
-        let gain = lane.gains[self.side & 1] & !Lane::SEVEN_BIT_GAIN;
-        match self.scale {
-            Scale::Louder(louder) if gain == louder => WHOLE,
-            Scale::Louder(_) => {
-                let product = u32::from(gain) * u32::from(Self::reciprocal(self.cut));
-                let half = 1 << (Self::RECIPROCAL_BITS - 1);
-                ((product + half) >> Self::RECIPROCAL_BITS).min(WHOLE.into()) as u8
-            }
-            Scale::Sum(sum) => (u32::from(gain) * i8::MAX as u32 / u32::from(sum.max(1))) as u8,
-        }
-    }
-
-    pub(super) fn partner(&self, lane: usize) -> Option<usize> {
-        match self.pair.map(|index| index.map(usize::from)) {
-            [one, other] | [other, one] if one == Some(lane) => other,
-            _ => None,
-        }
+    /// What a level is multiplied by to give its table.
+    pub const fn reciprocal(cut: u16) -> u16 {
+        (((WHOLE as u32) << Self::RECIPROCAL_BITS) / Self::GAINS[cut as usize] as u32) as u16
     }
 }

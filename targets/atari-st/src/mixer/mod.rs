@@ -1,48 +1,59 @@
-//! The exact mixer kernel with its volume tables, and the STE's fast one, [`Pairs`].
+//! The exact kernel with its volume tables, [`M68000`]; the STE's fast one, [`Pairs`]; and the plain
+//! ST's, [`Quads`].
+
+/// Assembles `files`, after giving each name its value and naming the parts of a lane.
+macro_rules! assemble {
+    ($($file:literal),*; $($name:ident = $value:expr,)*) => {
+        assemble! {
+            @ $($file),*;
+            LANE_BYTES = size_of::<Lane>(),
+            LANE_FRACTION = core::mem::offset_of!(Lane, fraction),
+            LANE_FLAGS = core::mem::offset_of!(Lane, flags),
+            LANE_STEP = core::mem::offset_of!(Lane, step),
+            LANE_GAINS = core::mem::offset_of!(Lane, gains),
+            LANE_CURSOR = core::mem::offset_of!(Lane, cursor),
+            LANE_END = core::mem::offset_of!(Lane, end),
+            LANE_REWIND = core::mem::offset_of!(Lane, rewind),
+            SIXTEEN_BIT = Lane::SIXTEEN_BIT,
+            UNITY_GAIN = tinpan::mixer::UNITY_GAIN,
+            GAIN_SHIFT = tinpan::mixer::Tables::GAIN_SHIFT,
+            $($name = $value,)*
+        }
+    };
+    (@ $($file:literal),*; $($name:ident = $value:expr,)*) => {
+        #[cfg(target_arch = "m68k")]
+        core::arch::global_asm!(
+            ".END",
+            $(concat!(".equ ", stringify!($name), ",{}"),)*
+            $(include_str!($file),)*
+            $(const $value,)*
+        );
+    };
+}
 
 mod pairs;
+mod quads;
+mod slots;
 
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
-pub(crate) use pairs::{OPEN, SEGMENTS, Segment};
-pub use pairs::{PairMemory, Pairs, RingBuffer, code_words};
-use tinpan::mixer::{Arithmetic, FADE_LANES, Frame, Kernel, Lane, MAX_VOICES, Nearest, Tables};
+pub(crate) use pairs::TRAP_0;
+pub use pairs::{PairMemory, Pairs, code_words};
+pub use quads::Quads;
+pub use slots::{SlotMemory, Slots};
+use tinpan::mixer::{Arithmetic, Frame, Kernel, Lane, MAX_VOICES, Nearest, Tables};
+pub use tinpan_atari_st_reference::RingBuffer;
 
 // The decoder of recorded music, which `tinpan` calls by name.
 #[cfg(target_arch = "m68k")]
 core::arch::global_asm!(".END", include_str!("adpcm.s"), options(raw));
 
-#[cfg(target_arch = "m68k")]
-core::arch::global_asm!(
-    ".END",
-    ".equ LANE_BYTES,{bytes}",
-    ".equ LANE_FRACTION,{fraction}",
-    ".equ LANE_FLAGS,{flags}",
-    ".equ LANE_STEP,{step}",
-    ".equ LANE_GAINS,{gains}",
-    ".equ LANE_CURSOR,{cursor}",
-    ".equ LANE_END,{end}",
-    ".equ LANE_REWIND,{rewind}",
-    ".equ SIXTEEN_BIT,{sixteen_bit}",
-    ".equ GAIN_SHIFT,{gain_shift}",
-    ".equ REACH,{reach}",
-    include_str!("loops.s"),
-    include_str!("rare.s"),
-    include_str!("driver.s"),
-    bytes = const size_of::<Lane>(),
-    fraction = const core::mem::offset_of!(Lane, fraction),
-    flags = const core::mem::offset_of!(Lane, flags),
-    step = const core::mem::offset_of!(Lane, step),
-    gains = const core::mem::offset_of!(Lane, gains),
-    cursor = const core::mem::offset_of!(Lane, cursor),
-    end = const core::mem::offset_of!(Lane, end),
-    rewind = const core::mem::offset_of!(Lane, rewind),
-    sixteen_bit = const Lane::SIXTEEN_BIT,
-    gain_shift = const Tables::GAIN_SHIFT,
-    reach = const tinpan::mixer::REACH,
-);
+assemble! {
+    "loops.s", "rare.s", "driver.s";
+    REACH = tinpan::mixer::REACH,
+}
 
 /// What an asm mixer is to do. It loads all five at once.
 #[repr(C)]
@@ -89,7 +100,7 @@ impl Speakers for Stereo {
 }
 
 const GAINS: usize = 129;
-const MAX_HEADROOM: usize = (MAX_VOICES + FADE_LANES).next_power_of_two().ilog2() as usize;
+const MAX_HEADROOM: usize = MAX_VOICES.next_power_of_two().ilog2() as usize;
 
 /// Room for a table for each gain and each headroom, and to put them on a multiple of 256: 34 KB.
 pub type TableMemory = [u8; 256 * (GAINS + MAX_HEADROOM + 1)];
@@ -123,6 +134,18 @@ impl<S: Speakers> M68000<S> {
             }
         }
         Self { tables, speakers: PhantomData }
+    }
+
+    /// [`Kernel::mix`] of so many `frames` at `out`, for either kind of speakers.
+    ///
+    /// # Safety
+    /// As for that, and stereo frames are at an even address.
+    #[inline(always)]
+    unsafe fn fill<T: Speakers>(&self, lanes: &mut [Lane], out: *mut T, frames: usize) -> bool {
+        let Range { start: lanes, end: lanes_end } = lanes.as_mut_ptr_range();
+        let (tables, out) = (self.tables.as_ptr().cast(), out.cast());
+        // SAFETY: the caller's promises are the routine's needs.
+        unsafe { T::ROUTINE(&Job { lanes, lanes_end, out, tables, frames }) != 0 }
     }
 
     /// [`Kernel::mix`], with the call to the asm left to `call`, which tests use to watch it.

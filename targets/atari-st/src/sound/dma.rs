@@ -1,54 +1,38 @@
 //! The STE's DMA sound.
 
-use tinpan::Hertz;
+use tinpan::mixer::Frame;
 
-use super::ring::{Player, exact_device};
-use crate::mixer::Stereo;
+use crate::hatari;
 use crate::registers::{MW_DATA, MW_MASK, SND_BASE, SND_CONTROL, SND_COUNT, SND_MODE, SND_TOP};
-use crate::{Hardware, hatari, system};
 
 /// What the sample rates are divided from.
-pub(super) const SOUND_CLOCK_HZ: u32 = 8_010_613;
+pub const SOUND_CLOCK_HZ: u32 = 8_010_613;
 
-macro_rules! dma_rate {
-    ($name:ident, $doc:literal, divider: $divider:literal, mode: $mode:literal) => {
-        #[doc = $doc]
-        #[derive(Debug)]
-        pub struct $name;
+/// At every rate a block of the fast mixer lasts so many periods of that clock: 0.64 ms.
+pub(super) const BLOCK_PERIODS: u32 = 5120;
 
-        exact_device!($name, Stereo, Hertz::from_clock(SOUND_CLOCK_HZ, $divider));
-
-        impl Player for $name {
-            fn start(ring: *const i8, bytes: usize) {
-                start(ring.expose_provenance(), bytes, $mode);
-            }
-
-            #[inline]
-            fn position() -> u16 {
-                position()
-            }
-        }
-    };
-}
-
-dma_rate!(Hz12517, "Stereo DMA at 12,517 Hz, on an STE.", divider: 640, mode: 1);
-dma_rate!(Hz25033, "Stereo DMA at 25,033 Hz, on an STE.", divider: 320, mode: 2);
-
-pub(super) fn start(ring: usize, bytes: usize, mode: u8) {
+/// Plays `ring` over and over, at the clock's rate over 640, 320 or 160.
+pub(super) fn start<F: Frame>(ring: &[F], divider: u32) {
     const PLAY_AND_REPEAT: u8 = 3;
-    assert!(Hardware::found().is_ste, "this program's sound needs an STE");
-    system::at_exit(|| SND_CONTROL.write(0));
-    SND_CONTROL.write(0);
+    const MONO: u8 = 0x80;
+    stop();
     if hatari::is_present() {
         open_volume();
     }
-    SND_MODE.write(mode);
-    for (register, address) in [(SND_BASE, ring), (SND_TOP, ring + bytes)] {
-        for (index, byte) in (address as u32).to_be_bytes()[1..].iter().enumerate() {
+    SND_MODE.write((1280 / divider).ilog2() as u8 | if F::CHANNELS == 1 { MONO } else { 0 });
+    let ring = ring.as_ptr_range();
+    for (register, address) in [(SND_BASE, ring.start), (SND_TOP, ring.end)] {
+        for (index, byte) in
+            (address.expose_provenance() as u32).to_be_bytes()[1..].iter().enumerate()
+        {
             register.nth(2 * index).write(*byte);
         }
     }
     SND_CONTROL.write(PLAY_AND_REPEAT);
+}
+
+pub(super) fn stop() {
+    SND_CONTROL.write(0);
 }
 
 /// What TOS does at boot, which Hatari without a ROM leaves undone. On a machine these are the
@@ -74,13 +58,40 @@ pub(super) fn send(commands: &[u16]) {
     }
 }
 
-#[inline]
-pub(super) fn position() -> u16 {
-    // The counter moves between the reads of its bytes.
-    loop {
-        let (middle, low) = (SND_COUNT.nth(2).read(), SND_COUNT.nth(4).read());
-        if SND_COUNT.nth(2).read() == middle {
-            return u16::from_be_bytes([middle, low]);
+/// The frame of `ring` that plays next.
+#[inline(always)]
+pub(super) fn playing<F: Frame>(ring: &[F]) -> u16 {
+    // The counter may move between the reads of its bytes.
+    let mut place = position();
+    if place as u8 <= 8 {
+        place = position();
+    }
+    place.wrapping_sub(ring.as_ptr().addr() as u16) / F::CHANNELS as u16
+}
+
+/// The low half of the DMA's address. Just after its low byte has wrapped, the other may be stale.
+#[inline(always)]
+fn position() -> u16 {
+    let _counter = SND_COUNT.nth(2).address();
+    #[cfg(target_arch = "m68k")]
+    {
+        let place;
+        // SAFETY: it only reads the machine's register.
+        unsafe {
+            core::arch::asm!("movep.w 0({}),{}", in(reg_addr) _counter, lateout(reg_data) place);
         }
+        place
+    }
+    #[cfg(not(target_arch = "m68k"))]
+    0
+}
+
+/// Copies from `slot` on, round the ring.
+pub(super) fn read<S: Copy>(ring: &[S], slot: usize, frames: &mut [S]) {
+    let (wrapped, unwrapped) = ring.split_at(slot);
+    let (early, late) = frames.split_at_mut(unwrapped.len().min(frames.len()));
+    for (to, from) in [(early, unwrapped), (late, wrapped)] {
+        let count = to.len().min(from.len());
+        to[..count].copy_from_slice(&from[..count]);
     }
 }

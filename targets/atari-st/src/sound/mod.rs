@@ -1,18 +1,21 @@
 //! Sound. The vertical blank's hook mixes into a ring that the hardware plays round and round, so
 //! the music goes on however long a game's frame takes.
 
+mod beside_tos;
 mod dma;
+mod driver;
+mod exact;
 mod fast;
-mod fast_driver;
-mod ring;
 mod volume_schedule;
 mod ym;
 
 use core::mem::MaybeUninit;
 
-pub use dma::{Hz12517, Hz25033};
+pub use beside_tos::DmaDriver;
+pub use dma::SOUND_CLOCK_HZ;
+use driver::{Driver, Ring};
+pub use exact::{Dma, Hz12517, Hz25033};
 pub use fast::{Fast, Hz50066};
-use sealed::Queue;
 use tinpan::mixer::Kernel;
 use tinpan::{Event, Hertz, LockedAudio};
 use tinpan_platform::interrupt::{Lock, Refill};
@@ -20,7 +23,7 @@ use tinpan_platform::{Monitor, SoundDriver, SoundSetup, SoundStatus};
 pub use ym::Hz8084;
 
 use crate::mixer::Speakers;
-use crate::{Instant, Stopwatch, VBlank, interrupts, vblank};
+use crate::{Hardware, Instant, Stopwatch, VBlank, interrupts, system, vblank};
 
 /// Starts the sound hardware and gives an [`Audio`](crate::sound::Audio).
 ///
@@ -63,11 +66,11 @@ macro_rules! audio {
 pub struct SoundHardware(pub(crate) ());
 
 /// A way out to the speakers, named by its rate.
-pub trait Device: sealed::Driver<Queue: Queue<Self::Kernel, Self::Speakers>> + 'static {
+pub trait Device: sealed::Sealed<Ring: Ring<Self::Kernel>> + 'static {
     /// Mono or stereo.
     type Speakers: Speakers;
     /// What mixes for it.
-    type Kernel: Kernel;
+    type Kernel: Kernel<Frame = Self::Speakers>;
     /// The memory of that.
     type Tables;
     /// The exact rate.
@@ -78,36 +81,9 @@ pub trait Device: sealed::Driver<Queue: Queue<Self::Kernel, Self::Speakers>> + '
 }
 
 mod sealed {
-    use super::{Event, Kernel, MaybeUninit};
-
-    pub trait Driver {
-        type Queue;
-    }
-
-    /// The frames between a kernel and the hardware.
-    pub trait Queue<K: Kernel, S>: Sized {
-        /// Starts the hardware on silence.
-        fn start(memory: &mut MaybeUninit<Self>) -> &mut Self;
-
-        /// Mixing is about to begin.
-        fn begin(&mut self);
-
-        /// Mixes in place of what has been played since the last time.
-        fn refill<const VOICES: usize>(
-            &mut self,
-            engine: &mut tinpan::Audio<'static, K, VOICES>,
-            on_event: impl FnMut(Event, usize),
-        );
-
-        /// The program is about to call `engine`.
-        fn release<const VOICES: usize>(&mut self, _: &mut tinpan::Audio<'static, K, VOICES>) {}
-
-        fn underruns(&self) -> u32;
-
-        /// Frames mixed so far.
-        fn mixed(&self) -> usize;
-
-        fn read(&self, first: usize, frames: &mut [S]);
+    pub trait Sealed {
+        type Ring;
+        const NEEDS_STE: bool;
     }
 }
 
@@ -123,7 +99,7 @@ pub struct AudioMemory<D: Device, const VOICES: usize> {
     sheds_voices: bool,
     monitor: Monitor,
     engine: Engine<D, VOICES>,
-    ring: D::Queue,
+    driver: Driver<D>,
 }
 
 impl<D: Device, const VOICES: usize> Refill for AudioMemory<D, VOICES> {
@@ -140,16 +116,15 @@ impl<D: Device, const VOICES: usize> AudioMemory<D, VOICES> {
         let start = Instant::now();
         self.mix();
         let (cycles, period) = (Instant::now().cycles_since(start), VBlank::frame_cycles());
-        if self.monitor.count(cycles, period, self.ring.underruns()) && self.sheds_voices {
-            self.ring.release(&mut self.engine);
+        if self.monitor.count(cycles, period, self.driver.underruns()) && self.sheds_voices {
             self.monitor.shed(&mut self.engine, period);
         }
     }
 
     #[inline(never)]
     fn mix(&mut self) {
-        let Self { monitor, engine, ring, .. } = self;
-        ring.refill(engine, |event, _| monitor.events.push(event, 0));
+        let Self { monitor, engine, driver, .. } = self;
+        driver.refill(engine, &mut |event, _| monitor.events.push(event, 0));
     }
 
     extern "C" fn on_vblank() {
@@ -175,19 +150,21 @@ impl<D: Device, const VOICES: usize> Audio<D, VOICES> {
         memory: &'static mut MaybeUninit<AudioMemory<D, VOICES>>,
         tables: &'static mut MaybeUninit<D::Tables>,
     ) -> Self {
+        assert!(!D::NEEDS_STE || Hardware::found().is_ste, "this program's sound needs an STE");
         let engine = tinpan::Audio::new(D::kernel(tables), D::RATE);
+        system::at_exit(D::Ring::stop);
         let memory = memory.as_mut_ptr();
         // SAFETY: this writes every field, in place because the ring is larger than a stack.
-        let ring = unsafe {
+        // The machine has the hardware, and this took the only right to it.
+        unsafe {
             (&raw mut (*memory).is_metered).write(false);
             (&raw mut (*memory).sheds_voices).write(false);
             (&raw mut (*memory).monitor).write(Monitor::new());
             (&raw mut (*memory).engine).write(engine);
-            D::Queue::start(&mut *(&raw mut (*memory).ring).cast())
-        };
+            Driver::<D>::start(&mut *(&raw mut (*memory).driver).cast());
+        }
         let background_cycles = Stopwatch(()).background_cycles();
         let background_share = ((background_cycles << 12) / (VBlank::frame_cycles() >> 4)) as u16;
-        ring.begin();
         // SAFETY: it is all written, and this took the only `SoundHardware`.
         let memory = unsafe { Lock::new(&mut *memory) };
         interrupts::on_vblank(Some(AudioMemory::<D, VOICES>::on_vblank));
@@ -208,7 +185,7 @@ impl<D: Device, const VOICES: usize> Audio<D, VOICES> {
 
     /// How often the hardware ran out of sound because mixing came too late.
     pub fn underruns(&mut self) -> u32 {
-        self.memory.with(|memory| memory.ring.underruns())
+        self.memory.with(|memory| memory.driver.underruns())
     }
 
     /// A count of the cycles spent on mixing since its first call, which wraps. With
@@ -229,13 +206,13 @@ impl<D: Device, const VOICES: usize> Audio<D, VOICES> {
 
     /// Frames mixed since the start, wrapping.
     pub fn frames_mixed(&mut self) -> usize {
-        self.memory.with(|memory| memory.ring.mixed())
+        self.memory.with(|memory| memory.driver.mixed())
     }
 
     /// Copies frames that were mixed, from number `first` on, for scopes and meters. The last 4096
-    /// are there. In the fast mode they are as the DMA reads them, before the volume chip.
+    /// are there, or at [`Hz8084`] the last 800. In the fast mode they are as the DMA reads them, before the volume chip.
     pub fn read_mixed(&mut self, first: usize, frames: &mut [D::Speakers]) {
-        self.memory.with(|memory| memory.ring.read(first, frames));
+        self.memory.with(|memory| memory.driver.read(first, frames));
     }
 }
 
@@ -243,10 +220,7 @@ impl<D: Device, const VOICES: usize> LockedAudio<'static, VOICES> for Audio<D, V
     type Kernel = D::Kernel;
 
     fn lock<R>(&mut self, calls: impl FnOnce(&mut Engine<D, VOICES>) -> R) -> R {
-        self.memory.with(|AudioMemory { engine, ring, .. }| {
-            ring.release(engine);
-            calls(engine)
-        })
+        self.memory.with(|memory| calls(&mut memory.engine))
     }
 }
 
@@ -282,6 +256,6 @@ impl<D: Device, const VOICES: usize> SoundDriver for Audio<D, VOICES> {
     }
 
     fn status(&mut self) -> SoundStatus {
-        self.memory.with(|memory| memory.monitor.status(memory.ring.underruns()))
+        self.memory.with(|memory| memory.monitor.status(memory.driver.underruns()))
     }
 }

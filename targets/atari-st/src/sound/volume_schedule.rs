@@ -3,12 +3,15 @@
 use core::sync::atomic::Ordering::{Relaxed, Release};
 use core::sync::atomic::{AtomicPtr, AtomicU16};
 
-use super::dma::{self, SOUND_CLOCK_HZ};
-use super::fast::BLOCK_PERIODS;
+use tinpan_atari_st_reference::Segment;
+
+use super::dma::{self, BLOCK_PERIODS, SOUND_CLOCK_HZ};
 use crate::interrupts::Source;
-use crate::mixer::{OPEN, RingBuffer, Segment};
+use crate::mixer::RingBuffer;
 use crate::registers::{TACR, TADR};
-use crate::system;
+
+/// The LMC1992's commands that put the left and the right at 0 dB. Each one less is 2 dB less.
+const OPEN: [u16; 2] = [0x554, 0x514];
 
 /// What the handler works from.
 #[repr(C)]
@@ -41,12 +44,15 @@ core::arch::global_asm!(
     include_str!("volume_schedule.s"),
     schedule = sym SCHEDULE,
     BY_200 = const BY_200,
-    SEGMENTS = const crate::mixer::SEGMENTS,
+    SEGMENTS = const tinpan_atari_st_reference::SEGMENTS,
+    OPEN_LEFT = const OPEN[0],
+    OPEN_RIGHT = const OPEN[1],
     SEGMENT_BYTES = const size_of::<Segment>(),
     MW_DATA = const crate::registers::MW_DATA.address(),
     MW_IDLE = const dma::ELEVEN_BITS,
     MW_MASK = const crate::registers::MW_MASK.address(),
     SND_COUNT = const crate::registers::SND_COUNT.address(),
+    ISRA = const crate::registers::ISRA.address(),
     TACR = const TACR.address(),
     TADR = const TADR.address(),
 );
@@ -60,7 +66,7 @@ pub(super) fn start<const BLOCK: usize>(ring: &RingBuffer<BLOCK>) {
     const STEPS_PER_BLOCK: u32 =
         ((STEPS_HZ << 16) * BLOCK_PERIODS as u64 / SOUND_CLOCK_HZ as u64) as u32;
     stop();
-    SCHEDULE.segments.store(ring.segments.as_ptr().cast_mut(), Relaxed);
+    SCHEDULE.segments.store(ring.segments().as_ptr().cast_mut(), Relaxed);
     SCHEDULE.origin.store(ring.stored().as_ptr().addr() as u16, Relaxed);
     SCHEDULE.last_byte.store(RingBuffer::<BLOCK>::BYTES - 1, Relaxed);
     SCHEDULE
@@ -68,7 +74,12 @@ pub(super) fn start<const BLOCK: usize>(ring: &RingBuffer<BLOCK>) {
         .store((STEPS_PER_BLOCK / u32::from(RingBuffer::<BLOCK>::BLOCK_BYTES)) as u16, Relaxed);
     // This also sets the mask that the handler's commands need.
     dma::send(&OPEN);
-    system::at_exit(|| dma::send(&OPEN));
+}
+
+/// Gives the timer back, and leaves the chip at 0 dB.
+pub(super) fn end() {
+    stop();
+    dma::send(&OPEN);
 }
 
 pub(super) fn stop() {

@@ -14,10 +14,12 @@ tinpan_st_on_segment:
 	bne.s	1b
 	lea	{schedule},a1
 	movea.l	(a1)+,a0
-	move.w	(a1),d0
-	adda.w	d0,a0
-	move.w	(a0)+,{MW_DATA}.w
-	addq.w	#{SEGMENT_BYTES},d0
+	adda.w	(a1),a0
+	move.w	#{OPEN_LEFT},d0
+	sub.w	(a0)+,d0
+	move.w	d0,{MW_DATA}.w
+	moveq	#{SEGMENT_BYTES},d0
+	add.w	(a1),d0
 	andi.w	#{SEGMENTS}*{SEGMENT_BYTES}-1,d0
 	move.w	d0,(a1)+
 	move.w	2(a0),d0
@@ -32,9 +34,12 @@ tinpan_st_on_segment:
 2:	sf	{TACR}.w
 	move.b	d0,{TADR}.w
 	move.b	#{BY_200},{TACR}.w
+	move.w	#{OPEN_RIGHT},d0
+	sub.w	(a0),d0
 4:	cmpi.w	#{MW_IDLE},{MW_MASK}.w		| a command is lost if the last is still being sent,
 	bne.s	4b				| as it is here at 16 MHz
-	move.w	(a0),{MW_DATA}.w
+	move.w	d0,{MW_DATA}.w
+	move.b	#~0x20,{ISRA}.w			| under TOS the MFP waits for this
 	movem.l	(sp)+,d0-d1/a0-a1
 	rte
 3:	moveq	#1,d0

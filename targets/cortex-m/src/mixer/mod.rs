@@ -20,7 +20,7 @@ use core::ops::Range;
 
 use cpu::Staging;
 pub use tinpan::mixer::pcm16::{Mono, Speakers, Stereo};
-use tinpan::mixer::{FADE_LANES, Interpolation, Kernel, Lane, Wide, advance_all};
+use tinpan::mixer::{Interpolation, Kernel, Lane, Wide, advance_all};
 
 // The decoder of recorded music, which `tinpan` calls by name.
 #[cfg(not(kernel = "portable"))]
@@ -35,7 +35,7 @@ pub type Entry = unsafe extern "C" fn(*mut ());
 #[repr(C)]
 pub struct CortexM<S, I, const VOICES: usize> {
     stages: [MaybeUninit<Staging>; VOICES],
-    more_stages: [MaybeUninit<Staging>; FADE_LANES + cpu::OWN_STAGES],
+    more_stages: [MaybeUninit<Staging>; cpu::OWN_STAGES],
     layout: PhantomData<(S, I)>,
 }
 

@@ -8,9 +8,7 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
-use tinpan::mixer::{
-    FADE_LANES, Interpolation, Kernel, Lane, MAX_VOICES, UNITY_GAIN, Wide, advance_all,
-};
+use tinpan::mixer::{Interpolation, Kernel, Lane, MAX_VOICES, UNITY_GAIN, Wide, advance_all};
 use tinpan::sample::SILENCE_8;
 
 // The decoder of recorded music, which `tinpan` calls by name.
@@ -30,7 +28,7 @@ core::arch::global_asm!(
 const ROWS: usize = 80;
 
 // The asm has these built in.
-const _: () = assert!(MAX_VOICES + FADE_LANES == 66 && UNITY_GAIN == 1 << 10 && SILENCE_8 == 128);
+const _: () = assert!(MAX_VOICES <= 66 && UNITY_GAIN == 1 << 10 && SILENCE_8 == 128);
 const _: () = assert!(ROWS == 80);
 
 /// One call's work, as addresses and counts.
@@ -67,19 +65,15 @@ unsafe extern "C" {
     fn tinpan_sh4_mix_linear(run: *mut Run);
 }
 
-/// Something for each voice and each fade.
-#[repr(C)]
-struct PerLane<T, const VOICES: usize>([T; VOICES], [T; FADE_LANES]);
-
 /// The SH-4's stereo kernel, for up to `VOICES` voices.
 #[repr(C)]
 pub struct Sh4<I, const VOICES: usize> {
     run: MaybeUninit<Run>,
-    streams: MaybeUninit<PerLane<Stream, VOICES>>,
+    streams: MaybeUninit<[Stream; VOICES]>,
     /// Room to mark the end when every lane sounds.
     last_stream: MaybeUninit<Stream>,
-    gains: [MaybeUninit<PerLane<i16, VOICES>>; 2],
-    table: MaybeUninit<[PerLane<i16, VOICES>; ROWS]>,
+    gains: [MaybeUninit<[i16; VOICES]>; 2],
+    table: MaybeUninit<[[i16; VOICES]; ROWS]>,
     interpolation: PhantomData<I>,
 }
 

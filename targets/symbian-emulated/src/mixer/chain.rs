@@ -2,7 +2,7 @@
 
 use core::mem::{MaybeUninit, offset_of};
 
-use tinpan::mixer::{FADE_LANES, Interpolation, Lane, MAX_VOICES, UNIT_STEP, UNITY_GAIN};
+use tinpan::mixer::{Interpolation, Lane, MAX_VOICES, UNIT_STEP, UNITY_GAIN};
 use tinpan::sample::{Depth, SILENCE_8};
 
 use super::{Entry, Speakers};
@@ -129,7 +129,7 @@ unsafe fn run<S: Speakers, I: Interpolation>(
         (_, false) => &tinpan_mix_stereo,
         (_, true) => &tinpan_mix_stereo_linear,
     };
-    let mut stages = [MaybeUninit::<Staging>::uninit(); MAX_VOICES + FADE_LANES + OWN_STAGES];
+    let mut stages = [MaybeUninit::<Staging>::uninit(); MAX_VOICES + OWN_STAGES];
     let head = stages.as_mut_ptr().cast::<Staging>();
     let mut chain = Chain { next: head.wrapping_add(1), run: head, run_routine: 0, run_room: 0 };
     // SAFETY: there is room for each lane and for the kernel's own stages.

@@ -37,8 +37,8 @@ pub struct Options {
     /// Make a bank, and write a C header here with a number for each of its files
     #[arg(long, value_name = "FILE")]
     header: Option<PathBuf>,
-    /// Store samples no deeper than this, instead of as suits the machine
-    #[arg(long, value_parser = ["8", "16"])]
+    /// Store samples no deeper than this, instead of as suits the machine; 7 is for the STE's fast mixer
+    #[arg(long, value_parser = ["7", "8", "16"])]
     bits: Option<String>,
     /// How loud a module is to be: tracker, normalised, shared, maxmod, or decibels above the first
     #[arg(long, default_value = "tracker", allow_negative_numbers = true)]
@@ -175,7 +175,7 @@ fn check_options(assets: &[&Asset], options: &Options) -> Result<()> {
 fn prepare(asset: &Asset, path: &Path, options: &Options) -> Result<Prepared> {
     let &Options { target, scale, uvs, strip_order, ref bits, .. } = options;
     let depth = match bits.as_deref() {
-        Some("8") => Depth::Eight,
+        Some("7" | "8") => Depth::Eight,
         Some(_) => Depth::Sixteen,
         None => target.sound.depth,
     };
@@ -192,7 +192,7 @@ fn prepare(asset: &Asset, path: &Path, options: &Options) -> Result<Prepared> {
                 },
             )?;
             crate::info::warn_of_omissions(&file, path);
-            Prepared::Song(file)
+            Prepared::Song(if bits.as_deref() == Some("7") { file.for_fast_mixer() } else { file })
         }
         Asset::Sound(file) if options.music => {
             let usual = target.sound.music();

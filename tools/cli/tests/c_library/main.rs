@@ -38,7 +38,7 @@ fn main() -> Result<()> {
     let names: Vec<_> = arguments.iter().filter(|it| !it.starts_with('-')).collect();
     let is_chosen = |name: &str| names.is_empty() || names.iter().any(|it| *it == name);
     for machine in MACHINES.iter().filter(|machine| is_chosen(machine.target)) {
-        let name = format!("the C example for {}{}", machine.target, machine.options);
+        let name = format!("{} for {}{}", machine.main, machine.target, machine.options);
         c_example(machine).context(name.clone())?;
         println!("test {name} ... ok");
     }
@@ -67,12 +67,14 @@ fn c_example(machine: &Machine) -> Result<()> {
 
     let shared = files::sdk_root().join("examples/c");
     let own = shared.join(machine.folder);
-    let mut sources = vec![own.join("main.c"), shared.join("demo.c")];
+    let mut sources = vec![own.join(machine.main), shared.join("demo.c")];
     fs::copy(asset("ring.obj"), sandbox.path("ring.obj"))?;
     sandbox.succeeds(&format!("pack jump.wav --music --target {} -o recording", target.name));
     for (name, file) in ASSETS {
         let options = format!("--target {} --c-array {name}_pack -o {name}.c", target.name);
-        sandbox.succeeds(&format!("pack {file} {options}"));
+        let is_paired = target.name == "atari-ste" && machine.options.contains("--fast");
+        let bits = if is_paired && name == "music" { " --bits 7" } else { "" };
+        sandbox.succeeds(&format!("pack {file} {options}{bits}"));
         sources.push(sandbox.path(&format!("{name}.c")));
     }
     let mut assembly = vec![own.join("start.s")];

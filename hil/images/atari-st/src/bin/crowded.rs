@@ -54,10 +54,12 @@ fn main(mut atari: Atari) -> ! {
         assert_eq!(audio.underruns(), underruns);
     }
     // More than the CPU can mix must leave the program time to take it back.
-    let steep = Effect::new().looping().pitch(Ratio::new(6, 1));
+    let steep = Effect::new().looping().pan(Pan::new(64)).pitch(Ratio::new(6, 1));
     (0..2).for_each(|_| _ = audio.play_with(&JUMP, steep));
+    audio.set_song_tempo(Ratio::new(8, 1));
     (0..5).for_each(|_| atari.vblank.wait());
     audio.stop_effects();
+    audio.set_song_tempo(Ratio::ONE);
     (0..10).for_each(|_| atari.vblank.wait());
     let underruns = audio.underruns();
     assert!(underruns > 1, "the mixer was not overloaded");

@@ -82,7 +82,7 @@ impl<K: Kernel, const VOICES: usize> Mixer<'_, K, VOICES> {
     fn take_stair(&mut self) {
         let stairs = i32::from(self.ramp.stairs_left.max(1));
         self.ramp.stairs_left = stairs as u8 - 1;
-        let voices = self.lanes.voices.iter_mut().zip(&mut self.owners);
+        let voices = self.lanes.iter_mut().zip(&mut self.owners);
         for (lane, owner) in voices.take(self.lanes_in_use) {
             let Owner::Song(channel) = owner else { continue };
             if channel.gains == Gains::Ramping {

@@ -2,9 +2,6 @@
 
 use tinpan_atari_st_reference::{PAIR_READS, Pattern};
 
-/// The most sample frames that an adding routine reads in a block: 75 kHz.
-pub(super) const ADD_READS: usize = 48;
-
 /// Entries in a row of [`Routines::pairs`]. A power of two, so the asm indexes with a shift.
 pub(super) const ROW: usize = 32;
 const PATTERNS: usize = PAIR_READS as usize + 1;
@@ -14,8 +11,6 @@ const PATTERNS: usize = PAIR_READS as usize + 1;
 pub(super) struct Routines {
     /// These write the sum of a direct voice (the row) and a scaled one.
     pub pairs: [[*const u16; ROW]; PATTERNS],
-    /// These add a scaled voice to what is there.
-    pub adds: [*const u16; ADD_READS + 1],
 }
 
 const READ_DIRECT: u16 = 0x1010; // move.b (a0),d0
@@ -28,7 +23,6 @@ const SUM_IN_D0: u16 = 0xD001; // add.b d1,d0
 const SUM_IN_D1: u16 = 0xD200; // add.b d0,d1
 const STORE_D0: u16 = 0x1EC0; // move.b d0,(sp)+
 const STORE_D1: u16 = 0x1EC1; // move.b d1,(sp)+
-const ADD_TO_OUTPUT: u16 = 0xD31F; // add.b d1,(sp)+
 const SKIP: u16 = 0x5088; // addq.l #8,a0
 /// Turns `(an)` into `(an)+`.
 const AND_STEP: u16 = 0x0008;
@@ -114,17 +108,6 @@ impl Writer<'_> {
         }
     }
 
-    /// d0 takes the table's bias off.
-    fn add(&mut self, strides: &[Option<u8>]) {
-        for stride in strides {
-            if let &Some(stride) = stride {
-                self.look_up(stride, READ_ENTRY);
-                self.put(SUM_IN_D1);
-            }
-            self.put(ADD_TO_OUTPUT);
-        }
-    }
-
     /// Gives where the routine starts.
     #[inline(always)]
     fn routine(&mut self, body: impl FnOnce(&mut Self)) -> *const u16 {
@@ -142,8 +125,7 @@ impl Routines {
     /// If it is too short.
     pub fn write<const BLOCK: usize>(&mut self, code: &mut [u16]) -> usize {
         let mut writer = Writer(code.iter_mut());
-        let patterns: [_; ADD_READS + 1] =
-            core::array::from_fn(|at| Pattern::<BLOCK>::new(at as u32));
+        let patterns: [_; PATTERNS] = core::array::from_fn(|at| Pattern::<BLOCK>::new(at as u32));
         let alone = patterns.map(strides);
         for faster in 0..PATTERNS {
             for slower in 0..=faster {
@@ -155,9 +137,6 @@ impl Routines {
                 }
             }
         }
-        for (entry, strides) in self.adds.iter_mut().zip(&alone) {
-            *entry = writer.routine(|writer| writer.add(strides));
-        }
         writer.0.len()
     }
 }
@@ -165,9 +144,9 @@ impl Routines {
 /// The words that the routines for blocks of so many frames take.
 pub const fn code_words(block: usize) -> usize {
     match block {
-        8 => 30_332,
-        16 => 41_704,
-        _ => 52_882,
+        8 => 27_534,
+        16 => 37_246,
+        _ => 46_328,
     }
 }
 
@@ -177,7 +156,7 @@ mod tests {
 
     fn left_over<const BLOCK: usize>() -> usize {
         let null = core::ptr::null();
-        let mut routines = Routines { pairs: [[null; _]; _], adds: [null; _] };
+        let mut routines = Routines { pairs: [[null; _]; _] };
         routines.write::<BLOCK>(&mut [0; code_words(32)][..code_words(BLOCK)])
     }
 

@@ -2,39 +2,49 @@
 
 use core::mem::{MaybeUninit, offset_of};
 
-use tinpan::mixer::{Arithmetic, Lane, REACH, UNITY_GAIN};
-use tinpan::sample::SILENCE_8;
-use tinpan_atari_st_reference::{PAIR_READS, Paired, Side, WHOLE};
+use tinpan::mixer::{Lane, REACH, UNITY_GAIN};
+use tinpan_atari_st_reference::{Bus, PAIR_READS, Paired, Side, WHOLE, scaled};
 
-use super::ring_buffer::{OPEN, RingBuffer};
 use super::routines::{ROW, Routines, code_words};
+use super::{HAS_BUS, Pairs, VOICES, bus};
+use crate::mixer::{M68000, TableMemory};
 
 const VOLUMES: usize = WHOLE as usize + 1;
 
-/// Room for the fast kernel's tables, 41 KB, and `WORDS` of code: see [`code_words`].
+/// Room for the fast kernel's tables, 59 KB, and `WORDS` of code: see [`code_words`].
 #[repr(C)]
 pub struct PairMemory<const WORDS: usize> {
     tables: PairTables,
+    bus: Bus,
     /// With room to start on a multiple of 256.
     volumes: [u8; 256 * (VOLUMES + 1)],
+    exact: MaybeUninit<TableMemory>,
     code: [u16; WORDS],
 }
 
 /// What the asm finds from one pointer.
 #[repr(C)]
-pub struct PairTables {
-    block_bits: u16,
-    ring_bytes: u32,
-    /// Stands in for a lane that is not heard.
+pub(super) struct PairTables {
+    /// Stands in for a lane that a pair lacks.
     silent_lane: Lane,
+    outcome: u16,
+    blocks: u16,
+    block_bits: u16,
+    /// How much deeper the cuts may get in this call.
+    fall: u16,
+    /// Those of the last call.
+    pub cuts: [u16; 2],
+    pair_step: u32,
     /// Entries have the bias that samples have, so the two cancel in a sum.
     volumes: *const u8,
-    /// For the louder gain of a side, the left's command and [`Side::reciprocal`].
-    louder: [[u16; 2]; UNITY_GAIN as usize + 1],
+    others_end: *const Lane,
+    /// [`Side::reciprocal`] for each cut.
+    reciprocals: [u16; Side::GAINS.len()],
+    /// [`Side::nearest_cut`] for each level.
+    nearest: [u16; UNITY_GAIN as usize + 1],
     routines: Routines,
-    pair_step: u32,
-    /// [`Side::FULL`], and a 0 to stop at.
-    full: [u16; Side::FULL.len() + 1],
+    /// Copies of the lanes that are in no pair.
+    others: [Lane; VOICES],
     /// Where a voice is scaled so that it can be read directly.
     scaled: [u8; REACH as usize + 1],
 }
@@ -43,107 +53,75 @@ pub struct PairTables {
 unsafe impl Send for PairTables {}
 
 impl PairTables {
-    pub(super) fn new<const BLOCK: usize, const WORDS: usize>(
-        memory: &'static mut MaybeUninit<PairMemory<WORDS>>,
-    ) -> &'static mut Self {
+    /// # Safety
+    /// The asm's last outcome had `HAS_BUS`.
+    #[inline(always)]
+    pub unsafe fn others(&mut self) -> &mut [Lane] {
+        // SAFETY: the asm then set the end, within the list. A count of 16 bits divides quickly.
+        unsafe {
+            let bytes = self.others_end.byte_offset_from_unsigned(self.others.as_ptr()) as u16;
+            self.others.get_unchecked_mut(..usize::from(bytes / size_of::<Lane>() as u16))
+        }
+    }
+}
+
+impl<const WORDS: usize> PairMemory<WORDS> {
+    pub(super) fn fill<const BLOCK: usize>(memory: &'static mut MaybeUninit<Self>) -> Pairs<BLOCK> {
         const { assert!(WORDS >= code_words(BLOCK)) };
         // SAFETY: zeros are valid for every field. Writing a value would take that much stack.
-        let PairMemory { tables, volumes, code } = unsafe {
+        let Self { tables, bus, volumes, exact, code } = unsafe {
             memory.as_mut_ptr().write_bytes(0, 1);
             memory.assume_init_mut()
         };
         let padding = volumes.as_ptr().addr().wrapping_neg() % 256;
         let volumes = &mut volumes[padding..].as_chunks_mut::<256>().0[..VOLUMES];
         for (entries, table) in volumes.iter_mut().zip(0..) {
-            for (entry, value) in entries.iter_mut().zip(-128..) {
-                *entry = Paired::<BLOCK>::weigh(value, table, 0) as u8 ^ SILENCE_8;
+            for (entry, frame) in entries.iter_mut().zip(0..=u8::MAX) {
+                *entry = scaled(frame, table);
             }
         }
         tables.volumes = volumes.as_ptr().cast();
-        tables.ring_bytes = RingBuffer::<BLOCK>::BYTES.into();
-        tables.pair_step = Paired::<BLOCK>::PAIR_STEP;
-        tables.full[..Side::FULL.len()].copy_from_slice(&Side::FULL);
-        tables.block_bits = BLOCK.ilog2() as u16;
-        (tables.silent_lane.cursor, tables.silent_lane.end) = (tables.volume(0), tables.volume(1));
-        for (entry, gain) in tables.louder.iter_mut().zip(0..) {
-            let cut = Side::nearest_cut(gain);
-            *entry = [OPEN[0] - u16::from(cut), Side::reciprocal(cut)];
+        (tables.silent_lane.cursor, tables.silent_lane.end) = (tables.volumes, volumes[1].as_ptr());
+        (tables.block_bits, tables.pair_step) = (BLOCK.ilog2() as u16, Paired::<BLOCK>::PAIR_STEP);
+        tables.cuts = [Side::DEEPEST; 2];
+        tables.reciprocals = core::array::from_fn(|cut| Side::reciprocal(cut as u16));
+        for (entry, level) in tables.nearest.iter_mut().zip(0..) {
+            *entry = Side::nearest_cut(level);
         }
         tables.routines.write::<BLOCK>(code);
-        tables
-    }
-
-    pub(super) fn volume(&self, table: u8) -> *const u8 {
-        self.volumes.wrapping_add(256 * usize::from(table))
+        Pairs { tables, bus, routines: bus::Asm { exact: M68000::new(exact), volumes } }
     }
 }
 
-const _: () = assert!(offset_of!(Lane, fraction) == 0 && ROW > PAIR_READS as usize);
+// What the asm takes for granted.
+const _: () = {
+    assert!(offset_of!(Lane, fraction) == 0 && offset_of!(PairTables, silent_lane) == 0);
+    assert!(offset_of!(PairTables, blocks) == offset_of!(PairTables, outcome) + 2);
+    assert!(ROW > PAIR_READS as usize && HAS_BUS == 1 << 1);
+};
 
-#[cfg(target_arch = "m68k")]
-core::arch::global_asm!(
-    ".END",
-    ".equ LANE_BYTES,{bytes}",
-    ".equ LANE_FLAGS,{flags}",
-    ".equ LANE_STEP,{step}",
-    ".equ LANE_GAINS,{gains}",
-    ".equ LANE_CURSOR,{cursor}",
-    ".equ LANE_END,{end}",
-    ".equ LANE_REWIND,{rewind}",
-    ".equ IDLE,{idle}",
-    ".equ PAUSED,{paused}",
-    ".equ SEVEN_BIT_GAIN,{seven_bit_gain}",
-    ".equ LEAST_LOUDER,{least_louder}",
-    ".equ RECIPROCAL_BITS,{reciprocal_bits}",
-    ".equ PAIR_READS,{pair_reads}",
-    ".equ WHOLE,{whole}",
-    ".equ ROW_BITS,{row_bits}",
-    ".equ LEFT_LESS_RIGHT,{left_less_right}",
-    ".equ TABLES_BLOCK_BITS,{block_bits}",
-    ".equ TABLES_RING_BYTES,{ring_bytes}",
-    ".equ TABLES_SILENT_LANE,{silent_lane}",
-    ".equ TABLES_VOLUMES,{volumes}",
-    ".equ TABLES_LOUDER,{louder}",
-    ".equ TABLES_PAIRS,{pairs}",
-    ".equ TABLES_ADDS,{adds}",
-    ".equ TABLES_PAIR_STEP,{pair_step}",
-    ".equ TABLES_FULL,{full}",
-    ".equ TABLES_SCALED,{scaled}",
-    ".equ ADD_READS,{add_reads}",
-    ".equ SIXTEEN_BIT,{sixteen_bit}",
-    ".equ ENDED,{ended}",
-    ".equ OPEN_LEFT,{open_left}",
-    include_str!("blocks.s"),
-    include_str!("passes.s"),
-    include_str!("amiga.s"),
-    bytes = const size_of::<Lane>(),
-    flags = const offset_of!(Lane, flags),
-    step = const offset_of!(Lane, step),
-    gains = const offset_of!(Lane, gains),
-    cursor = const offset_of!(Lane, cursor),
-    end = const offset_of!(Lane, end),
-    rewind = const offset_of!(Lane, rewind),
-    idle = const Lane::IDLE,
-    paused = const Lane::PAUSED,
-    seven_bit_gain = const Lane::SEVEN_BIT_GAIN,
-    least_louder = const Side::LEAST_LOUDER,
-    reciprocal_bits = const Side::RECIPROCAL_BITS,
-    pair_reads = const PAIR_READS,
-    whole = const WHOLE,
-    row_bits = const ROW.ilog2(),
-    left_less_right = const OPEN[0] - OPEN[1],
-    block_bits = const offset_of!(PairTables, block_bits),
-    ring_bytes = const offset_of!(PairTables, ring_bytes),
-    silent_lane = const offset_of!(PairTables, silent_lane),
-    volumes = const offset_of!(PairTables, volumes),
-    louder = const offset_of!(PairTables, louder),
-    pairs = const offset_of!(PairTables, routines.pairs),
-    adds = const offset_of!(PairTables, routines.adds),
-    pair_step = const offset_of!(PairTables, pair_step),
-    full = const offset_of!(PairTables, full),
-    scaled = const offset_of!(PairTables, scaled),
-    add_reads = const super::routines::ADD_READS,
-    sixteen_bit = const Lane::SIXTEEN_BIT,
-    ended = const Lane::ENDED,
-    open_left = const OPEN[0],
-);
+assemble! {
+    "blocks.s", "sides.s";
+    FEW_LANES = Paired::<8>::FEW_LANES,
+    DEEPEST = Side::DEEPEST,
+    FALL = Side::FALL,
+    RECIPROCAL_BITS = Side::RECIPROCAL_BITS,
+    WHOLE = WHOLE,
+    ROW_BITS = ROW.ilog2(),
+    HAS_ENDED = super::HAS_ENDED,
+    HAS_BUS = HAS_BUS,
+    IS_UNWRITTEN = super::IS_UNWRITTEN,
+    TABLES_OUTCOME = offset_of!(PairTables, outcome),
+    TABLES_BLOCKS = offset_of!(PairTables, blocks),
+    TABLES_BLOCK_BITS = offset_of!(PairTables, block_bits),
+    TABLES_FALL = offset_of!(PairTables, fall),
+    TABLES_CUTS = offset_of!(PairTables, cuts),
+    TABLES_PAIR_STEP = offset_of!(PairTables, pair_step),
+    TABLES_VOLUMES = offset_of!(PairTables, volumes),
+    TABLES_OTHERS_END = offset_of!(PairTables, others_end),
+    TABLES_RECIPROCALS = offset_of!(PairTables, reciprocals),
+    TABLES_NEAREST = offset_of!(PairTables, nearest),
+    TABLES_PAIRS = offset_of!(PairTables, routines.pairs),
+    TABLES_OTHERS = offset_of!(PairTables, others),
+    TABLES_SCALED = offset_of!(PairTables, scaled),
+}

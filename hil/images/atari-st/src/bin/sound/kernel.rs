@@ -5,7 +5,8 @@ use core::ops::Range;
 use tinpan::mixer::{
     Kernel, Lane, Nearest, Output, REACH, Reference, Tables, UNIT_STEP, UNITY_GAIN,
 };
-use tinpan_atari_st::mixer::{Frames, Job, M68000, Routine, Speakers};
+use tinpan_atari_st::mixer::{Frames, Job, M68000, Quads, Routine, Slots, Speakers};
+use tinpan_atari_st_reference::Strided;
 use tinpan_cases::{Random, check_kernel};
 use tinpan_hil_atari_st::song::Even;
 use tinpan_hil_atari_st::tinpan_watch;
@@ -52,6 +53,27 @@ pub fn check<S: Speakers>() {
     let mut out = Even([S::default(); 80]);
     check_kernel(Watched(M68000::<S>::new(allocate())), Frames::new(&mut out.0).unwrap(), 400);
     check_boundary::<S>();
+}
+
+/// Mostly given the few lanes that it has loops for.
+struct Few(Quads);
+
+impl Kernel for Few {
+    type Arithmetic = Strided;
+    type Frame = i8;
+    type Interpolation = Nearest;
+    type Output = Slots;
+
+    const VOICES: usize = Strided::LANES + 1;
+
+    unsafe fn mix(&mut self, lanes: &mut [Lane], out: &mut Slots, frames: Range<usize>) -> bool {
+        // SAFETY: the caller's promises.
+        unsafe { self.0.mix(lanes, out, frames) }
+    }
+}
+
+pub fn check_quads() {
+    check_kernel(Few(Quads::new(allocate())), &mut Slots::new(allocate()), 200);
 }
 
 /// The quick loops add to the low half of a pointer, so a 64 KB boundary takes another path.

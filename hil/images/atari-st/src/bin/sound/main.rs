@@ -27,10 +27,13 @@ fn allocate<T>() -> &'static mut MaybeUninit<T> {
 fn main(mut atari: Atari) -> ! {
     let case = chosen_case();
     match case.job {
-        Job::Kernel(Layout::Mono) => kernel::check::<Mono>(),
+        Job::Kernel(Layout::Mono) => {
+            kernel::check::<Mono>();
+            kernel::check_quads();
+        }
         Job::Kernel(Layout::Stereo) => kernel::check::<Stereo>(),
         Job::Audio(layout, workload @ Workload::Song(tune)) => match (layout, &case.machine) {
-            (Layout::Mono, _) => song::exact::<Hz8084>(atari, &ATARI_ST, workload, tune.song()),
+            (Layout::Mono, _) => song::on_the_ym(atari, workload, tune.song()),
             (_, None) => song::exact::<Hz12517>(atari, &ATARI_STE, workload, tune.song()),
             (_, Some(machine)) => song::exact::<Hz25033>(atari, machine, workload, tune.song()),
         },
@@ -40,10 +43,9 @@ fn main(mut atari: Atari) -> ! {
         Job::Audio(Layout::Stereo, workload) => {
             to_memory::<Stereo>(&mut atari.stopwatch, &ATARI_STE, workload)
         }
-        Job::Recorded(Layout::Mono) => {
-            song::recorded::<Hz8084>(atari, &ATARI_ST, &recorded::ATARI_ST)
+        Job::Recorded(_) => {
+            song::on_the_ym(atari, recorded::looping(&recorded::ATARI_ST), &recorded::ATARI_ST)
         }
-        Job::Recorded(_) => song::recorded::<Hz12517>(atari, &ATARI_STE, &recorded::ATARI_STE),
         Job::Decode => recorded::report_decode::<u8>(&mut |work| atari.stopwatch.time(work)),
         Job::MissedFrames => song::hold_off_mixing(atari),
         Job::LoadMeter if atari.hardware.is_ste => song::check_load::<Hz12517>(atari),

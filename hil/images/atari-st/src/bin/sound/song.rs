@@ -1,11 +1,12 @@
 //! Songs as a game plays them, with the hardware running.
 
 use tinpan_atari_st::c2p::TwoTables;
-use tinpan_atari_st::mixer::{Frames, M68000};
+use tinpan_atari_st::mixer::{Frames, M68000, Quads, Slots};
 use tinpan_atari_st::prelude::*;
 use tinpan_atari_st::sound::{Audio, Device, Hz8084, Hz12517};
 use tinpan_atari_st::{Display, FRAME_CYCLES, Instant};
-use tinpan_cases::{Machine, Tune, Workload};
+use tinpan_cases::machine::ATARI_YM;
+use tinpan_cases::{Hash, Machine, Tune, Workload};
 use tinpan_hil_atari_st::song::{Even, VOICES, benchmark, digest_frames};
 use tinpan_hil_atari_st::{finish, load};
 
@@ -13,8 +14,24 @@ use crate::allocate;
 
 static JUMP: Sound = include_sound!("../../../assets/jump.wav");
 
-pub fn recorded<D: Device>(atari: Atari, machine: &Machine, song: &'static Song) -> ! {
-    exact::<D>(atari, machine, tinpan_cases::recorded::looping(song), song)
+pub fn on_the_ym(atari: Atari, workload: Workload, song: &Song<'static>) -> ! {
+    let audio = Audio::<Hz8084, VOICES>::new(atari.sound, allocate(), allocate());
+    let mix_again = |hash: &mut Hash| {
+        let (mut slots, mut buffer) = (Slots::new(allocate()), Even([0; ATARI_YM.period_frames]));
+        let mut again = tinpan::Audio::<_, VOICES>::new(Quads::new(allocate()), ATARI_YM.rate);
+        again.play_song(song);
+        let (mut first, mut mixed) = (0, 0);
+        (0..ATARI_YM.periods(workload)).fold(0, |sum, _| {
+            while mixed < first + buffer.0.len() {
+                mixed += usize::from(slots.mix(&mut again, |_, _| {}));
+            }
+            buffer.0 = core::array::from_fn(|frame| slots.level(first + frame));
+            first += buffer.0.len();
+            hash.add_output(&buffer.0[..]);
+            digest_frames(sum, &buffer.0)
+        })
+    };
+    benchmark(audio, atari.vblank, &ATARI_YM, workload, |audio| audio.play_song(song), mix_again)
 }
 
 pub fn exact<D: Device>(
@@ -29,8 +46,7 @@ pub fn exact<D: Device>(
         atari.vblank,
         machine,
         workload,
-        song,
-        |_| {},
+        |audio| audio.play_song(song),
         |hash| {
             let mut buffer = Even([D::Speakers::default(); 512]);
             let buffer = &mut buffer.0[..machine.period_frames];
@@ -47,7 +63,7 @@ pub fn exact<D: Device>(
 
 pub fn check_load<D: Device>(atari: Atari) -> ! {
     let start = |sound| Audio::<D, VOICES>::new(sound, allocate(), allocate());
-    load::check(atari, Tune::FourChannels.song(), start)
+    load::check(atari, |audio| audio.play_song(Tune::FourChannels.song()), start)
 }
 
 pub fn hold_off_mixing(atari: Atari) -> ! {

@@ -40,8 +40,8 @@ fn check_fixed_steps<S: Speakers, I: Interpolation>() {
     let random = &mut Random::new(5);
     let noise: [i16; 2 * FRAMES] = core::array::from_fn(|_| random.bits() as i16);
     for round in 0..400 {
-        let count = if round % 16 == 0 { MAX_VOICES + FADE_LANES } else { 1 };
-        let mut lanes = [(); MAX_VOICES + FADE_LANES].map(|()| Lane {
+        let count = if round % 16 == 0 { MAX_VOICES } else { 1 };
+        let mut lanes = [(); MAX_VOICES].map(|()| Lane {
             fraction: random.pick(&FRACTIONS),
             flags: random.pick(&[0, Lane::SIXTEEN_BIT]),
             step: random.pick(&[UNIT_STEP, UNIT_STEP / 2]),
