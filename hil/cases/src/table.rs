@@ -220,6 +220,7 @@ pub const CASES: &[Case] = &[
     case("draw/knot/cut", CORTEX_M4, "checks", draw(Picture::CutKnot, Gouraud)),
     case("draw/sprites", CORTEX_M4, "checks", sprites(SpriteWork::InFront)),
     case("draw/knot/textured", CORTEX_M4, "checks", draw(Picture::TexturedKnot, Flat)),
+    case("check/sprites", CORTEX_M4, "checks", sprites(SpriteWork::Mixed)),
     case("check/graphics", CORTEX_M4, "checks", Job::Graphics(Drawing::Check)),
     case("song/4ch", DC, "audio", song(StereoLinear, Tune::FourChannels)),
     case("mix/stereo-linear/16v/step1.0", DC, "audio", mix(StereoLinear, 16, 100)),
@@ -302,6 +303,7 @@ pub const CASES: &[Case] = &[
     case("draw/knot/gouraud", SYMBIAN, "cases", draw(Picture::Knot, Gouraud)),
     case("draw/sprites", ARM9, "cases", sprites(SpriteWork::InFront)),
     case("draw/knot/textured", SYMBIAN, "cases", draw(Picture::TexturedKnot, Flat)),
+    case("check/sprites", ARM9, "cases", sprites(SpriteWork::Mixed)),
     case("check/graphics", ARM9, "cases", Job::Graphics(Drawing::Check)),
 ];
 

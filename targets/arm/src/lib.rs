@@ -4,11 +4,13 @@
 
 use tinpan::chunky::{Bytes, Canvas, Chunky};
 use tinpan::mesh::Offset;
-use tinpan::raster::{Assembly, Brush, Quad};
+use tinpan::raster::{Assembly, Blit, Brush, Quad};
 use tinpan::vertex::Normal;
 
 #[cfg(any(fill, iwram))]
 mod assemble;
+#[cfg(fill)]
+mod blit;
 #[cfg(fill)]
 mod fill;
 #[cfg(dsp)]
@@ -74,6 +76,15 @@ pub fn texture(picture: &mut Chunky<Bytes>, quad: &Quad, brush: &Brush) {
     }
     #[cfg(not(fill))]
     brush.fill(quad, picture);
+}
+
+/// [`Blit::draw_scaled`].
+#[inline(never)]
+pub fn blit(picture: &mut Chunky<Bytes>, blit: &Blit, size: [u16; 2]) {
+    #[cfg(fill)]
+    blit::draw(picture, blit, size);
+    #[cfg(not(fill))]
+    blit.draw_scaled(picture, size);
 }
 
 /// [`Pipeline::vertices`](tinpan::raster::Pipeline::vertices).

@@ -21,7 +21,10 @@ const NEXT: usize = 4;
 const MOST_PIXELS: i32 = 8192;
 
 /// Fills the faces in some of the buckets.
-pub(super) type FillBuckets<R> = fn(&mut R, Range<usize>);
+type FillBuckets<R> = fn(&mut R, Range<usize>);
+
+/// Fills a layer that has so many buckets, with its billboards among them.
+pub(super) type FillLayer<R> = fn(&mut R, i32, usize, FillBuckets<R>);
 
 impl<D: Surface, S, P: Pipeline> Renderer<'_, D, S, P> {
     pub(super) fn push_billboard(&mut self, sprite: &Sprite, foot: Vector<Fixed>, height: Fixed) {

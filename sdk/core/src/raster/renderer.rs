@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::billboards::FillBuckets;
+use super::billboards::FillLayer;
 use super::sprites::SurfaceSteps;
 use super::workspace::Setting;
 use super::*;
@@ -24,8 +24,7 @@ pub(super) struct Steps<R, D> {
     pub pictures: Option<fn(&mut R) -> Area>,
     pub surface: SurfaceSteps<D>,
     pub billboards: Option<fn(&mut R) -> Area>,
-    /// Fills a layer's buckets with its billboards among them.
-    pub cut: Option<fn(&mut R, i32, usize, FillBuckets<R>)>,
+    pub cut: Option<FillLayer<R>>,
 }
 
 /// [`Graphics`] and [`Sprites`](crate::Sprites) in software, on the surface `D`, for meshes of the fixed-point scalar `S`, with the

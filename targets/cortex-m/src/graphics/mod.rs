@@ -25,7 +25,7 @@ use tinpan::Color;
 use tinpan::chunky::{Area, Bytes, Canvas, Chunky};
 use tinpan::fixed::Fixed;
 use tinpan::mesh::{Offset, Polygon};
-use tinpan::raster::{Assembly, Brush, Face, Pipeline, Progress, Quad, Restore, Surface};
+use tinpan::raster::{Assembly, Blit, Brush, Face, Pipeline, Progress, Quad, Restore, Surface};
 use tinpan::vertex::Normal;
 
 /// [`Graphics`](tinpan::Graphics) on a [`FrameBuffer`].
@@ -115,6 +115,14 @@ impl<'m, F: FnMut(Picture)> Surface for FrameBuffer<'m, F> {
     #[inline(always)]
     fn texture(&mut self, quad: &Quad, brush: &Brush) {
         tinpan_arm::texture(&mut self.canvas, quad, brush);
+    }
+
+    fn blit(&mut self, blit: &Blit) {
+        self.blit_scaled(blit, [blit.width, blit.height]);
+    }
+
+    fn blit_scaled(&mut self, blit: &Blit, size: [u16; 2]) {
+        tinpan_arm::blit(&mut self.canvas, blit, size);
     }
 
     fn set_color(&mut self, index: u8, color: Color) {

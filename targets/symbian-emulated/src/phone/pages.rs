@@ -2,7 +2,7 @@
 
 use tinpan::Color;
 use tinpan::chunky::{Area, Bytes, Chunky};
-use tinpan::raster::{Brush, Quad, Restore, Surface};
+use tinpan::raster::{Blit, Brush, Quad, Restore, Surface};
 
 use super::registers::{LCD_PALETTE, LCD_UPBASE};
 use super::screen::Depth;
@@ -57,6 +57,14 @@ impl Surface for Pages {
     #[inline(always)]
     fn texture(&mut self, quad: &Quad, brush: &Brush) {
         tinpan_arm::texture(&mut self.hidden, quad, brush);
+    }
+
+    fn blit(&mut self, blit: &Blit) {
+        self.blit_scaled(blit, [blit.width, blit.height]);
+    }
+
+    fn blit_scaled(&mut self, blit: &Blit, size: [u16; 2]) {
+        tinpan_arm::blit(&mut self.hidden, blit, size);
     }
 
     fn set_color(&mut self, index: u8, color: Color) {
