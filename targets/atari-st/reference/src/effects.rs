@@ -52,7 +52,7 @@ pub fn tunnel(x: u8, y: u8) -> [u8; 2] {
     // In 256ths, the arctangent of t is t + 0.348 t (1 - t) eighths of a turn, and the distance is
     // the longer side times 1 + 0.43 t².
     let slope = (short << 8) / long;
-    let eighth = slope + (slope * (256 - slope) >> 8) * 89 / 256;
+    let eighth = slope + slope * (256 - slope) / 256 * 89 / 256;
     let quarter = (if across >= down { eighth } else { 512 - eighth } / 16) as u8;
     let distance = long * (128 + (slope / 2).pow(2) / 298) / 8;
     let u = if (right < 0) == (below < 0) { quarter } else { 63 - quarter };

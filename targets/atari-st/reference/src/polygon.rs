@@ -130,10 +130,11 @@ mod tests {
                 let mut picture = Chunky::<Bytes>::new(&mut memory, width as u16, height as u16);
                 let corners = if turn % 2 == 0 { [a, b, middle] } else { [middle, b, a] };
                 Outline::new(&corners).unwrap().fill(&mut picture, 1, zoom as u16);
-                for at in 0..width as usize * height as usize {
+                for (at, count) in counts[..width as usize * height as usize].iter_mut().enumerate()
+                {
                     let [x, y] = [at % width as usize, at / width as usize];
                     let is_drawn = picture.pixel(x, y) == Some(1);
-                    counts[at] += u8::from(is_drawn);
+                    *count += u8::from(is_drawn);
                     // How far inside the nearest edge it is, in pixels.
                     let depth = [(a, b), (b, middle), (middle, a)].map(|(from, to)| {
                         let [dx, dy] = [0, 1].map(|axis| f64::from(to[axis] - from[axis]));
