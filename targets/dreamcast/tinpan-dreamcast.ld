@@ -5,6 +5,10 @@ SECTIONS {
   . = 0x8C010000;
   .text : {
     KEEP(*(.text.tinpan_start))
+    /* What draws a mesh lies together, so that its parts cannot evict each other from the cache. */
+    *(.text.tinpan_mesh_* .text.tinpan_sh4_place .text.tinpan_sh4_send_lit)
+    *(.text.tinpan_sh4_load_matrix .text.tinpan_sh4_submit_* .text.tinpan_sh4_light_first)
+    *(.text.tinpan_sh4_skin .text.tinpan_sh4_cut)
     *(.text .text.*)
     . = ALIGN(32);
     __text_end = .;

@@ -5,6 +5,8 @@
 pub enum Check {
     /// Times loops whose cycles on a console are published.
     PublishedLoops,
+    /// The same for routines that the model's constants did not come from.
+    UnseenRoutines,
     /// Times an unlit mesh that is in the cache.
     Cached,
     /// Times 10,000 vertices from RAM.
@@ -18,6 +20,16 @@ pub enum Check {
     },
     /// The same with no blocks or passes.
     OneLoop,
+    /// Times 10,000 vertices from RAM under one light, each of which follows two bones.
+    Skinned,
+    /// Times lit triangles that all cross the near plane.
+    Clipped,
+    /// Times as many lit meshes as a frame holds.
+    FullFrame,
+    /// Checks each list, kind of texture and kind of sprite on the screen.
+    Materials,
+    /// Compares the passes that write to memory with the portable ones.
+    Passes,
     /// Times meshes of four lit triangles.
     SmallMeshes,
     /// Compares what seeded scenes send with the portable passes and clipper.

@@ -2,7 +2,7 @@
 //! 65536ths of a turn. Arrays of vertices have their type's alignment.
 
 use tinpan::fixed::{self, Angle, Fixed};
-use tinpan::mesh::Bounds;
+use tinpan::mesh::{Bounds, CacheAligned};
 use tinpan::vertex::{self, BLOCK, Lights as _, Passes as _, Projection as _, Scalar, Viewport};
 
 use crate::assets::Mesh;
@@ -204,12 +204,13 @@ pub unsafe extern "C" fn tinpan_shade(
             (items(normals, count)?, items_mut(out, count)?, colors)
         };
         let (lights, mut colors) = (Opaque::get(lights)?, colors.chunks(BLOCK));
-        let mut shades = [<Arithmetic as Scalar>::Shade::default(); BLOCK];
+        let CacheAligned(shades) =
+            &mut CacheAligned([<Arithmetic as Scalar>::Shade::default(); BLOCK]);
         for (normals, out) in normals.chunks(BLOCK).zip(out.chunks_mut(BLOCK)) {
-            Passes::diffuse(lights, normals, &mut shades);
-            Passes::tint(colors.next().unwrap_or_default(), &mut shades);
-            Passes::specular(lights, normals, &mut shades);
-            Passes::pack(&shades, out);
+            Passes::diffuse(lights, normals, shades);
+            Passes::tint(colors.next().unwrap_or_default(), shades);
+            Passes::specular(lights, normals, shades);
+            Passes::pack(shades, out);
         }
         Ok(())
     })

@@ -29,10 +29,14 @@ fn lines<T>(value: *const CacheAligned<T>) -> impl Iterator<Item = usize> {
 /// Starts to bring `values` into the cache (PREF).
 pub fn prefetch<T>(values: &[T]) {
     let Range { start, end } = values.as_ptr_range();
+    (start.addr()..end.addr()).step_by(LINE_BYTES).for_each(|line| prefetch_at(line as *const u8));
+}
+
+/// The same for the line at one address in RAM.
+#[inline(always)]
+pub(crate) fn prefetch_at<T>(address: *const T) {
     // SAFETY: it changes no value.
-    (start.addr()..end.addr())
-        .step_by(LINE_BYTES)
-        .for_each(|line| unsafe { sh4!("pref @{0}", line) });
+    unsafe { sh4!("pref @{0}", address.addr()) }
 }
 
 /// Brings memory up to date, before DMA reads it (OCBWB).
@@ -59,6 +63,15 @@ pub fn purge<T>(value: &CacheAligned<T>) {
 pub unsafe fn invalidate<T>(value: &mut CacheAligned<T>) {
     // SAFETY: the type's alignment gives it its lines to itself.
     lines(value).for_each(|line| unsafe { sh4!("ocbi @{0}", line) });
+}
+
+/// Gives `value` lines of the cache without reading memory, before all of it is written (MOVCA.L).
+///
+/// # Safety
+/// Its content is lost, so any bytes must make a valid `T`.
+pub(crate) unsafe fn claim<T>(value: &mut CacheAligned<T>) {
+    // SAFETY: the type's alignment gives it its lines to itself.
+    lines(value).for_each(|line| unsafe { sh4!("movca.l r0,@{0}", line) });
 }
 
 /// Turns 8 KB of the cache into RAM, or back. Both caches are emptied.

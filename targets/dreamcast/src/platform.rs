@@ -4,7 +4,7 @@
 use core::mem::MaybeUninit;
 
 use embedded_graphics_core::pixelcolor::{Rgb565, Rgb888};
-use tinpan::{Event, Graphics};
+use tinpan::Event;
 use tinpan_platform::interrupt::{self, Output};
 use tinpan_platform::{self as api, InterruptAudio, KeyLatch, Machine, Platform, Present};
 
@@ -135,8 +135,7 @@ impl api::Screen for Screen {
 
 impl Present for PowerVr {
     fn present_after(&mut self, on_drawn: impl FnOnce()) {
-        on_drawn();
-        self.present();
+        self.present_after(on_drawn);
     }
 }
 

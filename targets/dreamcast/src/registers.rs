@@ -80,15 +80,15 @@ registers!(0xA05F_8000:
     SPG_CONTROL = 0x0D0, SPG_HBLANK = 0x0D4, SPG_LOAD = 0x0D8, SPG_VBLANK = 0x0DC,
     SPG_WIDTH = 0x0E0, TEXT_CONTROL = 0x0E4, VO_CONTROL = 0x0E8, VO_STARTX = 0x0EC,
     VO_STARTY = 0x0F0, SCALER_CTL = 0x0F4, PAL_RAM_CTRL = 0x108, FB_BURSTCTRL = 0x110, Y_COEFF = 0x118,
-    TA_OL_BASE = 0x124, TA_ISP_BASE = 0x128, TA_OL_LIMIT = 0x12C, TA_ISP_LIMIT = 0x130,
+    PT_ALPHA_REF = 0x11C, TA_OL_BASE = 0x124, TA_ISP_BASE = 0x128, TA_OL_LIMIT = 0x12C, TA_ISP_LIMIT = 0x130,
     TA_GLOB_TILE_CLIP = 0x13C, TA_ALLOC_CTRL = 0x140, TA_LIST_INIT = 0x144,
     TA_NEXT_OPB_INIT = 0x164, PALETTE_RAM = 0x1000,
 );
 
 registers!(0xA070_0000: AICA_CHANNELS = 0, MVOL = 0x2800, MSLC = 0x280C, CA = 0x2814, ARMRST = 0x2C00);
 
-// Video memory as textures see it, and as everything else does.
-registers!(0xA400_0000: TEXELS: u16 = 0, VRAM = 0x0100_0000);
+// Video memory, one bank after the other.
+registers!(0xA500_0000: VRAM = 0);
 
 /// A bit of `SB_ISTNRM`, which stays set until it is cleared.
 #[derive(Clone, Copy)]
@@ -96,6 +96,8 @@ pub(crate) enum Event {
     RenderDone = 1 << 2,
     VBlank = 1 << 3,
     OpaqueListDone = 1 << 7,
+    TranslucentListDone = 1 << 9,
+    PunchThroughListDone = 1 << 21,
 }
 
 impl Event {

@@ -38,6 +38,13 @@ impl Losses {
         let dropped = lost.iter().filter_map(|report| report.get("count")).sum();
         if dropped > 0 {
             let cure = match (most(&lost, "triangles"), most(&lost, "strip_vertices")) {
+                _ if most(&lost, "texture_bytes") > 0 => format!(
+                    "Video memory had no room for a texture of {} bytes beside the frame's others",
+                    most(&lost, "texture_bytes")
+                ),
+                _ if most(&lost, "transparent") > 0 => {
+                    "Draw fewer sprites and transparent faces in a frame".to_owned()
+                }
                 (0, 0) => "Draw fewer in a frame".to_owned(),
                 (0, needed) => {
                     format!("A frame needed {needed} strip vertices, more than the machine holds")
@@ -103,6 +110,8 @@ mod tests {
         assert_eq!(found.dropped, 7);
         assert!(found.faults[0].contains("`triangles: 300`"), "{found:?}");
         assert!(losses(&["@lost count=1 strip_vertices=50000"]).faults[0].contains("50000"));
+        let texture = losses(&["@lost count=1 strip_vertices=9 transparent=0 texture_bytes=4096"]);
+        assert!(texture.faults[0].contains("a texture of 4096 bytes"));
         assert!(
             losses(&["@overload dropped_voices=0 lost_events=3"]).faults[0].starts_with("3 rows")
         );

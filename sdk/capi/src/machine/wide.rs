@@ -15,8 +15,7 @@ core::cfg_select! {
         pub(crate) type Kernel =
             tinpan_dreamcast::mixer::Sh4<settings::Interpolation, { settings::VOICES }>;
         pub(crate) type Arithmetic = f32;
-        // That crate's vertex asm writes to the tile accelerator, not to memory.
-        pub(crate) type Passes = tinpan::vertex::Portable<Arithmetic>;
+        pub(crate) type Passes = tinpan_dreamcast::vertex::Sh4Passes;
     }
     feature = "tinpan-symbian" => {
         pub(crate) type Kernel = tinpan_symbian::mixer::Arm9<Frame, settings::Interpolation>;

@@ -2,29 +2,30 @@
 
 use tinpan::Color;
 
+use super::list::{List, TSP_OPAQUE};
 use crate::registers::*;
 use crate::screen::{PICTURE_BYTES, ROW_BYTES};
-use crate::{HEIGHT, Packet, Screen, StoreQueues, WIDTH, keys};
+use crate::{HEIGHT, Screen, WIDTH, keys};
 
-// Offsets in each 4 MB bank. The parameters come first, on the 1 MB boundary that they need.
+// Offsets in each 4 MB bank. The polygons come first, on the 1 MB boundary that they need.
 const BANK_BYTES: u32 = 4 << 20;
-const BACKGROUND: u32 = OBJECT_LISTS - 0x100;
-const OBJECT_LISTS: u32 = 0x18_0000;
-const REGIONS: u32 = 0x20_0000;
-const PICTURE: u32 = REGIONS + 0x2000;
+const PICTURE: u32 = BANK_BYTES - PICTURE_BYTES;
+const BACKGROUND: u32 = PICTURE - 0x100;
+const REGIONS: u32 = PICTURE - 0x2000;
+const OBJECT_LISTS: u32 = REGIONS - 0x8_0000;
 
-/// Where textures start. Their addresses take the two banks in turn.
-pub(super) const TEXTURES: u32 = 2 * (PICTURE + PICTURE_BYTES);
-pub(super) const TEXTURES_END: u32 = 2 * BANK_BYTES;
+/// What polygons and textures share of each bank. The addresses of textures take the banks in turn,
+/// so they end at twice this.
+pub(super) const SHARED_BYTES: u32 = OBJECT_LISTS;
+/// What textures always leave of that.
+pub(super) const LEAST_POLYGON_BYTES: u32 = 0x18_0000;
 
 const TILES: [u32; 2] = [WIDTH as u32 / 32, HEIGHT as u32 / 32];
-/// Each tile's first block of object pointers.
+/// Each tile's first block of object pointers, for each list.
 const POINTER_BLOCK_BYTES: u32 = 128;
+const FIRST_BLOCKS_BYTES: u32 = TILES[0] * TILES[1] * POINTER_BLOCK_BYTES;
 /// The background's 1 / w: behind all that is drawn.
 const FARTHEST: f32 = 1e-30;
-
-/// No blending and no fog.
-pub(super) const TSP_OPAQUE: u32 = 1 << 29 | 2 << 22;
 
 pub(super) struct Frames {
     screen: Screen,
@@ -39,6 +40,7 @@ impl Frames {
         const RGB565_DITHERED: u32 = 1 << 3 | 1;
         const SIX_WORD_REGIONS: u32 = 0x0027_DF77;
         const UNSCALED: u32 = 0x400;
+        const ARGB8888: u32 = 3;
         write_all(&[
             (SOFTRESET, RESET_TA_AND_CORE),
             (SOFTRESET, 0),
@@ -57,29 +59,34 @@ impl Frames {
             (FOG_CLAMP_MIN, 0),
             (FOG_CLAMP_MAX, !0),
             (TEXT_CONTROL, 0),
+            (PAL_RAM_CTRL, ARGB8888),
+            (PT_ALPHA_REF, 128),
             // Any other factor turns on the filter that calms an interlaced picture.
             (SCALER_CTL, UNSCALED + u32::from(screen.is_interlaced)),
             (Y_COEFF, 0x8040),
         ]);
         [0, BANK_BYTES].into_iter().for_each(write_regions);
         let frames = Self { screen, bank: 0, is_rendering: false };
-        frames.begin_list();
+        frames.begin(SHARED_BYTES);
         frames
     }
 
-    /// Ends the list, which must have had a polygon's header. At the next vertical blank it shows
-    /// the frame before, calls `between`, and starts to render this one.
-    pub(super) fn present(&mut self, background: Color, between: impl FnOnce()) {
-        const END_OF_LIST: Packet = Packet([0; 8]);
-        /// One word after x, y and z in each of the background's vertices.
-        const SKIP_ONE: u32 = 1 << 24;
-        StoreQueues::to_tile_accelerator().send(END_OF_LIST);
-        keys::request();
-        write_background(self.bank, background);
-        Event::OpaqueListDone.wait();
+    /// Returns once no frame is being rendered.
+    pub(super) fn wait_for_render(&self) {
         if self.is_rendering {
             Event::RenderDone.wait();
         }
+    }
+
+    /// Follows the end of every list. At the next vertical blank it shows the frame before, calls
+    /// `between`, and starts to render this one.
+    pub(super) fn present(&mut self, background: Color, between: impl FnOnce()) {
+        /// One word after x, y and z in each of the background's vertices.
+        const SKIP_ONE: u32 = 1 << 24;
+        keys::request();
+        write_background(self.bank, background);
+        List::ALL.iter().for_each(|list| list.done().wait());
+        self.wait_for_render();
         let _held = crate::vblank::wait();
         let other = self.bank ^ BANK_BYTES;
         if self.is_rendering {
@@ -95,22 +102,22 @@ impl Frames {
             (STARTRENDER, 1),
         ]);
         (self.bank, self.is_rendering) = (other, true);
-        self.begin_list();
         keys::latch();
     }
 
-    fn begin_list(&self) {
-        const OPAQUE_BLOCKS_OF_32: u32 = 3;
+    /// Readies the tile accelerator for a frame whose polygons may take so many bytes.
+    pub(super) fn begin(&self, polygon_bytes: u32) {
+        let blocks_of_32 = List::ALL.iter().fold(0, |all, &list| all | 3 << (4 * list as u32));
         let lists = self.bank + OBJECT_LISTS;
-        Event::OpaqueListDone.clear();
+        List::ALL.iter().for_each(|list| list.done().clear());
         write_all(&[
             (TA_ISP_BASE, self.bank),
-            (TA_ISP_LIMIT, self.bank + BACKGROUND),
+            (TA_ISP_LIMIT, self.bank + polygon_bytes),
             (TA_OL_BASE, lists),
-            (TA_NEXT_OPB_INIT, lists + TILES[0] * TILES[1] * POINTER_BLOCK_BYTES),
+            (TA_NEXT_OPB_INIT, lists + List::ALL.len() as u32 * FIRST_BLOCKS_BYTES),
             (TA_OL_LIMIT, self.bank + REGIONS - POINTER_BLOCK_BYTES),
             (TA_GLOB_TILE_CLIP, (TILES[1] - 1) << 16 | (TILES[0] - 1)),
-            (TA_ALLOC_CTRL, OPAQUE_BLOCKS_OF_32),
+            (TA_ALLOC_CTRL, blocks_of_32),
             (TA_LIST_INIT, 1 << 31),
         ]);
         // The start has to land before any vertex does.
@@ -118,7 +125,8 @@ impl Frames {
     }
 }
 
-/// The list of tiles, each with its opaque objects. It opens with one that draws nothing.
+/// The list of tiles, each with its objects, of which the translucent ones are to be sorted.
+/// It opens with one that draws nothing.
 fn write_regions(bank: u32) {
     const NONE: u32 = 1 << 31;
     const LAST: u32 = 1 << 31;
@@ -129,8 +137,9 @@ fn write_regions(bank: u32) {
     for tile in 0..count {
         let place = (tile / TILES[0]) << 8 | (tile % TILES[0]) << 2;
         let control = if tile + 1 == count { place | LAST } else { place };
-        let objects = bank + OBJECT_LISTS + tile * POINTER_BLOCK_BYTES;
-        region(1 + tile).write_words(&[control, objects, NONE, NONE, NONE, NONE]);
+        let first = bank + OBJECT_LISTS + tile * POINTER_BLOCK_BYTES;
+        let [opaque, translucent, holed] = [0, 1, 2].map(|list| first + list * FIRST_BLOCKS_BYTES);
+        region(1 + tile).write_words(&[control, opaque, NONE, translucent, NONE, holed]);
     }
 }
 

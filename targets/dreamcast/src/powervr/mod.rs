@@ -1,27 +1,38 @@
 //! Drawing with the PowerVR.
+//!
+//! The PowerVR draws the screen in *tiles* of 32 by 32 pixels. Its *tile accelerator* takes a whole
+//! frame's polygons, as *packets* of 32 bytes, and notes which tiles each one touches. The frame
+//! is then rendered while the program draws the next.
 
 mod frame;
+mod list;
+mod memory;
+mod meshes;
 mod room;
+mod sprites;
 mod stage;
 mod texture;
 mod view;
 
+use core::mem::MaybeUninit;
+
 use tinpan::fixed::Matrix;
+use tinpan::mesh::Weights;
+use tinpan::{Color, Graphics, Scene, Shortage};
 
-use tinpan::vertex::FloatProjection;
-use tinpan::{Color, Graphics, Scene, Shading, Shortage};
-
-use crate::vertex::{Blocks, Material, Pipeline, Placed, send_through_fog};
-use crate::{HEIGHT, Mesh, Packet, Screen, StoreQueues, WIDTH};
-use frame::{Frames, TSP_OPAQUE};
+use crate::vertex::{Blocks, Material, Pipeline, Placed};
+use crate::{HEIGHT, Mesh, Screen, WIDTH};
+use frame::{Frames, SHARED_BYTES};
+use list::{List, Lists};
+use memory::Memory;
+use meshes::Drawing;
 use room::Room;
 pub use stage::{BackdropMemory, Stage};
-use texture::Textures;
 pub use texture::{Texture, TextureError};
 use view::{Layers, View};
 
-/// The most strip vertices in a frame, so that their parameters fit in video memory.
-pub const FRAME_VERTICES: usize = 45_000;
+/// The most strip vertices in a frame. A textured one takes the room of 1.4.
+pub const FRAME_VERTICES: usize = 80_000;
 
 /// Starts the PowerVR and gives a [`PowerVr`](crate::PowerVr). It needs no sizes, and ignores
 /// those that other machines take.
@@ -32,7 +43,9 @@ macro_rules! graphics {
     };
 }
 
-/// Opaque meshes with a depth buffer, double buffered. It has the calls of [`Graphics`].
+/// Meshes and sprites with a depth buffer, double buffered. It has the calls of [`Graphics`] and
+/// [`Sprites`](tinpan::Sprites), which load the textures of a mesh or an image when it is first drawn.
+/// A program can also make textures as it runs:
 ///
 /// ```no_run
 /// # use tinpan_dreamcast::prelude::*;
@@ -50,31 +63,31 @@ macro_rules! graphics {
 pub struct PowerVr {
     /// Whether the scene has been lent out since the view and the material were made from it.
     is_outdated: bool,
-    /// Whether this frame has had a polygon.
-    has_polygons: bool,
+    lists: Lists,
     placed: Placed,
     view: View,
     material: Material,
     room: Room,
     scene: Scene<f32>,
     layers: Layers,
+    /// The sprites and boxes that this frame has had, in front of the meshes and behind them.
+    steps: [u32; 2],
     pipeline: Pipeline,
     frames: Frames,
-    textures: Textures,
+    textures: &'static mut Memory,
 }
-
-// The bits of a polygon's header that vary.
-const GOURAUD: u32 = 1 << 1;
-const OFFSET_COLORS: u32 = 1 << 2;
-const FLOAT_COLORS: u32 = 1 << 4;
-/// Not one of them: the mesh spans so much fog that its triangles have to be split.
-const DEEP: u32 = 1 << 8;
 
 impl PowerVr {
     /// [`graphics!`](crate::graphics!) calls this.
+    #[inline(never)]
     pub fn new(screen: Screen) -> Self {
         let (scene, mut layers) = (Scene::new(WIDTH as f32 / HEIGHT as f32), Layers::default());
         let material = material(&scene);
+        static mut TEXTURES: MaybeUninit<Memory> = MaybeUninit::uninit();
+        // SAFETY: this takes the only `Screen`.
+        let (lists, pipeline, textures) = unsafe {
+            (Lists::new(), Pipeline::new(Blocks::FASTEST), (&raw mut TEXTURES).as_mut_unchecked())
+        };
         Self {
             scene,
             is_outdated: true,
@@ -82,12 +95,12 @@ impl PowerVr {
             material,
             placed: Placed::default(),
             layers,
-            // SAFETY: this takes the only `Screen`.
-            pipeline: unsafe { Pipeline::new(Blocks::FASTEST) },
+            steps: [0; 2],
+            lists,
+            pipeline,
             frames: Frames::start(screen),
-            textures: Textures::NONE,
-            room: Room::EMPTY,
-            has_polygons: false,
+            textures: textures.write(Memory::new(2 * SHARED_BYTES)),
+            room: Room::new(SHARED_BYTES as usize),
         }
     }
 
@@ -97,106 +110,14 @@ impl PowerVr {
         self.pipeline = unsafe { Pipeline::new(blocks) };
     }
 
-    /// Copies rows of RGB565 pixels to video memory, where they stay.
-    ///
-    /// # Errors
-    /// If the hardware has no such size, or there is no room.
-    pub fn load_texture(&mut self, width: usize, pixels: &[u16]) -> Result<Texture, TextureError> {
-        self.textures.load(width, pixels)
-    }
-
-    /// As [`Graphics::draw`], for a mesh that was included with `uvs = true`.
-    pub fn draw_textured(
-        &mut self,
-        mesh: &Mesh,
-        model: &Matrix<f32>,
-        color: Color,
-        texture: &Texture,
-    ) {
-        self.add(mesh, model, color, Some(texture));
-    }
-
-    /// As [`Graphics::draw`], with the matrices and lights worked out beforehand and no test of
-    /// whether the mesh is in view. It has no fog, layer or mirror.
-    pub fn draw_prepared(
-        &mut self,
-        mesh: &Mesh,
-        projection: &FloatProjection,
-        material: &Material,
-    ) {
-        if let Some(mut queues) = self.open_plain(mesh.strips.indices.len()) {
-            self.pipeline.send(&mut queues, projection, mesh, material);
-        }
-    }
-
-    /// Opens a polygon with float colours, for a program's own loop to send `vertices` to.
-    /// `None` if the frame has no room for them.
-    ///
-    /// # Safety
-    /// No more are sent, and every strip is ended before the next call here.
-    pub unsafe fn raw_strips(&mut self, vertices: usize) -> Option<StoreQueues> {
-        self.open_plain(vertices)
-    }
-
     /// The meshes so far that were left out because their frame had [`FRAME_VERTICES`].
     pub fn dropped_meshes(&self) -> u32 {
         self.room.lost_meshes
     }
 
-    /// As [`Graphics::draw`], but the vertices go to `queues`, without a header. If there are any,
-    /// it tells whether the mesh is mirrored. For checks.
-    #[doc(hidden)]
-    pub fn record(
-        &mut self,
-        queues: &mut StoreQueues,
-        mesh: &Mesh,
-        model: &Matrix<f32>,
-        color: Color,
-    ) -> Option<bool> {
-        let (form, is_mirrored) = self.begin(mesh, model, color, false)?;
-        self.send(queues, mesh, model, form);
-        Some(is_mirrored)
-    }
-
-    #[inline(never)]
-    fn add(&mut self, mesh: &Mesh, model: &Matrix<f32>, color: Color, texture: Option<&Texture>) {
-        if let Some((form, is_mirrored)) = self.begin(mesh, model, color, texture.is_some()) {
-            self.has_polygons = true;
-            self.send(&mut send_header(form & !DEEP, is_mirrored, texture), mesh, model, form);
-        }
-    }
-
-    /// Places a mesh and takes room for it. If it is to be drawn, gives the form of its polygon and
-    /// whether it is mirrored.
-    #[inline(always)]
-    fn begin(
-        &mut self,
-        mesh: &Mesh,
-        model: &Matrix<f32>,
-        color: Color,
-        is_textured: bool,
-    ) -> Option<(u32, bool)> {
-        /// Fog is blended between the vertices of a mesh that spans less than this share of it.
-        const SHALLOW: f32 = 0.25;
-        if self.is_outdated {
-            self.follow_scene();
-        }
-        let view = &self.view;
-        let is_mirrored = view.lens.place(&mesh.bounds, model, &mut self.placed)?;
-        let [nearest, farthest] = self.placed.depths();
-        if !self.room.take(mesh.strips.indices.len(), nearest * view.to_world_units) {
-            self.room.lose_mesh(mesh.strips.triangle_count());
-            return None;
-        }
-        let fog = view.fog.as_ref().filter(|fog| farthest > fog.start);
-        self.material.change(color, is_textured, fog);
-        let mut form = self.shading() | if is_textured { 0 } else { FLOAT_COLORS };
-        if let Some(fog) = fog {
-            let is_deep = farthest - nearest > SHALLOW * (fog.end - fog.start);
-            form |= if is_deep { DEEP | GOURAUD } else { 0 };
-            form |= if is_textured { OFFSET_COLORS } else { 0 };
-        }
-        Some((form, is_mirrored != view.is_mirrored))
+    /// [`present`](Graphics::present), which calls `on_drawn` when all has been sent.
+    pub fn present_after(&mut self, on_drawn: impl FnOnce()) {
+        self.present_with(on_drawn, || {});
     }
 
     #[inline(never)]
@@ -206,84 +127,25 @@ impl PowerVr {
     }
 
     #[inline(always)]
-    fn send(&mut self, queues: &mut StoreQueues, mesh: &Mesh, model: &Matrix<f32>, form: u32) {
-        let is_clear = self.placed.depths()[0] > self.view.near;
-        if !(is_clear && self.placed.send(queues, mesh, &self.material)) {
-            self.send_in_passes(queues, mesh, model, form & DEEP != 0);
-        }
-    }
-
-    #[inline(never)]
-    fn send_in_passes(
-        &mut self,
-        queues: &mut StoreQueues,
-        mesh: &Mesh,
-        model: &Matrix<f32>,
-        is_deep: bool,
-    ) {
-        self.material.turn(model);
-        let projection = &self.placed.projection(self.view.near);
-        if !is_deep {
-            return self.pipeline.send(queues, projection, mesh, &self.material);
-        }
-        let (taken, first) = (mesh.strips.indices.len(), queues.place());
-        let limits = (self.scene.shading == Shading::Flat, taken + self.room.left());
-        let lost = send_through_fog(queues, projection, mesh, &self.material, limits);
-        self.room.overrun((queues.place() - first + 3 * lost).saturating_sub(taken));
-        self.room.lose(lost);
-    }
-
-    fn shading(&self) -> u32 {
-        if self.scene.shading == Shading::Gouraud { GOURAUD } else { 0 }
-    }
-
-    /// Opens a polygon with float colours, if there is room.
-    #[inline(always)]
-    fn open_plain(&mut self, vertices: usize) -> Option<StoreQueues> {
-        if !self.room.take(vertices, 0.0) {
-            self.room.lose_mesh(vertices.saturating_sub(2));
-            return None;
-        }
-        self.has_polygons = true;
-        Some(send_header(FLOAT_COLORS | self.shading(), false, None))
-    }
-
-    /// Opens a polygon for one rectangle, with packed colours. Video memory has room to spare for
-    /// those of a [`Stage`].
-    fn open_packed(&mut self, texture: Option<&Texture>) -> StoreQueues {
-        self.has_polygons = true;
-        send_header(0, false, texture)
-    }
-
-    #[inline(always)]
-    fn present_with(&mut self, between_renders: impl FnOnce()) {
-        if !core::mem::take(&mut self.has_polygons) {
-            // A list that was never opened never reports its end.
-            send_header(0, false, None);
-        }
-        self.room.end_frame();
+    fn present_with(&mut self, on_drawn: impl FnOnce(), between_renders: impl FnOnce()) {
+        self.lists.end();
+        on_drawn();
+        let needs_tidying = self.room.is_short() && self.textures.is_untidy();
+        self.textures.end_frame();
         self.frames.present(self.scene.background, between_renders);
+        if needs_tidying {
+            self.frames.wait_for_render();
+            self.textures.evict_all();
+        }
+        let polygon_bytes = self.textures.lowest() / 2;
+        self.room.end_frame(polygon_bytes as usize);
+        self.frames.begin(polygon_bytes);
+        self.steps = [0; 2];
     }
 }
 
 fn material(scene: &Scene<f32>) -> Material {
     Material::new(&scene.lighting, &Matrix::IDENTITY, scene.camera.backwards(), Color::WHITE)
-}
-
-#[inline(always)]
-fn send_header(form: u32, is_mirrored: bool, texture: Option<&Texture>) -> StoreQueues {
-    const OPAQUE_POLYGON: u32 = 4 << 29;
-    const STRIPS_OF_SIX: u32 = 1 << 23 | 3 << 18;
-    const TEXTURED: u32 = 1 << 3;
-    const ISP_IF_NEARER: u32 = 4 << 29;
-    const ISP_CULL_CLOCKWISE: u32 = 3 << 27;
-    const ISP_CULL_ANTICLOCKWISE: u32 = 2 << 27;
-    let (textured, tsp, texture) = texture.map_or((0, 0, 0), |it| (TEXTURED, it.tsp, it.control));
-    let control = OPAQUE_POLYGON | STRIPS_OF_SIX | textured | form;
-    let isp = ISP_IF_NEARER | if is_mirrored { ISP_CULL_ANTICLOCKWISE } else { ISP_CULL_CLOCKWISE };
-    let mut queues = StoreQueues::to_tile_accelerator();
-    queues.send(Packet([control, isp, TSP_OPAQUE | tsp, texture, 0, 0, 0, 0]));
-    queues
 }
 
 impl Graphics for PowerVr {
@@ -294,14 +156,37 @@ impl Graphics for PowerVr {
         &mut self.scene
     }
 
+    #[inline(never)]
+    #[cfg_attr(tinpan_cpu = "sh4", unsafe(link_section = ".text.tinpan_mesh_draw"))]
     fn draw(&mut self, mesh: &Mesh, model: &Matrix<f32>, color: Color) {
-        self.add(mesh, model, color, None);
+        let Some(is_mirrored) = self.place(mesh, model) else { return };
+        let drawing = || Drawing { mesh, weights: &[], model, color, texture: None };
+        if mesh.groups.is_empty() {
+            self.add(&drawing(), List::Opaque, is_mirrored);
+        } else {
+            self.add_groups(&drawing(), is_mirrored);
+        }
+    }
+
+    #[inline(never)]
+    fn draw_skinned(
+        &mut self,
+        mesh: &Mesh,
+        weights: &[Weights],
+        bones: &[Matrix<f32>],
+        model: &Matrix<f32>,
+        color: Color,
+    ) {
+        if let Some(is_mirrored) = self.place(mesh, model) {
+            self.pipeline.pose(bones, &mesh.bounds);
+            self.add_groups(&Drawing { mesh, weights, model, color, texture: None }, is_mirrored);
+        }
     }
 
     /// Waits for the vertical blank and reads the controller. The frame renders during the next
     /// one, and the call after this shows it.
     fn present(&mut self) {
-        self.present_with(|| {});
+        self.present_after(|| {});
     }
 
     /// Its `triangles` are the strip vertices of the fullest frame.

@@ -1,43 +1,33 @@
-//! A backdrop as a texture with a palette, and rectangles as polygons.
+//! A backdrop behind all else: a picture, and over it a painted texture with a palette.
 
 use core::mem::MaybeUninit;
 
-use tinpan::chunky::{Area, Bytes, Chunky};
-use tinpan::fixed::Matrix;
-use tinpan::{Color, Graphics, Scene, Scenery, Shortage};
+use tinpan::chunky::{Area, Bytes, Canvas, Chunky};
+use tinpan::fixed::{Matrix, Vector};
+use tinpan::image::{Image, cover};
+use tinpan::mesh::Weights;
+use tinpan::{Backdrop, Color, Graphics, Scene, Scenery, Shortage, Sprite, Sprites};
 
-use super::texture::{self, INDEXED_SIDES};
+use super::list::List;
+use super::sprites::{SCREEN, edges};
+use super::texture::{BACKDROP_UV, write_backdrop};
 use super::{PowerVr, Texture, TextureError};
-use crate::registers::{PAL_RAM_CTRL, PALETTE_RAM};
-use crate::{HEIGHT, Mesh, Packet, WIDTH};
-
-/// As 1 / w: behind any mesh, and before the background.
-const BEHIND: f32 = 1e-8;
-/// Before any mesh. Each rectangle is a step nearer than the last, in the bits of this number.
-const IN_FRONT: f32 = 1e5;
-const RECTANGLE_STEP: u32 = 1536;
-
-/// Video memory has room for so many beside a frame's meshes.
-const MOST_RECTANGLES: u32 = 4000;
-
-// Flycast's depth buffer tells values apart only within these. The console has no such limit.
-const _: () = assert!(
-    BEHIND >= 1e-9
-        && f32::from_bits(IN_FRONT.to_bits() + RECTANGLE_STEP * MOST_RECTANGLES) <= 1.7e5
-);
+use crate::registers::PALETTE_RAM;
+use crate::{HEIGHT, Mesh, WIDTH};
 
 /// Room for a [`Stage`]'s backdrop.
 pub type BackdropMemory = [MaybeUninit<u32>; WIDTH * HEIGHT / 4];
 
-/// A [`PowerVr`] with [`Scenery`]. Meshes do not use its palette.
+/// A [`PowerVr`] with [`Scenery`]. Meshes and sprites do not use its palette.
 pub struct Stage {
     power_vr: PowerVr,
-    backdrop: Chunky<'static, Bytes>,
+    picture: Option<&'static Image>,
+    canvas: Chunky<'static, Bytes>,
+    is_painted: bool,
     texture: Texture,
     palette: [Color; 256],
     /// The entries below this include all that have changed.
     changed: usize,
-    rectangles: u32,
 }
 
 impl Stage {
@@ -49,17 +39,14 @@ impl Stage {
         mut power_vr: PowerVr,
         memory: &'static mut BackdropMemory,
     ) -> Result<Self, TextureError> {
-        const ARGB8888: u32 = 3;
-        let texture = power_vr.textures.reserve_indexed()?;
-        let [width, height] = [WIDTH as u16, HEIGHT as u16];
+        let texture = power_vr.reserve_backdrop()?;
+        let [width, height] = power_vr.size();
         memory.fill(MaybeUninit::new(0));
         // SAFETY: it has just been filled, and index 0 is stored as 0.
-        let backdrop =
-            unsafe { Chunky::from_raw(memory.as_mut_ptr().cast(), width, height, width) };
-        texture::write_indexed(&texture, &backdrop);
-        PAL_RAM_CTRL.write(ARGB8888);
+        let canvas = unsafe { Chunky::from_raw(memory.as_mut_ptr().cast(), width, height, width) };
         let palette = [Color::BLACK; 256];
-        Ok(Self { power_vr, backdrop, texture, palette, changed: palette.len(), rectangles: 0 })
+        let changed = palette.len();
+        Ok(Self { power_vr, picture: None, canvas, is_painted: false, texture, palette, changed })
     }
 
     /// The renderer, for textures and its counts.
@@ -69,34 +56,28 @@ impl Stage {
 
     /// [`present`](Graphics::present), which calls `on_drawn` when all has been sent.
     pub fn present_after(&mut self, on_drawn: impl FnOnce()) {
-        let farthest = self.power_vr.layers.depths[0];
-        let behind =
-            if farthest > 0.0 && farthest < 8.0 * BEHIND { farthest / 8.0 } else { BEHIND };
-        self.send(self.backdrop.area(), behind, Some(self.texture), Color::WHITE);
-        self.palette[0] = self.power_vr.scene.background;
+        self.add_backdrop();
         let changed = &self.palette[..core::mem::replace(&mut self.changed, 1)];
-        self.rectangles = 0;
-        on_drawn();
         // The palette is read while a frame renders, so it changes between two.
-        self.power_vr.present_with(|| {
+        self.power_vr.present_with(on_drawn, || {
             for (index, color) in changed.iter().enumerate() {
                 PALETTE_RAM.plus(4 * index).write(color.0);
             }
         });
     }
 
-    fn send(&mut self, area: Area, depth: f32, texture: Option<Texture>, color: Color) {
-        let mut queues = self.power_vr.open_packed(texture.as_ref());
-        let Area { left, top, right, bottom } = area;
-        let corners = [[left, top], [left, bottom], [right, top], [right, bottom]];
-        for (corner, [x, y]) in corners.map(|corner| corner.map(f32::from)).into_iter().enumerate()
-        {
-            let [u, v] = [x / INDEXED_SIDES[0] as f32, y / INDEXED_SIDES[1] as f32];
-            queues.send(Packet::vertex(
-                corner == 3,
-                [x, y, depth],
-                [u.to_bits(), v.to_bits(), color.0, 0],
-            ));
+    fn add_backdrop(&mut self) {
+        let (depth, mut list) = (self.power_vr.backdrop_depth(), List::Opaque);
+        self.palette[0] = self.power_vr.scene.background;
+        if let Some(picture) = self.picture {
+            let [left, top, width, height] = cover(picture, self.size()).map(|it| it as f32);
+            let place = [left, top, left + width, top + height];
+            self.power_vr.add_sprite(&picture.into(), place, depth / 2.0, List::PunchThrough);
+            (self.palette[0], list) = (Color(0), List::PunchThrough);
+        }
+        if self.is_painted {
+            let texture = Some((self.texture, [0.0, 0.0, BACKDROP_UV[0], BACKDROP_UV[1]]));
+            self.power_vr.add_rectangle(list, (edges(SCREEN), depth), texture, [Color::WHITE.0, 0]);
         }
     }
 }
@@ -112,6 +93,17 @@ impl Graphics for Stage {
         self.power_vr.draw(mesh, model, color);
     }
 
+    fn draw_skinned(
+        &mut self,
+        mesh: &Mesh,
+        weights: &[Weights],
+        bones: &[Matrix<f32>],
+        model: &Matrix<f32>,
+        color: Color,
+    ) {
+        self.power_vr.draw_skinned(mesh, weights, bones, model, color);
+    }
+
     fn present(&mut self) {
         self.present_after(|| {});
     }
@@ -121,34 +113,57 @@ impl Graphics for Stage {
     }
 }
 
+impl Sprites for Stage {
+    fn size(&self) -> [u16; 2] {
+        self.power_vr.size()
+    }
+
+    fn put_sprite(&mut self, sprite: &Sprite, x: i16, y: i16) {
+        self.power_vr.put_sprite(sprite, x, y);
+    }
+
+    fn put_box(&mut self, area: Area, color: Color, is_behind: bool) {
+        self.power_vr.put_box(area, color, is_behind);
+    }
+
+    fn put_billboard(&mut self, sprite: &Sprite, foot: Vector<f32>, height: f32) {
+        self.power_vr.put_billboard(sprite, foot, height);
+    }
+
+    fn free_image(&mut self, image: &Image) {
+        self.power_vr.free_image(image);
+    }
+}
+
 impl Scenery for Stage {
     type Backdrop = Chunky<'static, Bytes>;
     const COLORS: usize = 256;
 
     fn set_colors(&mut self, colors: &[Color]) {
-        self.palette[1..].iter_mut().zip(colors).for_each(|(entry, &color)| *entry = color);
+        for (entry, color) in self.palette[1..].iter_mut().zip(colors) {
+            *entry = Color(color.0 | Color::BLACK.0);
+        }
         self.changed = self.changed.max(1 + colors.len()).min(self.palette.len());
     }
 
     fn paint_backdrop<R>(&mut self, paint: impl FnOnce(&mut Self::Backdrop) -> R) -> R {
-        let result = paint(&mut self.backdrop);
-        texture::write_indexed(&self.texture, &self.backdrop);
+        let result = paint(&mut self.canvas);
+        write_backdrop(&self.texture, &self.canvas);
+        self.is_painted = true;
         result
     }
 
     fn draw_rectangle(&mut self, area: Area, index: u8) {
-        let area = area.intersection(self.backdrop.area());
-        if area.is_empty() {
-            return;
-        }
-        if self.rectangles == MOST_RECTANGLES {
-            return self.power_vr.room.lose(1);
-        }
-        self.rectangles += 1;
         self.palette[0] = self.power_vr.scene.background;
-        let nearest = 1.5 * self.power_vr.layers.depths[1];
-        let in_front = if nearest > IN_FRONT { nearest } else { IN_FRONT };
-        let depth = f32::from_bits(in_front.to_bits() + RECTANGLE_STEP * self.rectangles);
-        self.send(area, depth, None, self.palette[usize::from(index)]);
+        self.put_box(area, self.palette[usize::from(index)], false);
+    }
+}
+
+impl Backdrop for Stage {
+    fn set_backdrop(&mut self, image: &'static Image) {
+        if core::mem::take(&mut self.is_painted) {
+            self.canvas.fill_area(SCREEN, self.canvas.ink(0));
+        }
+        self.picture = Some(image);
     }
 }

@@ -1,9 +1,29 @@
-//! Textures in video memory.
+//! Copying textures to video memory, and the words by which a polygon names one.
 
-use tinpan::chunky::{Bytes, Canvas, Chunky};
+use tinpan::chunky::{Bytes, Chunky};
+use tinpan::image::{Form, Image};
+use tinpan::mesh::{Group, Wrap};
+use tinpan::twiddled::{Alpha, Header, Layout, TILE, Tile, coordinates};
+use tinpan::{Color, Mesh};
 
-use super::frame::{TEXTURES, TEXTURES_END};
-use crate::registers::TEXELS;
+use super::PowerVr;
+use super::frame::LEAST_POLYGON_BYTES;
+use super::memory::{BANK_COLORS, Entry};
+use crate::registers::PALETTE_RAM;
+use crate::{Packet, StoreQueues, cache};
+
+/// Video memory as textures see it: the two banks in turn.
+const TEXELS: u32 = 0x0400_0000;
+
+const ADDRESS: u32 = 0x1F_FFFF;
+const WITH_ALPHA: u32 = 2 << 6;
+const WITHOUT_ALPHA: u32 = 1 << 19;
+const BILINEAR: u32 = 1 << 13;
+const CLAMPED: u32 = 3 << 15;
+
+/// The least texture that holds a screen.
+const BACKDROP: Header =
+    Header { size: [1024, 512], colors: 0, alpha: Alpha::Mask, layout: Layout::Whole };
 
 /// A picture that [`PowerVr::load_texture`](crate::PowerVr::load_texture) has put in video memory.
 /// It repeats, is filtered, and is multiplied by the light.
@@ -33,99 +53,244 @@ impl core::fmt::Display for TextureError {
 
 impl core::error::Error for TextureError {}
 
-/// The least texture that holds a screen.
-pub(super) const INDEXED_SIDES: [usize; 2] = [1024, 512];
+impl Entry {
+    /// A part of it, unfiltered and repeating.
+    #[inline(always)]
+    fn part(&self, Tile { start, size: [width, height] }: Tile) -> Texture {
+        const MODULATED: u32 = 4 << 8 | 1 << 6;
+        const MIPMAPPED: u32 = 1 << 31;
+        let (header, bank) = (self.header, u32::from(self.bank));
+        let (format, offset) = match (header.bits(), header.alpha) {
+            (4, _) => (5 << 27 | bank << 21, start / 2),
+            (8, _) => (6 << 27 | (bank & !15) << 21, start),
+            (_, Alpha::Mask) => (0, 2 * start),
+            (_, Alpha::Opaque) => (1 << 27, 2 * start),
+            (_, Alpha::Blend) => (2 << 27, 2 * start),
+        };
+        let alpha = if header.alpha == Alpha::Opaque { WITHOUT_ALPHA } else { WITH_ALPHA };
+        let mipmaps = if header.layout == Layout::Mipmapped { MIPMAPPED } else { 0 };
+        // The exponent of a power of two, as this CPU cannot count zeros.
+        let code = |side: usize| ((side as i32 as f32).to_bits() >> 23) - (127 + 3);
+        Texture {
+            tsp: MODULATED | alpha | code(width) << 3 | code(height),
+            control: mipmaps | format | ((self.start + offset as u32) / 8),
+        }
+    }
 
-/// The part of video memory that textures have taken.
-pub(super) struct Textures {
-    end: u32,
+    #[inline(always)]
+    fn whole(&self) -> Texture {
+        self.part(Tile { start: 0, size: [self.header.size[0].into(), self.header.size[1].into()] })
+    }
+
+    /// A tile of a picture, for sprites.
+    #[inline(always)]
+    pub fn tile(&self, tile: Tile) -> Texture {
+        let texture = self.part(tile);
+        Texture { tsp: texture.tsp | CLAMPED, ..texture }
+    }
+
+    /// The texture, as `group` applies it.
+    pub fn applied(&self, group: &Group) -> Texture {
+        let wrap = |wrap| match wrap {
+            Wrap::Repeat => 0,
+            Wrap::Clamp => 1 << 15,
+            Wrap::Mirror => 1 << 17,
+        };
+        let filter = if group.is_nearest { 0 } else { BILINEAR };
+        // The vertices' alpha counts even if the texels have none.
+        let Texture { tsp, control } = self.whole();
+        let tsp = if group.is_translucent { tsp & !WITHOUT_ALPHA | WITH_ALPHA } else { tsp };
+        Texture { tsp: tsp | filter | wrap(group.wrap[0]) << 1 | wrap(group.wrap[1]), control }
+    }
+
+    fn queues(&self) -> StoreQueues {
+        StoreQueues::to(TEXELS + self.start)
+    }
 }
 
-impl Textures {
-    pub(super) const NONE: Self = Self { end: TEXTURES };
+impl PowerVr {
+    /// Copies rows of RGB565 pixels to video memory, where they stay until they are
+    /// [freed](Self::free_texture).
+    ///
+    /// # Errors
+    /// If the hardware has no such size, or there is no room.
+    pub fn load_texture(&mut self, width: usize, pixels: &[u16]) -> Result<Texture, TextureError> {
+        let header = header_of(width, pixels.len()).ok_or(TextureError::Size)?;
+        let entry = self.make_room(0, header).map_err(TextureError::Full)?;
+        twiddle(&mut entry.queues(), [width, pixels.len() / width], |x, y| pixels[y * width + x]);
+        let Texture { tsp, control } = entry.whole();
+        Ok(Texture { tsp: tsp | BILINEAR, control })
+    }
 
-    pub(super) fn load(&mut self, width: usize, pixels: &[u16]) -> Result<Texture, TextureError> {
-        const BILINEAR_MODULATED: u32 = 1 << 19 | 1 << 13 | 4 << 8 | 1 << 6;
-        const TWIDDLED_RGB565: u32 = 1 << 27;
-        let height = pixels.len() / width.max(1);
-        let is_side = |side: usize| side.is_power_of_two() && (8..=1024).contains(&side);
-        if !is_side(width) || !is_side(height) || width * height != pixels.len() {
-            return Err(TextureError::Size);
+    /// Gives up a texture's video memory, once this frame has been rendered. What is drawn with it
+    /// after that has other texels.
+    pub fn free_texture(&mut self, texture: Texture) {
+        self.textures.free(|entry| entry.key == 0 && entry.start / 8 == texture.control & ADDRESS);
+    }
+
+    /// Gives up the video memory of a mesh's own textures. Drawing it loads them again.
+    pub fn free_textures(&mut self, mesh: &Mesh<f32>) {
+        for texture in mesh.groups.iter().filter_map(|group| group.texture) {
+            self.textures.free(|entry| entry.key == texture.as_ptr().addr());
         }
-        let start = self.take(size_of_val(pixels))?;
-        for (y, row) in pixels.chunks(width).enumerate() {
-            for (x, &pixel) in row.iter().enumerate() {
-                TEXELS.plus(start as usize + 2 * twiddle(x, y, width.min(height))).write(pixel);
+    }
+
+    /// Room for a screen of indices into the first 256 colours of the palette.
+    pub(super) fn reserve_backdrop(&mut self) -> Result<Texture, TextureError> {
+        const EIGHT_BIT_PALETTE: u32 = 6 << 27;
+        // It takes as much as half so many texels of 16 bits.
+        let half = Header { size: [BACKDROP.size[0] / 2, BACKDROP.size[1]], ..BACKDROP };
+        let entry = self.make_room(0, half).map_err(TextureError::Full)?;
+        let Texture { tsp, control } =
+            entry.tile(Tile { start: 0, size: BACKDROP.size.map(usize::from) });
+        Ok(Texture { tsp, control: control | EIGHT_BIT_PALETTE })
+    }
+
+    /// The texture or the picture that is in `bytes`, which is loaded if need be.
+    #[inline]
+    pub(super) fn texture(&mut self, bytes: &'static [u8]) -> Option<Entry> {
+        self.textures.find(bytes.as_ptr().addr()).copied().or_else(|| self.load_twiddled(bytes))
+    }
+
+    /// The same for an image of either form.
+    #[inline]
+    pub(super) fn picture(&mut self, image: &'static Image) -> Option<Entry> {
+        match image.form() {
+            Form::Native => self.texture(image.pixels()),
+            Form::Indexed => {
+                self.textures.find(key_of(image)).copied().or_else(|| self.load_indexed(image))
             }
         }
-        let tsp = BILINEAR_MODULATED | sides([width, height]);
-        Ok(Texture { tsp, control: TWIDDLED_RGB565 | (start / 8) })
     }
 
-    /// Room for [`INDEXED_SIDES`] of palette indices, which are shown as they are.
-    pub(super) fn reserve_indexed(&mut self) -> Result<Texture, TextureError> {
-        const OPAQUE_DECAL: u32 = 1 << 19 | 4 << 8;
-        const EIGHT_BIT_PALETTE: u32 = 6 << 27;
-        let start = self.take(INDEXED_SIDES[0] * INDEXED_SIDES[1])?;
-        let tsp = OPAQUE_DECAL | sides(INDEXED_SIDES);
-        Ok(Texture { tsp, control: EIGHT_BIT_PALETTE | (start / 8) })
-    }
-
-    fn take(&mut self, bytes: usize) -> Result<u32, TextureError> {
-        let (start, left) = (self.end, (TEXTURES_END - self.end) as usize);
-        if bytes > left {
-            return Err(TextureError::Full(left));
+    #[cold]
+    #[inline(never)]
+    fn load_twiddled(&mut self, bytes: &'static [u8]) -> Option<Entry> {
+        let (header, palette, texels) = Header::split(bytes)?;
+        let entry = self.make_room_or_report(bytes.as_ptr().addr(), header)?;
+        let (colors, queues) =
+            (palette.iter().map(|&it| u32::from_le_bytes(it)), &mut entry.queues());
+        if entry.header != header {
+            let mut table = [0; 256];
+            table.iter_mut().zip(colors).for_each(|(out, it)| *out = header.alpha.texel(Color(it)));
+            let index = |place: usize| match header.bits() {
+                4 => texels[place / 2] >> (place % 2 * 4) & 15,
+                _ => texels[place],
+            };
+            for first in (0..entry.bytes as usize / 2).step_by(16) {
+                queues.send(halfwords(|place| table[usize::from(index(first + place))]));
+            }
+            return Some(entry);
         }
-        self.end += bytes as u32;
-        Ok(start)
+        let first = usize::from(entry.bank) * BANK_COLORS;
+        colors.enumerate().for_each(|(index, it)| PALETTE_RAM.plus(4 * (first + index)).write(it));
+        // Texels of 8 bits count from the first of their 16 banks.
+        let shift = if header.bits() == 8 { first as u32 % 256 * 0x0101_0101 } else { 0 };
+        for line in texels.as_chunks::<4>().0.as_chunks::<8>().0 {
+            cache::prefetch_at(line.as_ptr_range().end);
+            queues.send(Packet(line.map(|word| u32::from_le_bytes(word).wrapping_add(shift))));
+        }
+        Some(entry)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn load_indexed(&mut self, image: &'static Image) -> Option<Entry> {
+        let size = [image.width(), image.height().saturating_mul(image.frames())];
+        let header = Header { size, colors: 0, alpha: Alpha::Mask, layout: Layout::Tiled };
+        let entry = self.make_room_or_report(key_of(image), header)?;
+        let mut table = [0; 256];
+        for (out, color) in table[1..].iter_mut().zip(image.colors()) {
+            *out = Alpha::Mask.texel(Color(color.0 | Color::BLACK.0));
+        }
+        let ([columns, rows], queues) = (header.tiles(), &mut entry.queues());
+        for (column, row) in (0..rows).flat_map(|row| (0..columns).map(move |it| (it, row))) {
+            twiddle(queues, header.tile(column, row).size, |x, y| {
+                let place = (row * TILE + y) * image.stride() + column * TILE + x;
+                table[usize::from(image.pixels().get(place).copied().unwrap_or(0))]
+            });
+        }
+        Some(entry)
+    }
+
+    fn make_room_or_report(&mut self, key: usize, header: Header) -> Option<Entry> {
+        self.make_room(key, header)
+            .inspect_err(|_| self.room.lose_texture(header.texel_bytes()))
+            .ok()
+    }
+
+    /// The renderer reads textures and the palette as it goes, so this first waits for it.
+    fn make_room(&mut self, key: usize, header: Header) -> Result<Entry, usize> {
+        self.frames.wait_for_render();
+        let polygons = LEAST_POLYGON_BYTES.max(self.room.taken() as u32);
+        let entry = self.textures.add(key, header, 2 * polygons)?;
+        self.room.shrink(entry.start as usize / 2);
+        Ok(entry)
     }
 }
 
-fn sides([width, height]: [usize; 2]) -> u32 {
-    (width.ilog2() - 3) << 3 | (height.ilog2() - 3)
+/// What `image` is known by in video memory.
+pub(super) fn key_of(image: &Image) -> usize {
+    match image.form() {
+        Form::Native => image.pixels().as_ptr().addr(),
+        Form::Indexed => core::ptr::from_ref(image).addr(),
+    }
 }
 
-/// Copies a picture to the top left of a texture from [`Textures::reserve_indexed`].
-pub(super) fn write_indexed(texture: &Texture, picture: &Chunky<Bytes>) {
-    const ADDRESS: u32 = 0x1F_FFFF;
-    let [width, height] = INDEXED_SIDES;
-    let start = TEXELS.plus(8 * (texture.control & ADDRESS) as usize);
-    // Video memory takes no single bytes, and a texel's neighbour in memory is the one below it.
-    for x in 0..picture.width().min(width) {
-        for y in (0..picture.height().min(height)).step_by(2) {
-            let pair = [y, y + 1].map(|y| picture.pixel(x, y).unwrap_or(0));
-            start.plus(twiddle(x, y, height)).write(u16::from_le_bytes(pair));
+fn header_of(width: usize, texels: usize) -> Option<Header> {
+    let height = texels.checked_div(width).filter(|height| height * width == texels)?;
+    let size = [width.try_into().ok()?, height.try_into().ok()?];
+    Some(Header { size, colors: 0, alpha: Alpha::Opaque, layout: Layout::Whole })
+        .filter(|header| header.is_valid())
+}
+
+#[inline(always)]
+fn halfwords(half: impl Fn(usize) -> u16) -> Packet {
+    Packet(core::array::from_fn(|word| {
+        u32::from(half(2 * word)) | u32::from(half(2 * word + 1)) << 16
+    }))
+}
+
+/// Sends the texels of 16 bits of a texture of `size`.
+fn twiddle(queues: &mut StoreQueues, size: [usize; 2], texel: impl Fn(usize, usize) -> u16) {
+    for first in (0..size[0] * size[1]).step_by(16) {
+        let [left, top] = coordinates(first, size);
+        queues.send(halfwords(|place| {
+            let [x, y] = coordinates(place, [8; 2]);
+            texel(left + x, top + y)
+        }));
+    }
+}
+
+/// Copies a screen to the top left of a texture from [`PowerVr::reserve_backdrop`].
+pub(super) fn write_backdrop(texture: &Texture, picture: &Chunky<Bytes>) {
+    let (size, start) = (BACKDROP.size.map(usize::from), TEXELS + 8 * (texture.control & ADDRESS));
+    for first in (0..size[0] * size[1]).step_by(size_of::<Packet>()) {
+        let [left, top] = coordinates(first, size);
+        if picture.pixel(left, top).is_some() {
+            // A texel's neighbour in memory is the one below it.
+            StoreQueues::to(start + first as u32).send(halfwords(|place| {
+                let [x, y] = coordinates(2 * place, [8; 2]);
+                let index = |y: usize| picture.pixel(left + x, top + y).unwrap_or(0);
+                u16::from_le_bytes([index(y), index(y + 1)])
+            }));
         }
     }
 }
 
-/// A texel's place: squares of the `shorter` side, each with the bits of y and x interleaved.
-fn twiddle(x: usize, y: usize, shorter: usize) -> usize {
-    let spread = |part: usize| {
-        let steps = [(8, 0x00FF_00FF), (4, 0x0F0F_0F0F), (2, 0x3333_3333), (1, 0x5555_5555)];
-        steps.iter().fold(part & (shorter - 1), |bits, (shift, mask)| (bits | bits << shift) & mask)
-    };
-    ((x | y) & !(shorter - 1)) * shorter + (spread(x) << 1 | spread(y))
-}
+/// The texture coordinates of the bottom right corner of that screen.
+pub(super) const BACKDROP_UV: [f32; 2] =
+    [crate::WIDTH as f32 / BACKDROP.size[0] as f32, crate::HEIGHT as f32 / BACKDROP.size[1] as f32];
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn texels_go_down_before_across_and_square_by_square() {
-        let places =
-            [(0, 1), (1, 0), (0, 2), (7, 7), (8, 0), (0, 17)].map(|(x, y)| twiddle(x, y, 8));
-        assert_eq!(places, [1, 2, 4, 63, 64, 129]);
-        assert_eq!(twiddle(1023, 1023, 1024), (1 << 20) - 1);
-    }
-
-    #[test]
-    fn what_does_not_fit_is_refused() {
-        let mut textures = Textures { end: TEXTURES_END - 64 };
-        for (width, count) in [(0, 0), (4, 64), (8, 65), (12, 96), (8, 8)] {
-            assert_eq!(textures.load(width, &[0; 96][..count]).unwrap_err(), TextureError::Size);
+    fn only_the_sizes_that_the_hardware_has_are_taken() {
+        for (width, count) in [(0, 0), (4, 64), (8, 65), (12, 96), (8, 8), (65_544, 8 * 65_544)] {
+            assert_eq!(header_of(width, count), None);
         }
-        assert_eq!(textures.load(8, &[0; 64]).unwrap_err(), TextureError::Full(64));
+        assert_eq!(header_of(1024, 8192).map(|header| header.size), Some([1024, 8]));
     }
 }

@@ -1,88 +1,188 @@
-//! Strips that cross the near plane, which go through the portable passes and clipper.
+//! Sending painted blocks, whose strips the near plane may cut.
+//!
+//! The fast kernel sends vertices until one is too near. The clipper then takes the triangles one
+//! by one, until it finds a whole one and hands the strip back.
 
-use core::ops::Range;
+use tinpan::vertex::FloatPosition;
 
-use tinpan::fixed::{Real, Vector};
-use tinpan::vertex::{ClipVertex, FloatProjection, Stored, clip_strip};
-
+use super::kernels::{self, Cursor, Shade};
 use super::pipeline::Job;
-use crate::{Mesh, Packet, StoreQueues};
+use crate::{Packet, StoreQueues};
 
-/// Takes over where the kernel stopped, `left` vertices before the end of `strip` and at the start
-/// of the indices `rest`. Sends the rest of that strip, and those after it that start too near.
-/// Gives the strip and the index at which the kernel can go on.
-#[inline(never)]
-pub(super) fn send_cut_strips(
-    queues: &mut StoreQueues,
-    job: &Job,
-    mut strip: usize,
-    left: usize,
-    rest: Range<usize>,
-) -> (usize, usize) {
-    let length = |strip: usize| job.mesh.strips.lengths.get(strip).map_or(0, |&it| usize::from(it));
-    let begun = length(strip).wrapping_sub(left);
-    close_strip(queues, begun);
-    let start = rest.start - begun;
-    // It goes on from a triangle that runs as its first does.
-    let (mut from, mut to) = (start + (begun.saturating_sub(2) & !1), start + length(strip));
-    loop {
-        to = to.clamp(rest.start, rest.end);
-        send_clipped(queues, job, from..to);
-        strip += 1;
-        let is_clear = place(job.projection, job.mesh, to).z > job.projection.near;
-        if is_clear || to == rest.end || strip >= job.mesh.strips.lengths.len() {
-            return (strip, to);
+#[cfg(tinpan_cpu = "sh4")]
+core::arch::global_asm!(".END",
+    include_str!("clip.s"),
+    cursor = const core::mem::offset_of!(Cutting, cursor),
+    is_odd = const core::mem::offset_of!(Cutting, is_odd),
+    is_packed = const core::mem::offset_of!(Cutting, is_packed),
+    inverse_near = const core::mem::offset_of!(Cutting, inverse_near),
+);
+
+#[repr(C)]
+struct Cutting<'a> {
+    cursor: &'a mut Cursor,
+    /// Whether the first vertex has an odd number in its strip.
+    is_odd: usize,
+    /// Whether the last two words of a paint are packed colours.
+    is_packed: usize,
+    inverse_near: f32,
+}
+
+unsafe extern "C" {
+    fn tinpan_sh4_cut(
+        positions: *const FloatPosition,
+        count: usize,
+        cutting: &mut Cutting,
+        paints: *const Shade,
+    ) -> usize;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    /// All of this strip's last triangle is past the near plane.
+    Clear,
+    /// The next vertex is not, and the strip has yet to be ended.
+    Stopped,
+    /// No strip is open.
+    Cutting,
+}
+
+/// How far a mesh has been sent.
+pub(super) struct Sender<'a> {
+    cursor: Cursor,
+    state: State,
+    lengths: &'a [u16],
+    /// The place in the queues by which the mesh has to end.
+    last_place: usize,
+}
+
+impl<'a> Sender<'a> {
+    /// At the start of strips of these `lengths`, which have `room` for so many packets.
+    #[inline(always)]
+    pub fn new(queues: &StoreQueues, lengths: &'a [u16], room: usize) -> Self {
+        let cursor = Cursor {
+            queues: queues.lend(),
+            next_length: lengths.as_ptr().wrapping_add(1),
+            left_in_strip: lengths.first().map_or(0, |&length| length.into()),
+        };
+        Self { cursor, state: State::Clear, lengths, last_place: queues.place() + room }
+    }
+
+    /// How many vertices of the present strip have been passed.
+    #[inline(always)]
+    fn begun(&self) -> usize {
+        let passed = self.cursor.next_length.addr() - self.lengths.as_ptr().addr();
+        let length = self.lengths.get(passed / size_of::<u16>() - 1);
+        length.map_or(0, |&length| usize::from(length).wrapping_sub(self.cursor.left_in_strip))
+    }
+
+    /// How many of the vertices that have been passed the next block has to start with.
+    #[inline(always)]
+    pub fn history(&self) -> usize {
+        if self.state == State::Clear { 0 } else { self.begun().min(2) }
+    }
+
+    /// Sends the first vertices of a mesh in one `color`, and gives how many were not too near.
+    ///
+    /// # Safety
+    /// There are some, and the strips cover them.
+    #[inline(always)]
+    pub unsafe fn send_plain(&mut self, job: &Job, all: &[FloatPosition], color: Shade) -> usize {
+        self.cursor.queues.preset(4, &color.map(f32::to_bits));
+        kernels::load_matrix(job.projection);
+        // SAFETY: the caller's promise.
+        let sent = unsafe { kernels::submit(all, None, &mut self.cursor) };
+        if sent < all.len() {
+            self.state = State::Stopped;
         }
-        (from, to) = (to, to + length(strip));
+        sent
     }
-}
 
-/// Ends a strip of which `sent` vertices have gone, with triangles that have no area.
-fn close_strip(queues: &mut StoreQueues, sent: usize) {
-    if sent == 1 {
-        queues.repeat(Packet::VERTEX);
+    /// Sends a block from the vertex `at` on, and gives the one that it has reached. `None` if there
+    /// is no room for it and for so many vertices `after` it.
+    ///
+    /// # Safety
+    /// `at` is the [`history`](Self::history), and is in the block. The strips cover the block, and
+    /// it has as many `paints`, from the start of some `Paints`.
+    #[inline(always)]
+    pub unsafe fn send(
+        &mut self,
+        job: &Job,
+        block: &[FloatPosition],
+        paints: *const Shade,
+        [mut at, after]: [usize; 2],
+    ) -> Option<usize> {
+        kernels::load_matrix(job.projection);
+        // SAFETY: the caller's promises.
+        unsafe {
+            while at < block.len() {
+                if self.state == State::Clear {
+                    at += kernels::submit(&block[at..], Some(paints.add(at)), &mut self.cursor);
+                    if at == block.len() {
+                        break;
+                    }
+                    self.state = State::Stopped;
+                }
+                if self.history() > at {
+                    break;
+                }
+                at = self.cut(job, block, paints, [at, after])?;
+            }
+        }
+        Some(at)
     }
-    if sent > 0 {
-        queues.repeat(Packet::LAST_VERTEX);
+
+    /// # Safety
+    /// As for [`send`](Self::send), but the history only has to be in the block.
+    #[inline(never)]
+    unsafe fn cut(
+        &mut self,
+        job: &Job,
+        block: &[FloatPosition],
+        paints: *const Shade,
+        [at, after]: [usize; 2],
+    ) -> Option<usize> {
+        let (begun, history) = (self.begun(), self.history());
+        if core::mem::replace(&mut self.state, State::Cutting) == State::Stopped && begun > 0 {
+            // The last vertex goes again to end the strip, with triangles that have no area.
+            for left_in_strip in (1..=3 - history).rev() {
+                let queues = self.cursor.queues.lend();
+                let mut end = Cursor { queues, left_in_strip, ..self.cursor };
+                // SAFETY: the caller's promises.
+                unsafe { kernels::submit(&block[at - 1..at], Some(paints.add(at - 1)), &mut end) };
+                self.cursor.queues = end.queues;
+            }
+        }
+        if self.cursor.queues.place() + block.len() - at + after > self.last_place {
+            return None;
+        }
+        self.cursor.left_in_strip = self.cursor.left_in_strip.wrapping_add(history);
+        let (first, mut cutting) = (
+            at - history,
+            Cutting {
+                cursor: &mut self.cursor,
+                is_odd: (begun - history) & 1,
+                is_packed: job.material.is_textured().into(),
+                inverse_near: 1.0 / job.projection.near,
+            },
+        );
+        let rest = &block[first..];
+        // SAFETY: the caller's promises.
+        let left =
+            unsafe { tinpan_sh4_cut(rest.as_ptr(), rest.len(), &mut cutting, paints.add(first)) };
+        if left > 0 {
+            self.state = State::Clear;
+        }
+        Some(block.len() - left)
     }
-}
 
-fn vertex_at(mesh: &Mesh, index: usize) -> usize {
-    mesh.strips.indices.get(index).map_or(usize::MAX, |&vertex| vertex.into())
-}
-
-/// x times w, y times w, and w.
-fn place(projection: &FloatProjection, mesh: &Mesh, index: usize) -> Vector<f32> {
-    let position = mesh.positions.get(vertex_at(mesh, index)).copied().unwrap_or_default();
-    let [a, b, c, offset] = &projection.columns;
-    [0, 1, 2].map(|i| f32::dot([a[i], b[i], c[i]], position.load().parts(), offset[i])).into()
-}
-
-fn send_clipped(queues: &mut StoreQueues, job: &Job, strip: Range<usize>) {
-    let Job { projection, mesh, .. } = *job;
-    if strip.clone().any(|index| place(projection, mesh, index).z >= projection.near) {
-        clip_strip(strip.map(|index| vertex(job, index)), projection.near, |vertex, is_last| {
-            send(queues, job, vertex, is_last);
-        });
+    /// Gives the queues back.
+    #[inline(always)]
+    pub fn finish(mut self) -> StoreQueues {
+        // Only strips that are longer than their mesh are still open.
+        if self.state == State::Clear && self.begun() > 0 {
+            self.cursor.queues.repeat(Packet::LAST_VERTEX);
+        }
+        self.cursor.queues
     }
-}
-
-/// A vertex before the division, with its shade and texture coordinates.
-pub(super) type Vertex = ClipVertex<f32, ([f32; 4], [f32; 2])>;
-
-/// The vertex at an `index` of the strips.
-pub(super) fn vertex(&Job { projection, mesh, material }: &Job, index: usize) -> Vertex {
-    let vertex = vertex_at(mesh, index);
-    let normal = mesh.normals.get(vertex).copied().unwrap_or_default();
-    let shade = material.shade(normal, mesh.colors.get(vertex).copied());
-    let uv = mesh.uvs.get(vertex).copied().unwrap_or_default();
-    ClipVertex { position: place(projection, mesh, index), attributes: (shade, uv) }
-}
-
-#[inline(never)]
-pub(super) fn send(queues: &mut StoreQueues, job: &Job, vertex: &Vertex, is_last: bool) {
-    let ClipVertex { position, attributes: (shade, uv) } = *vertex;
-    let inverse_w = 1.0 / position.z;
-    let place = [position.x * inverse_w, position.y * inverse_w, inverse_w];
-    queues.send(Packet::vertex(is_last, place, job.material.words(shade, uv, position.z)));
 }

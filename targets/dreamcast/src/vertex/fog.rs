@@ -3,12 +3,11 @@
 //! Fog is linear only from its start to its end, so triangles are split at the one and clipped at
 //! the other. The PowerVR's own fog goes by the depth that layers rescale, and MAME has none.
 
-use tinpan::vertex::{FloatProjection, Polygon};
+use tinpan::fixed::Real;
+use tinpan::vertex::{ClipVertex, Polygon, Stored};
 
-use super::Material;
-use super::clip::{Vertex, send, vertex};
 use super::pipeline::Job;
-use crate::{Mesh, Packet, StoreQueues};
+use crate::{Packet, StoreQueues};
 
 /// The most packets for one triangle: a clear part and a foggy one, and the end of a strip.
 const TRIANGLE_PACKETS: usize = 11;
@@ -16,14 +15,8 @@ const TRIANGLE_PACKETS: usize = 11;
 /// Sends the mesh in no more packets than there is `room` for, to a polygon that is Gouraud shaded
 /// even if the mesh `is_flat`. Gives the triangles that were left out.
 #[inline(never)]
-pub fn send_through_fog(
-    queues: &mut StoreQueues,
-    projection: &FloatProjection,
-    mesh: &Mesh,
-    material: &Material,
-    (is_flat, room): (bool, usize),
-) -> usize {
-    let (job, first) = (&Job { projection, mesh, material }, queues.place());
+pub fn send_through_fog(queues: &mut StoreQueues, job: &Job, is_flat: bool, room: usize) -> usize {
+    let (Job { projection, mesh, material, .. }, first) = (*job, queues.place());
     let Some(fog) = material.fog() else { return 0 };
     let near = projection.near;
     let planes = [near, if fog.start > near { fog.start } else { near }, fog.end];
@@ -77,4 +70,28 @@ fn send_split(queues: &mut StoreQueues, job: &Job, triangle: [Vertex; 3], planes
             send(queues, job, corner, index + 1 == polygon.corners().len());
         }
     }
+}
+
+/// A vertex before the division, with its shade and texture coordinates.
+type Vertex = ClipVertex<f32, ([f32; 4], [f32; 2])>;
+
+/// The vertex at an `index` of the strips.
+fn vertex(&Job { projection, mesh, material, .. }: &Job, index: usize) -> Vertex {
+    let named = mesh.strips.indices.get(index).map_or(usize::MAX, |&vertex| vertex.into());
+    let vertex = if mesh.strips.in_order { index } else { named };
+    let position = mesh.positions.get(vertex).copied().unwrap_or_default().load().parts();
+    let [a, b, c, offset] = &projection.columns;
+    let position = [0, 1, 2].map(|i| f32::dot([a[i], b[i], c[i]], position, offset[i])).into();
+    let normal = mesh.normals.get(vertex).copied().unwrap_or_default();
+    let shade = material.shade(normal, mesh.colors.get(vertex).copied());
+    let uv = mesh.uvs.get(vertex).copied().unwrap_or_default();
+    ClipVertex { position, attributes: (shade, uv) }
+}
+
+#[inline(never)]
+fn send(queues: &mut StoreQueues, job: &Job, vertex: &Vertex, is_last: bool) {
+    let ClipVertex { position, attributes: (shade, uv) } = *vertex;
+    let inverse_w = 1.0 / position.z;
+    let place = [position.x * inverse_w, position.y * inverse_w, inverse_w];
+    queues.send(Packet::vertex(is_last, place, job.material.words(shade, uv, position.z)));
 }

@@ -4,20 +4,29 @@
 //! throw away what comes of it.
 
 use tinpan::fixed::Angle;
-use tinpan::vertex::{FloatNormal, FloatPosition, FloatProjection};
+use tinpan::vertex::{Color, FloatNormal, FloatPosition, FloatProjection};
 
 use super::MAX_BLOCK;
 use crate::StoreQueues;
 use crate::cache::CacheAligned;
 
 #[cfg(tinpan_cpu = "sh4")]
-core::arch::global_asm!(".END", include_str!("submit.s"), include_str!("light.s"), options(raw));
+core::arch::global_asm!(
+    ".END",
+    include_str!("submit.s"),
+    include_str!("light.s"),
+    include_str!("color.s"),
+    options(raw)
+);
 
 const _: () = assert!(core::mem::offset_of!(FloatProjection, near) == 64);
 
 /// The second half of each vertex in a block: alpha, red, green and blue from 0 to 1, or u, v, a
 /// packed colour and 0.
 pub(super) type Paints = CacheAligned<[[f32; 4]; MAX_BLOCK]>;
+
+/// Alpha, red, green and blue.
+pub(super) type Shade = [f32; 4];
 
 /// One light's diffuse part.
 #[derive(Clone, Copy, Default)]
@@ -57,7 +66,7 @@ unsafe extern "C" {
         positions: *const FloatPosition,
         count: usize,
         cursor: &mut Cursor,
-        paints: &Paints,
+        paints: *const Shade,
     );
     fn tinpan_sh4_light_first(
         normals: *const FloatNormal,
@@ -69,15 +78,24 @@ unsafe extern "C" {
     );
     fn tinpan_sh4_light_more(
         normals: *const FloatNormal,
-        out: &mut Paints,
+        out: *mut Shade,
         count: usize,
         lamp: &Lamp,
     );
     fn tinpan_sh4_highlight(
         normals: *const FloatNormal,
-        out: &mut Paints,
+        out: *mut Shade,
         count: usize,
         specular: &Specular,
+    );
+    fn tinpan_sh4_tint(colors: *const Color, shades: *mut Shade, count: usize);
+    fn tinpan_sh4_limit(ceiling: *const Shade, shades: *mut Shade, count: usize);
+    fn tinpan_sh4_pack(shades: *const Shade, out: *mut Color, count: usize);
+    fn tinpan_sh4_pack_textured(
+        shades: *const Shade,
+        out: *mut Shade,
+        count: usize,
+        uvs: *const [f32; 2],
     );
 }
 
@@ -88,19 +106,24 @@ pub fn sin_cos(angle: Angle) -> [f32; 2] {
     out
 }
 
+/// Sets XMTRX for [`submit`] and the clipper. The passes that paint change it.
+#[inline(always)]
+pub(super) fn load_matrix(projection: &FloatProjection) {
+    tinpan_sh4_load_matrix(projection);
+}
+
 /// Sends vertices up to the first that needs clipping, and gives their number. Without `paints`
 /// the queues keep the colour that they have.
 ///
 /// # Safety
-/// `positions` is not empty, nor longer than any `paints`. The cursor's strips cover it.
+/// `positions` is not empty, and the cursor's strips cover it. Any `paints` are as many, and are
+/// part of some [`Paints`].
 #[inline(always)]
 pub(super) unsafe fn submit(
     positions: &[FloatPosition],
-    paints: Option<&Paints>,
-    projection: &FloatProjection,
+    paints: Option<*const Shade>,
     cursor: &mut Cursor,
 ) -> usize {
-    tinpan_sh4_load_matrix(projection);
     let (start, count, first) = (positions.as_ptr(), positions.len(), cursor.queues.place());
     // SAFETY: the caller's promises.
     unsafe {
@@ -112,6 +135,13 @@ pub(super) unsafe fn submit(
     cursor.queues.place() - first
 }
 
+/// Shades that start on a line of the cache, and have those lines to themselves.
+pub(super) struct Shades<'a> {
+    start: *mut Shade,
+    count: usize,
+    memory: core::marker::PhantomData<&'a mut [Shade]>,
+}
+
 /// What to bring into the cache during the first light's pass, when the bus has time.
 #[derive(Clone, Copy)]
 pub(super) enum Prefetch {
@@ -120,52 +150,118 @@ pub(super) enum Prefetch {
     /// These positions, and then the next block's normals. One after the other, each stays in
     /// its row of the SDRAM. The block's own normals are there already.
     Both(*const FloatPosition),
+    /// These normals, of another block.
+    Next(*const FloatNormal),
 }
 
-/// Sets a block to the ambient and one lamp's light.
-#[inline(always)]
-pub(super) fn light_first(
-    lamp: &Lamp,
-    normals: &[FloatNormal],
-    prefetch: Prefetch,
-    out: &mut Paints,
-) {
-    const VERTEX_BYTES: usize = size_of::<FloatNormal>();
-    const VERTICES_AHEAD: usize = 8;
-    let (start, pairs) = (normals.as_ptr(), normals.len().min(MAX_BLOCK).div_ceil(2));
-    let out = out.0.as_mut_ptr();
-    let run = |first: usize, pairs, ahead: *const u8, stride| {
-        let (normals, out) = (start.wrapping_add(2 * first), out.wrapping_add(2 * first));
-        // SAFETY: `out` has room for whole pairs, and each starts a cache line.
-        unsafe { tinpan_sh4_light_first(normals, out, pairs, lamp, ahead, stride) }
-    };
-    match prefetch {
-        Prefetch::Both(positions) if pairs > 1 => {
-            let next = start.wrapping_add(normals.len());
-            run(0, pairs / 2, positions.cast(), 2 * VERTEX_BYTES);
-            run(pairs / 2, pairs - pairs / 2, next.cast(), 2 * VERTEX_BYTES);
+impl<'a> Shades<'a> {
+    /// The first `count` of `paints`.
+    #[inline(always)]
+    pub fn of(paints: &'a mut Paints, count: usize) -> Self {
+        let (start, count) = (paints.0.as_mut_ptr(), count.min(MAX_BLOCK));
+        Self { start, count, memory: core::marker::PhantomData }
+    }
+
+    /// As many of the first `count` of `shades` as fill whole lines from their start. That is none
+    /// unless they start on a line.
+    pub fn within(shades: &'a mut [Shade], count: usize) -> Self {
+        let is_aligned = shades.as_ptr().addr().is_multiple_of(align_of::<Paints>());
+        let count = if is_aligned { count.min(shades.len() & !1) } else { 0 };
+        Self { start: shades.as_mut_ptr(), count, memory: core::marker::PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn as_mut(&mut self) -> &mut [Shade] {
+        // SAFETY: they are borrowed for longer.
+        unsafe { core::slice::from_raw_parts_mut(self.start, self.count) }
+    }
+
+    /// Calls a kernel with the shades and how many of them it is to do, if that is any.
+    #[inline(always)]
+    fn run(&mut self, most: usize, kernel: impl FnOnce(*mut Shade, usize)) {
+        if self.count.min(most) > 0 {
+            kernel(self.start, self.count.min(most));
         }
-        _ if pairs > 0 => run(0, pairs, start.wrapping_add(VERTICES_AHEAD).cast(), VERTEX_BYTES),
-        _ => {}
+    }
+
+    /// Sets them to the ambient and one lamp's light.
+    #[inline(always)]
+    pub fn light_first(&mut self, lamp: &Lamp, normals: &[FloatNormal], prefetch: Prefetch) {
+        const VERTEX_BYTES: usize = size_of::<FloatNormal>();
+        const VERTICES_AHEAD: usize = 8;
+        let (start, pairs) = (normals.as_ptr(), normals.len().min(self.count).div_ceil(2));
+        let run = |first: usize, pairs, ahead: *const u8, stride| {
+            let (normals, out) =
+                (start.wrapping_add(2 * first), self.start.wrapping_add(2 * first));
+            // SAFETY: `out` has room for whole pairs, and each starts a cache line.
+            unsafe { tinpan_sh4_light_first(normals, out, pairs, lamp, ahead, stride) }
+        };
+        match prefetch {
+            _ if pairs == 0 => {}
+            Prefetch::Both(positions) if pairs > 1 => {
+                let next = start.wrapping_add(normals.len());
+                run(0, pairs / 2, positions.cast(), 2 * VERTEX_BYTES);
+                run(pairs / 2, pairs - pairs / 2, next.cast(), 2 * VERTEX_BYTES);
+            }
+            Prefetch::Next(next) => run(0, pairs, next.cast(), VERTEX_BYTES),
+            _ => run(0, pairs, start.wrapping_add(VERTICES_AHEAD).cast(), VERTEX_BYTES),
+        }
+    }
+
+    /// Adds a lamp's light.
+    #[inline(always)]
+    pub fn light_more(&mut self, lamp: &Lamp, normals: &[FloatNormal]) {
+        // SAFETY: both are so long, and aligned.
+        self.run(normals.len(), |out, count| unsafe {
+            tinpan_sh4_light_more(normals.as_ptr(), out, count, lamp);
+        });
+    }
+
+    /// Adds a highlight.
+    #[inline(always)]
+    pub fn highlight(&mut self, specular: &Specular, normals: &[FloatNormal]) {
+        // SAFETY: both are so long, and aligned.
+        self.run(normals.len(), |out, count| unsafe {
+            tinpan_sh4_highlight(normals.as_ptr(), out, count, specular);
+        });
+    }
+
+    /// Lowers each red, green and blue to that of `ceiling`.
+    #[inline(always)]
+    pub fn limit(&mut self, ceiling: &Ceiling) {
+        // SAFETY: both are aligned.
+        self.run(usize::MAX, |out, count| unsafe { tinpan_sh4_limit(&ceiling.0, out, count) });
+    }
+
+    /// Multiplies each by its colour.
+    #[inline(always)]
+    pub fn tint(&mut self, colors: &[Color]) {
+        // SAFETY: both are so long, and aligned.
+        self.run(colors.len(), |out, count| unsafe {
+            tinpan_sh4_tint(colors.as_ptr(), out, count);
+        });
+    }
+
+    /// Replaces each, in which 1 is full, by the paint of a textured vertex.
+    #[inline(always)]
+    pub fn pack_textured(&mut self, uvs: &[[f32; 2]]) {
+        // SAFETY: both are so long.
+        self.run(uvs.len(), |out, count| unsafe {
+            tinpan_sh4_pack_textured(out, out, count, uvs.as_ptr());
+        });
     }
 }
 
-/// Adds a lamp's light to a block.
-#[inline(always)]
-pub(super) fn light_more(lamp: &Lamp, normals: &[FloatNormal], out: &mut Paints) {
-    if !normals.is_empty() {
-        // SAFETY: `out` has room.
-        unsafe { tinpan_sh4_light_more(normals.as_ptr(), out, normals.len().min(MAX_BLOCK), lamp) }
-    }
-}
+/// The brightest that a shade may be.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(8))]
+pub(super) struct Ceiling(pub Shade);
 
-/// Adds a highlight to a block.
-#[inline(always)]
-pub(super) fn highlight(specular: &Specular, normals: &[FloatNormal], out: &mut Paints) {
-    if !normals.is_empty() {
-        // SAFETY: `out` has room.
-        unsafe {
-            tinpan_sh4_highlight(normals.as_ptr(), out, normals.len().min(MAX_BLOCK), specular)
-        }
+/// Clamps and packs shades in which 255 is full.
+pub(super) fn pack(shades: &[Shade], out: &mut [Color]) {
+    let count = shades.len().min(out.len());
+    if count > 0 {
+        // SAFETY: both are so long.
+        unsafe { tinpan_sh4_pack(shades.as_ptr(), out.as_mut_ptr(), count) }
     }
 }

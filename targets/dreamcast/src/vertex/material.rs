@@ -5,15 +5,13 @@ use tinpan::vertex::{
     Color, FloatLights, FloatNormal, FloatProjection, Lighting, Lights, MAX_LIGHTS, Stored,
 };
 
-use super::kernels::{self, Lamp, Paints, Prefetch, Specular};
-use crate::Mesh;
+use super::kernels::{Ceiling, Lamp, Prefetch, Shade, Shades, Specular};
+use super::pipeline::Block;
 
 /// For each number of squarings, the cosine that comes out below 1/1024.
 const LEAST_COSINES: [f32; 7] = [0.0009, 0.031, 0.176, 0.42, 0.648, 0.805, 0.897];
 
-/// Alpha, red, green and blue with 1 for full, as the tile accelerator takes colours.
-type Shade = [f32; 4];
-
+/// With 1 for full, as the tile accelerator takes colours.
 #[inline(always)]
 fn shares(color: Color) -> Shade {
     let share = |shift: u32| (color.0 >> shift & 255) as i32 as f32 * (1.0 / 255.0);
@@ -79,7 +77,14 @@ pub struct Material {
     color: Color,
     has_highlights: bool,
     is_textured: bool,
+    /// Whether the lights can add up to more than white. They stop there, as in software, so a face
+    /// is never brighter than its own colour.
+    is_overlit: bool,
+    /// Whether the first lamp does all, given the cosine at which it stops.
+    has_one_lamp: bool,
+    most_cosine: f32,
     fog: Option<FogRange>,
+    own: Ceiling,
     ambient: Shade,
     sources: [Source; MAX_LIGHTS],
     speculars: [Specular; MAX_LIGHTS],
@@ -99,7 +104,11 @@ impl Material {
             color,
             has_highlights: lighting.highlight.is_some(),
             is_textured: false,
+            is_overlit: false,
+            has_one_lamp: false,
+            most_cosine: 2.0,
             fog: None,
+            own: Ceiling::default(),
             ambient: shares(Color(lighting.ambient.0 | Color::BLACK.0)),
             sources: [Source::default(); _],
             speculars: [Specular::default(); _],
@@ -121,9 +130,52 @@ impl Material {
             }
             material.count += 1;
         }
+        material.find_limit(lighting);
         material.set_color(color);
         material.turn(model);
         material
+    }
+
+    fn find_limit(&mut self, lighting: &Lighting<f32>) {
+        let (mut sum, mut is_grey) = ([0; 3], true);
+        let lights = lighting.lights.iter().flatten().map(|light| light.color);
+        for [red, green, blue] in lights.chain([lighting.ambient]).map(Color::channels) {
+            sum = [sum[0] + u32::from(red), sum[1] + u32::from(green), sum[2] + u32::from(blue)];
+            is_grey &= red == green && green == blue;
+        }
+        self.is_overlit = (sum[0] | sum[1] | sum[2]) > 255;
+        self.has_one_lamp = self.has_one_light() && (is_grey || !self.is_overlit);
+        if self.is_overlit && self.has_one_lamp {
+            self.most_cosine = (1.0 - self.ambient[1]) / (2.0 * self.sources[0].half_color[1]);
+        }
+    }
+
+    /// Whether the first light's direction is all that it needs of a mesh's matrix.
+    #[inline(always)]
+    pub(crate) fn has_one_light(&self) -> bool {
+        self.count == 0 || self.count == 1 && !self.has_highlights
+    }
+
+    #[inline(always)]
+    pub(super) fn is_overlit(&self) -> bool {
+        self.is_overlit
+    }
+
+    /// The cosine past which [`only_lamp`](Self::only_lamp) adds no more light.
+    #[inline(always)]
+    pub(super) fn most_cosine(&self) -> f32 {
+        self.most_cosine
+    }
+
+    #[inline(always)]
+    pub(super) fn is_textured(&self) -> bool {
+        self.is_textured
+    }
+
+    /// [`turn`](Self::turn), for one light whose direction in the mesh's space is known.
+    #[inline(always)]
+    pub(crate) fn turn_first(&mut self, towards: [f32; 3]) {
+        self.lamps[0].towards = towards;
     }
 
     /// Makes it that of another mesh under the same lights. A textured vertex's paint is u, v and
@@ -148,12 +200,13 @@ impl Material {
     /// The first lamp, if nothing else paints a vertex.
     #[inline(always)]
     pub(super) fn only_lamp(&self) -> Option<&Lamp> {
-        (!self.needs_finishing()).then_some(&self.lamps[0])
+        (self.has_one_lamp && !self.is_textured && self.fog.is_none()).then_some(&self.lamps[0])
     }
 
     #[inline(never)]
     fn set_color(&mut self, color: Color) {
         let own = shares(color);
+        self.own = Ceiling(own);
         (self.color, self.lamps[0].ambient) = (color, tint(self.ambient, own));
         for (lamp, source) in self.lamps.iter_mut().zip(&self.sources).take(self.count) {
             lamp.half_color = tint(source.half_color, own);
@@ -197,51 +250,52 @@ impl Material {
         &self,
         normals: &[FloatNormal],
         prefetch: Prefetch,
-        out: &mut Paints,
+        out: &mut Shades,
     ) {
-        kernels::light_first(&self.lamps[0], normals, prefetch, out);
+        out.light_first(&self.lamps[0], normals, prefetch);
     }
 
     /// Whether there are more passes, even for a mesh without colours.
+    #[inline(always)]
     pub(super) fn needs_finishing(&self) -> bool {
-        self.count > 1
-            || self.has_highlights && self.count > 0
-            || self.is_textured
-            || self.fog.is_some()
+        self.is_overlit || self.only_lamp().is_none()
     }
 
-    /// The other passes, over the vertices of a mesh that is one `block`.
+    /// The other passes.
     #[inline(never)]
     pub(super) fn finish_painting(
         &self,
-        block: &Mesh,
+        block: &Block,
         projection: &FloatProjection,
-        out: &mut Paints,
+        out: &mut Shades,
     ) {
         for lamp in self.lamps.iter().take(self.count).skip(1) {
-            kernels::light_more(lamp, block.normals, out);
+            out.light_more(lamp, block.normals);
         }
-        // The vertices of a face or a material come together.
-        let (mut known, mut own) = (Color::WHITE, [1.0; 4]);
-        for (shade, &color) in out.0.iter_mut().zip(block.colors) {
-            if color != known {
-                (known, own) = (color, shares(color));
-            }
-            *shade = tint(*shade, own);
+        if self.is_overlit {
+            out.limit(&self.own);
         }
+        out.tint(block.colors);
         for specular in self.speculars.iter().take(if self.has_highlights { self.count } else { 0 })
         {
-            kernels::highlight(specular, block.normals, out);
+            out.highlight(specular, block.normals);
         }
-        if self.is_textured || self.fog.is_some() {
-            let [a, b, c, offset] = projection.columns.map(|column| column[2]);
-            for (index, (shade, position)) in out.0.iter_mut().zip(block.positions).enumerate() {
-                let uv = block.uvs.get(index).copied().unwrap_or_default();
-                let w = f32::dot([a, b, c], position.load().parts(), offset);
-                let words = self.words(*shade, uv, w);
-                // SAFETY: the two have the same layout, and only asm reads these bits as floats.
-                unsafe { core::ptr::from_mut(shade).cast::<[u32; 4]>().write(words) }
-            }
+        if self.fog.is_some() || self.is_textured && block.uvs.len() < block.positions.len() {
+            self.finish_in_fog(block, projection, out.as_mut());
+        } else if self.is_textured {
+            out.pack_textured(block.uvs);
+        }
+    }
+
+    #[inline(never)]
+    fn finish_in_fog(&self, block: &Block, projection: &FloatProjection, out: &mut [Shade]) {
+        let [a, b, c, offset] = projection.columns.map(|column| column[2]);
+        for (index, (shade, position)) in out.iter_mut().zip(block.positions).enumerate() {
+            let uv = block.uvs.get(index).copied().unwrap_or_default();
+            let w = f32::dot([a, b, c], position.load().parts(), offset);
+            let words = self.words(*shade, uv, w);
+            // SAFETY: the two have the same layout, and only asm reads these bits as floats.
+            unsafe { core::ptr::from_mut(shade).cast::<[u32; 4]>().write(words) }
         }
     }
 
@@ -254,6 +308,11 @@ impl Material {
         let mut shade = self.lamps[0].ambient;
         for &Lamp { towards: [x, y, z], half_color, .. } in self.lamps.iter().take(self.count) {
             shade = add(shade, half_color, 2.0 * facing(x, y, z));
+        }
+        if self.is_overlit {
+            let least =
+                |it: usize| if shade[it] < self.own.0[it] { shade[it] } else { self.own.0[it] };
+            shade = [shade[0], least(1), least(2), least(3)];
         }
         shade = color.map_or(shade, |color| tint(shade, shares(color)));
         for specular in self.speculars.iter().take(if self.has_highlights { self.count } else { 0 })

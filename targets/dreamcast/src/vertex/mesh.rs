@@ -53,6 +53,8 @@ struct Sending {
     /// The colour that the lamp is right for.
     color: Color,
     ambient: core::mem::MaybeUninit<[f32; 4]>,
+    /// Twice over: the cosine at which the light is full.
+    most_cosine: [f32; 2],
 }
 
 #[expect(improper_ctypes, reason = "the asm is told where the fields are")]
@@ -95,6 +97,11 @@ impl Placed {
         [0.5 * self.twice_depths[0], 0.5 * self.twice_depths[1]]
     }
 
+    /// The direction of the first light in the mesh's space.
+    pub fn first_light(&self) -> [f32; 3] {
+        [self.towards[0], self.towards[1], self.towards[2]]
+    }
+
     /// The same matrix for the passes over blocks.
     pub fn projection(&self, near: f32) -> FloatProjection {
         let mut columns = self.columns.map(|[_, x, y, w]| [x, y, w, w]);
@@ -111,7 +118,8 @@ impl Placed {
         let is_suited = mesh.strips.in_order
             && !mesh.strips.lengths.is_empty()
             && vertices <= mesh.positions.len().min(mesh.normals.len())
-            && (has_colors || mesh.colors.is_empty() && vertices <= SMALL_MESH);
+            && (has_colors
+                || mesh.colors.is_empty() && (vertices <= SMALL_MESH || material.is_overlit()));
         let Some(lamp) = material.only_lamp().filter(|_| is_suited) else { return false };
         let mut job = Sending {
             positions: mesh.positions.as_ptr(),
@@ -123,6 +131,7 @@ impl Placed {
             vertices,
             color: Color::WHITE,
             ambient: core::mem::MaybeUninit::uninit(),
+            most_cosine: [material.most_cosine(); 2],
         };
         // SAFETY: each array holds so many vertices, and there is a strip. It sends no more.
         queues.advance(|queue| unsafe { tinpan_sh4_send_lit(&mut job, self, lamp, queue) });

@@ -175,11 +175,13 @@ tinpan_sh4_place:
 ! tinpan_sh4_send_lit(r4: a Sending, r5: a Placed, r6: a Lamp, r7: the store queue)
 ! Lights, colours, transforms and sends strips that are wholly past the near plane, and gives the
 ! next store queue. All but the strips' lengths and the colours are 8-byte aligned. Clobbers r0-r7,
-! T, fr0-fr11, FPUL and XMTRX. About 38 cycles a vertex, and 50 more where the colour changes.
+! T, fr0-fr11, FPUL and XMTRX. About 40 cycles a vertex, and 50 more where the colour changes.
+!
+! A cosine c that is held between 0 and k is half of |c| + k - |k - c|.
 !
 ! r1 positions	r2 normals	r3 colours	r5 left in strip	r8 the colour	r9 its stride
 ! r10 lengths	r11 first word	r13 vertices left	r14 strips left
-! fv8 the light's direction and half red	dr14 half green and blue	@r4 the ambient
+! fv8 the light's direction and half red	dr14 half green and blue	@r4 the ambient, k, k
 	.section .text.tinpan_sh4_send_lit, "ax"
 	.globl	tinpan_sh4_send_lit
 	.balign	32
@@ -225,12 +227,13 @@ tinpan_sh4_send_lit:
 	ftrv	xmtrx, fv4;		fmov	@r2+, dr2
 	fmov	@(r0, r4), dr12;	add	#32, r7
 	fipr	fv8, fv0;		bt	.Lsend_last
-	pref	@r1
-	pref	@r2
 .Lsend_marked:
-	fmul	fr7, fr7;		flds	fr3, fpul
-	fsts	fpul, fr0
-	fabs	fr3
+	pref	@r1;			mov	#16, r0
+	fmov	@(r0, r4), dr0
+	fmul	fr7, fr7;		pref	@r2
+	fsub	fr3, fr0;		fabs	fr3
+	fadd	fr1, fr3;		fabs	fr0
+	fneg	fr0
 	fadd	fr3, fr0;		fmov	@r4, dr2
 	fsrra	fr7;			tst	r5, r5
 	fmac	fr0, fr14, fr12

@@ -10,15 +10,19 @@ mod fog;
 mod kernels;
 mod material;
 mod mesh;
+mod passes;
 mod pipeline;
 mod scratch;
+mod skin;
 
 pub(crate) use fog::send_through_fog;
 pub use kernels::sin_cos;
 pub(crate) use material::FogRange;
 pub use material::Material;
 pub(crate) use mesh::{Lens, Placed};
+pub use passes::Sh4Passes;
 pub use pipeline::{Blocks, Pipeline};
+pub(crate) use pipeline::{Job, MOST_OVERRUN};
 
 /// The most vertices in a block.
 pub const MAX_BLOCK: usize = 128;

@@ -2,18 +2,25 @@
 
 use core::ops::Range;
 
-use tinpan::vertex::{FloatPosition, FloatProjection};
+use tinpan::fixed::Matrix;
+use tinpan::mesh::{Bounds, Weights};
+use tinpan::vertex::{Color, FloatNormal, FloatPosition, FloatProjection};
 
-use super::clip::send_cut_strips;
-use super::kernels::{self, Cursor, Prefetch};
+use super::clip::Sender;
+use super::kernels::{Prefetch, Shades};
 use super::scratch::{Scratch, gather};
+use super::skin::{POSED_BLOCK, Skinner};
 use super::{MAX_BLOCK, Material};
 use crate::{Mesh, StoreQueues, cache};
+
+/// The most packets by which clipping can make a mesh exceed its room: six for each vertex of one
+/// block.
+pub(crate) const MOST_OVERRUN: usize = 6 * MAX_BLOCK;
 
 /// How vertices are batched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Blocks {
-    /// The most vertices in a block, up to [`MAX_BLOCK`].
+    /// The most vertices in a block, from 3 to [`MAX_BLOCK`].
     pub vertices: usize,
     /// Whether the passes work in the cache's scratchpad, which leaves the whole program half
     /// of its operand cache.
@@ -27,10 +34,35 @@ impl Blocks {
 
 /// A mesh and how it is to look.
 #[derive(Clone, Copy)]
-pub(super) struct Job<'a> {
+pub(crate) struct Job<'a> {
     pub projection: &'a FloatProjection,
     pub mesh: &'a Mesh<'a>,
     pub material: &'a Material,
+    /// For the bones that the pipeline was last posed with. A rigid mesh has none.
+    pub weights: &'a [Weights],
+}
+
+/// The attributes of some vertices. The last three may be empty.
+#[derive(Clone, Copy)]
+pub(super) struct Block<'a> {
+    pub positions: &'a [FloatPosition],
+    pub normals: &'a [FloatNormal],
+    pub colors: &'a [Color],
+    pub uvs: &'a [[f32; 2]],
+    pub weights: &'a [Weights],
+}
+
+impl Block<'_> {
+    #[inline(always)]
+    fn part(&self, range: Range<usize>) -> Self {
+        Self {
+            positions: part(self.positions, &range),
+            normals: part(self.normals, &range),
+            colors: part(self.colors, &range),
+            uvs: part(self.uvs, &range),
+            weights: part(self.weights, &range),
+        }
+    }
 }
 
 /// The SH-4's vertex passes, and their scratch memory.
@@ -38,6 +70,7 @@ pub(super) struct Job<'a> {
 pub struct Pipeline {
     block: usize,
     scratch: Scratch,
+    skinner: Skinner,
 }
 
 impl Pipeline {
@@ -47,12 +80,13 @@ impl Pipeline {
     /// No other `Pipeline` is used after this, nor is a [`PowerVr`](crate::PowerVr) made before it.
     pub unsafe fn new(blocks: Blocks) -> Self {
         // SAFETY: the caller's promise.
-        let scratch = unsafe { Scratch::new(blocks.scratchpad) };
-        Self { block: blocks.vertices.clamp(1, MAX_BLOCK), scratch }
+        let (scratch, skinner) = unsafe { (Scratch::new(blocks.scratchpad), Skinner::new()) };
+        Self { block: blocks.vertices.clamp(3, MAX_BLOCK), scratch, skinner }
     }
 
     /// Sends the mesh's strips, cut by the near plane: fewer than 7 packets for each index.
     /// A mesh whose arrays or strips do not fit together is sent as far as they do.
+    #[inline(always)]
     pub fn send(
         &mut self,
         queues: &mut StoreQueues,
@@ -60,93 +94,88 @@ impl Pipeline {
         mesh: &Mesh,
         material: &Material,
     ) {
-        let lengths = mesh.strips.lengths;
-        let covered = lengths.iter().map(|&length| usize::from(length)).sum();
+        self.send_job(queues, &Job { projection, mesh, material, weights: &[] }, usize::MAX / 2);
+    }
+
+    /// Sets the bones for jobs with weights, whose mesh has these `bounds`.
+    pub(crate) fn pose(&mut self, bones: &[Matrix<f32>], bounds: &Bounds) {
+        self.skinner.pose(bones, bounds);
+    }
+
+    /// As [`send`](Self::send), in at most [`MOST_OVERRUN`] packets more than there is `room` for,
+    /// which is at least one for each index. Gives how many indices that left out.
+    #[inline(never)]
+    #[cfg_attr(tinpan_cpu = "sh4", unsafe(link_section = ".text.tinpan_mesh_job"))]
+    pub(crate) fn send_job(&mut self, queues: &mut StoreQueues, job: &Job, room: usize) -> usize {
+        let Job { mesh, material, weights, .. } = *job;
+        let covered = mesh.strips.lengths.iter().map(|&length| usize::from(length)).sum();
         let mut total = mesh.strips.indices.len().min(covered);
         if mesh.strips.in_order {
             total = total.min(mesh.positions.len()).min(mesh.normals.len());
         }
-        let (mut strip, mut done) = (0, 0);
-        while done < total {
-            let Some((&length, rest)) = lengths.get(strip..).and_then(<[_]>::split_first) else {
-                return;
-            };
-            let mut cursor = Cursor {
-                queues: queues.lend(),
-                next_length: rest.as_ptr(),
-                left_in_strip: length.into(),
-            };
-            let job = Job { projection, mesh, material };
-            done += match (mesh.strips.in_order, material.plain()) {
-                (false, _) => self.send_gathered(&mut cursor, &job, done..total),
-                (true, Some(color)) if mesh.colors.is_empty() => {
-                    cursor.queues.preset(4, &color.map(f32::to_bits));
-                    // SAFETY: it is not empty, and `total` is within the strips.
-                    unsafe {
-                        kernels::submit(&mesh.positions[done..total], None, projection, &mut cursor)
-                    }
-                }
-                (true, _) => self.send_painted(&mut cursor, &job, done..total),
-            };
-            *queues = cursor.queues;
-            strip = (cursor.next_length.addr() - lengths.as_ptr().addr()) / size_of::<u16>() - 1;
-            if strip < lengths.len() {
-                (strip, done) =
-                    send_cut_strips(queues, &job, strip, cursor.left_in_strip, done..total);
-            }
+        let (mut sender, mut done) = (Sender::new(queues, mesh.strips.lengths, room), 0);
+        let is_simple = mesh.strips.in_order && mesh.colors.is_empty() && weights.is_empty();
+        if let Some(color) = material.plain().filter(|_| is_simple && total > 0) {
+            // SAFETY: `total` is within the strips.
+            done = unsafe { sender.send_plain(job, &mesh.positions[..total], color) };
         }
+        if done < total {
+            done = self.send_blocks(&mut sender, job, done..total);
+        }
+        *queues = sender.finish();
+        total - done
     }
 
-    /// Sends a part of the mesh's arrays, and gives how many vertices went before one needed
-    /// clipping.
+    /// Sends a range of indices that are within the strips, and gives the one that it reached.
     #[inline(never)]
-    fn send_painted(&mut self, cursor: &mut Cursor, job: &Job, range: Range<usize>) -> usize {
-        let Job { projection, mesh, material } = *job;
-        let (positions, normals) = (part(mesh.positions, &range), part(mesh.normals, &range));
+    #[cfg_attr(tinpan_cpu = "sh4", unsafe(link_section = ".text.tinpan_mesh_blocks"))]
+    fn send_blocks(&mut self, sender: &mut Sender, job: &Job, range: Range<usize>) -> usize {
+        let Job { projection, mesh, material, weights } = *job;
+        let Mesh { positions, normals, colors, uvs, .. } = *mesh;
+        let all = Block { positions, normals, colors, uvs, weights };
         // A somewhat shorter block is worth it, if the first pass can then do all the fetching.
         let room =
             self.scratch.room_for_both(positions.as_ptr().addr(), normals.as_ptr().addr()) & !3;
-        let holds_both = room >= self.block.min(MAX_BLOCK / 2);
-        let block = if holds_both { self.block.min(room) } else { self.block };
-        let bytes = block * size_of::<FloatPosition>();
-        let needs_finishing = material.needs_finishing() || !mesh.colors.is_empty();
-        let mut done = 0;
-        for (positions, normals) in positions.chunks(block).zip(normals.chunks(block)) {
-            let paints =
-                self.scratch.beside(positions.as_ptr().addr(), normals.as_ptr().addr(), bytes);
-            if holds_both && done == 0 {
-                cache::prefetch(normals);
-            }
-            let prefetch =
-                if holds_both { Prefetch::Both(positions.as_ptr()) } else { Prefetch::Normals };
-            material.start_painting(normals, prefetch, paints);
-            if needs_finishing {
-                let block = range.start + done..range.start + done + positions.len();
-                let (colors, uvs) = (part(mesh.colors, &block), part(mesh.uvs, &block));
-                let block = Mesh { positions, normals, colors, uvs, ..*mesh };
-                material.finish_painting(&block, projection, paints);
-            }
-            // SAFETY: a chunk is not empty and fits the paints, and the range is within the strips.
-            let sent = unsafe { kernels::submit(positions, Some(paints), projection, cursor) };
-            done += sent;
-            if sent < positions.len() {
-                break;
-            }
+        let holds_both = mesh.strips.in_order && room >= self.block.min(MAX_BLOCK / 2);
+        let most = match (weights.is_empty(), holds_both) {
+            (false, _) => self.block.min(POSED_BLOCK),
+            (true, true) => self.block.min(room),
+            (true, false) => self.block,
+        };
+        let needs_finishing = material.needs_finishing() || !colors.is_empty();
+        let mut done = range.start;
+        if holds_both && weights.is_empty() {
+            cache::prefetch(part(normals, &(done..range.end.min(done + most))));
         }
-        done
-    }
-
-    /// The same for a part of the mesh's indices.
-    #[inline(never)]
-    fn send_gathered(&mut self, cursor: &mut Cursor, job: &Job, range: Range<usize>) -> usize {
-        let mut done = 0;
-        for indices in part(job.mesh.strips.indices, &range).chunks(self.block) {
-            // SAFETY: the only `Pipeline` has finished with the block before.
-            let mesh = &unsafe { gather(job.mesh, indices) };
-            let sent = self.send_painted(cursor, &Job { mesh, ..*job }, 0..indices.len());
-            done += sent;
-            if sent < indices.len() {
-                break;
+        while done < range.end {
+            let history = sender.history();
+            let indices = done - history..range.end.min(done - history + most);
+            let mut block = match mesh.strips.in_order {
+                true => all.part(indices.clone()),
+                // SAFETY: the only `Pipeline` has finished with the block before.
+                false => unsafe { gather(&all, part(mesh.strips.indices, &indices)) },
+            };
+            let (paints, prefetch);
+            if block.weights.is_empty() {
+                let (positions, normals) = (block.positions.as_ptr(), block.normals.as_ptr());
+                let bytes = most * size_of::<FloatPosition>();
+                paints = self.scratch.beside(positions.addr(), normals.addr(), bytes);
+                prefetch = if holds_both { Prefetch::Both(positions) } else { Prefetch::Normals };
+            } else {
+                prefetch = Prefetch::Next(block.normals.as_ptr_range().end);
+                (block.positions, block.normals, paints) =
+                    self.skinner.skin(&block, done == range.start);
+            }
+            let shades = &mut Shades::of(paints, indices.len());
+            material.start_painting(block.normals, prefetch, shades);
+            if needs_finishing {
+                material.finish_painting(&block, projection, shades);
+            }
+            let (paints, after) = (shades.as_mut().as_ptr(), range.end - indices.end);
+            // SAFETY: a block is longer than its history and fits the paints.
+            match unsafe { sender.send(job, block.positions, paints, [history, after]) } {
+                Some(reached) => done = indices.start + reached,
+                None => break,
             }
         }
         done

@@ -6,15 +6,17 @@
 
 use core::mem::MaybeUninit;
 
+use tinpan::mesh::Weights;
 use tinpan::vertex::{Color, FloatNormal, FloatPosition};
 
 use super::MAX_BLOCK;
 use super::kernels::Paints;
-use crate::{Mesh, cache};
+use super::pipeline::Block;
+use crate::cache;
 
 const PLACES: usize = 8;
 const PLACE_BYTES: usize = size_of::<Paints>();
-const CACHE_BYTES: usize = PLACES * PLACE_BYTES;
+pub(super) const CACHE_BYTES: usize = PLACES * PLACE_BYTES;
 const PREFETCHED_BYTES: usize = 128;
 
 #[repr(C, align(16384))]
@@ -104,16 +106,17 @@ struct Gathered {
     normals: [FloatNormal; MAX_BLOCK],
     colors: [Color; MAX_BLOCK],
     uvs: [[f32; 2]; MAX_BLOCK],
+    weights: [Weights; MAX_BLOCK],
 }
 
 static mut GATHERED: MaybeUninit<Gathered> = MaybeUninit::zeroed();
 
-/// The vertices of a block of a mesh that is not in strip order, put in that order.
+/// Up to a block of the vertices of a mesh that is not in strip order, put in that order.
 ///
 /// # Safety
 /// What the call before gave is no longer in use.
 #[inline(never)]
-pub(super) unsafe fn gather<'a>(mesh: &Mesh<'a>, indices: &[u16]) -> Mesh<'a> {
+pub(super) unsafe fn gather<'a>(all: &Block<'a>, indices: &[u16]) -> Block<'a> {
     fn pick<'a, T: Copy + Default>(all: &[T], indices: &[u16], out: &'a mut [T]) -> &'a [T] {
         for (out, &index) in out.iter_mut().zip(indices) {
             *out = all.get(usize::from(index)).copied().unwrap_or_default();
@@ -123,11 +126,11 @@ pub(super) unsafe fn gather<'a>(mesh: &Mesh<'a>, indices: &[u16]) -> Mesh<'a> {
     let unless_empty = |length: usize| if length == 0 { &[] } else { indices };
     // SAFETY: the caller's promise.
     let out = unsafe { (&raw mut GATHERED).cast::<Gathered>().as_mut_unchecked() };
-    Mesh {
-        positions: pick(mesh.positions, indices, &mut out.positions),
-        normals: pick(mesh.normals, indices, &mut out.normals),
-        colors: pick(mesh.colors, unless_empty(mesh.colors.len()), &mut out.colors),
-        uvs: pick(mesh.uvs, unless_empty(mesh.uvs.len()), &mut out.uvs),
-        ..*mesh
+    Block {
+        positions: pick(all.positions, indices, &mut out.positions),
+        normals: pick(all.normals, indices, &mut out.normals),
+        colors: pick(all.colors, unless_empty(all.colors.len()), &mut out.colors),
+        uvs: pick(all.uvs, unless_empty(all.uvs.len()), &mut out.uvs),
+        weights: pick(all.weights, unless_empty(all.weights.len()), &mut out.weights),
     }
 }

@@ -32,51 +32,74 @@ tinpan_sh4_load_matrix:
 ! (z). The three sets of registers take these parts in turn. Instructions that issue together
 ! share a line.
 !
+! Without paint the bus sets the pace, at two sends and a read for every two vertices. So steps go in
+! pairs, of which the first sends late and only the second prefetches. No load then meets a line
+! that is arriving, and the bus never waits for the loop.
+!
 ! r0 prefetch	r1 queue	r2 lengths	r3 left in strip	r8, r9 first words
 
-.macro	submit_front painted, x, y3, z0, z2
+! A step's kind is 0 if it is painted, or else 1 or 2 for its place in a pair.
+.macro	submit_front kind, x, y3, z0, z2
 	ftrv	xmtrx, fv\x;		fmov	dr\z2, @-r1
 	fmov	dr\z0, @-r1;		dt	r3
-	mov.l	r8, @r1;		bt	.Lsubmit_end_strip_\painted\()_\x
-.Lsubmit_send_\painted\()_\x:
-	pref	@r1;			add	#48 + 16 * \painted, r1
+	mov.l	r8, @r1;		bt	.Lsubmit_end_strip_\kind\()_\x
+.Lsubmit_send_\kind\()_\x:
+.if \kind == 1
+	fmov	@r4+, dr\z0;		dt	r5
+	fsrra	fr\y3;			fmov	@r4+, dr\z2
+	pref	@r1;			add	#48, r1
+.else
+	pref	@r1;			add	#64 - 8 * \kind, r1
 	fsrra	fr\y3;			fmov	@r4+, dr\z0
 	fmov	@r4+, dr\z2;		dt	r5
+.endif
 .endm
 
-.macro	submit_back painted, x, x3, y1, y2, y3
-.if \painted
+.macro	submit_back kind, x, x3, y1, y2, y3
+.if \kind == 0
 	fmov	@r7+, dr12
 	fmov	@r7+, dr14;		add	#16, r0
 .endif
-	pref	@r0;			fcmp/gt	fr\x, fr\x3
+.if (\kind & 1) == 0
+	pref	@r0
+.endif
+	fcmp/gt	fr\x, fr\x3
 	fmul	fr\x3, fr\x3
-.if \painted
+.if \kind == 0
 	fmov	dr14, @-r1
+.elseif \kind == 2
+	add	#32, r0
 .endif
 	fmul	fr\y3, fr\y2
-.if \painted
+.if \kind == 0
 	fmov	dr12, @-r1
 .endif
-	fmul	fr\y3, fr\y1;		bf	.Lsubmit_near_\painted\()_\x
-.Lsubmit_next_\painted\()_\x:
+	fmul	fr\y3, fr\y1;		bf	.Lsubmit_near_\kind\()_\x
+.Lsubmit_next_\kind\()_\x:
 .endm
 
-.macro	submit_advance painted
-.if \painted == 0
-	add	#16, r0
-.endif
-.endm
-
-.macro	submit_detours painted, x
-.Lsubmit_end_strip_\painted\()_\x:
+.macro	submit_detours kind, x
+.Lsubmit_end_strip_\kind\()_\x:
 	mov.w	@r2+, r3
 	mov.l	r9, @r1
-	bra	.Lsubmit_send_\painted\()_\x
+	bra	.Lsubmit_send_\kind\()_\x
 	 extu.w	r3, r3
-.Lsubmit_near_\painted\()_\x:
-	bra	.Lsubmit_next_\painted\()_\x
+.Lsubmit_near_\kind\()_\x:
+	bra	.Lsubmit_next_\kind\()_\x
 	 mov	#1, r5				! only the vertex before it is left to send
+.endm
+
+! Three steps, after the end of the step of the kind \b before them.
+.macro	submit_steps a, b, entry
+	submit_back \b, 4, 7, 9, 10, 11
+\entry:
+	submit_front \a, 0, 7, 8, 10
+	bt	4f
+	submit_back \a, 0, 3, 5, 6, 7
+	submit_front \b, 8, 3, 4, 6
+	bt	4f
+	submit_back \b, 8, 11, 1, 2, 3
+	submit_front \a, 4, 11, 0, 2
 .endm
 
 .macro	submit_routine name, painted
@@ -122,21 +145,21 @@ tinpan_sh4_submit_\name:
 3:	bra	4f
 	 nop
 
-	.balign	4
-1:	submit_back \painted, 4, 7, 9, 10, 11
-2:	submit_front \painted, 0, 7, 8, 10
-	bt	4f;			submit_advance \painted
-	submit_back \painted, 0, 3, 5, 6, 7
-	submit_front \painted, 8, 3, 4, 6
-	bt	4f;			submit_advance \painted
-	submit_back \painted, 8, 11, 1, 2, 3
-	submit_front \painted, 4, 11, 0, 2
-.if \painted
-	bf	1b
-.else
-	bf/s	1b
-	 add	#16, r0
+.if \painted == 0
+	.irp	detour, "1, 0", "2, 8", "2, 4"
+	submit_detours \detour
+	.endr
 .endif
+
+	.balign	4
+.if \painted
+1:	submit_steps 0, 0, 2
+.else
+1:	submit_steps 1, 2, 2
+	bt	4f
+	submit_steps 2, 1, 5
+.endif
+	bf	1b
 
 4:	fschg;				add	#-16 - 16 * \painted, r1
 	mov.l	r1, @r6
@@ -151,9 +174,15 @@ tinpan_sh4_submit_\name:
 	rts
 	 mov.l	@r15+, r8
 
-	submit_detours \painted, 0
-	submit_detours \painted, 4
-	submit_detours \painted, 8
+.if \painted
+	.irp	detour, "0, 0", "0, 4", "0, 8"
+	submit_detours \detour
+	.endr
+.else
+	.irp	detour, "1, 4", "2, 0", "1, 8"
+	submit_detours \detour
+	.endr
+.endif
 .endm
 
 	submit_routine plain, 0

@@ -38,6 +38,14 @@ fn add(shade: [f32; 4], color: [f32; 4], share: f32) -> [f32; 4] {
     core::array::from_fn(|channel| shade[channel] + color[channel] * share)
 }
 
+impl FloatLights {
+    /// How bright a shade looks, clamped.
+    #[inline]
+    pub fn level([_, red, green, blue]: [f32; 4]) -> u8 {
+        ((red * 5.0 + green * 9.0 + blue * 2.0) * (1.0 / 16.0)) as u8
+    }
+}
+
 impl Lights<f32> for FloatLights {
     type Normal = FloatNormal;
     type Shade = [f32; 4];
@@ -64,8 +72,7 @@ impl Lights<f32> for FloatLights {
     }
 
     fn brightness(&self, normal: FloatNormal) -> u8 {
-        let [_, red, green, blue] = self.diffuse(normal);
-        ((red * 5.0 + green * 9.0 + blue * 2.0) * (1.0 / 16.0)) as u8
+        Self::level(self.diffuse(normal))
     }
 
     fn specular(&self, normal: FloatNormal, shade: [f32; 4]) -> [f32; 4] {

@@ -21,6 +21,9 @@ fn main(mut dreamcast: Dreamcast) -> ! {
         Job::Kernel(Layout::StereoLinear) => check::<Linear>(),
         Job::Commands => image::report_hash(command_hash()),
         Job::Dreamcast(Check::PublishedLoops) => published::check(&mut dreamcast.stopwatch),
+        Job::Dreamcast(Check::UnseenRoutines) => {
+            published::measure_unseen(&mut dreamcast.stopwatch)
+        }
         Job::Dreamcast(Check::SavedRegisters) => {
             registers::check();
             envelopes();

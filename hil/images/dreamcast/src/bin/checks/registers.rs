@@ -9,7 +9,7 @@ type Routine = unsafe extern "C" fn();
 
 unsafe extern "C" {
     fn changes_registers(routine: Routine, arguments: &[usize; 4]) -> bool;
-    safe static WATCHED: [Routine; 11];
+    safe static WATCHED: [Routine; 19];
 }
 
 /// The queues, the next strip's length, and what is left of this strip.
@@ -25,7 +25,7 @@ fn at<T>(value: &mut T) -> usize {
 }
 
 pub fn check() {
-    static mut SENT: [Packet; 16] = [Packet([0; 8]); _];
+    static mut SENT: [Packet; 32] = [Packet([0; 8]); _];
     let (mut ones, mut out) = (CacheAligned([1.0_f32; 64]), CacheAligned([0_u32; 64]));
     let mut matrix =
         CacheAligned([[1.0_f32, 1.0, 1.0, 0.0], [1.0; 4], [1.0; 4], [1.0; 4], [0.0; 4]]);
@@ -35,10 +35,14 @@ pub fn check() {
     let run = [out + 128, 4, 4, out, ones, ones, 0];
     let mut runs =
         [Run(run, [[ones, 0, 1, 0, 0, out], [ones / 2, 0, 1, 0, 1, out + 2], [!0; 6]]); 2];
-    // SAFETY: each kernel sends four packets.
+    // SAFETY: no kernel sends more than eight packets.
     let mut cursor = Cursor(unsafe { StoreQueues::to_memory((&raw mut SENT).cast()) }, ones, 99);
     // One strip of four vertices with colours, and room for the ambient.
-    let mut sending = CacheAligned([ones, ones, ones, 4, ones + 2, 1, 4, 0, 0, 0, 0, 0]);
+    let mut sending = CacheAligned([ones, ones, ones, 4, ones + 2, 1, 4, 0, 0, 0, 0, 0, 0, 0]);
+    // Two vertices, which follow the first two of some bones.
+    let mut weights = [0x0080_0100_u32; 4];
+    let mut skinning = [ones, ones, at(&mut weights), 2, ones, out, out + 32];
+    let mut cutting = [at(&mut cursor), 0, 1, 0];
     // SAFETY: the type is one word.
     let queue = unsafe { (&raw const cursor.0).cast::<usize>().read() };
     // In the order of `WATCHED`.
@@ -54,6 +58,14 @@ pub fn check() {
         [ones, out, 4, at(&mut specular)],
         [ones, ones, ones, out],
         [at(&mut sending), ones, ones, queue],
+        [ones, out, 2, 0],
+        [ones, out, 2, 0],
+        [ones, out, 2, 0],
+        [ones, out, 2, ones],
+        [out, 2, 0, 0],
+        [at(&mut skinning), 0, 0, 0],
+        [at(&mut matrix), ones, out, 2],
+        [ones, 4, at(&mut cutting), ones],
     ];
     for (index, (routine, arguments)) in WATCHED.iter().zip(&calls).enumerate() {
         // SAFETY: the arguments keep each routine within these arrays.

@@ -61,3 +61,6 @@ WATCHED:
 	.irp	name, submit_painted, light_first, light_more, highlight, place, send_lit
 	.long	tinpan_sh4_\name
 	.endr
+	.irp	name, tint, limit, pack, pack_textured, normalize, skin, project, cut
+	.long	tinpan_sh4_\name
+	.endr

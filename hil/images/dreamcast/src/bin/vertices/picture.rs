@@ -14,7 +14,7 @@ const BLUE: u16 = 0x001F;
 const WHITE: u16 = 0xFFFF;
 
 /// What is being shown at a point.
-fn pixel(x: usize, y: usize) -> u16 {
+pub fn pixel(x: usize, y: usize) -> u16 {
     const FB_R_SOF1: *const usize = 0xA05F_8050_usize as _;
     const VRAM: usize = 0xA500_0000;
     // SAFETY: both are the machine's, and reading changes nothing.
@@ -22,12 +22,13 @@ fn pixel(x: usize, y: usize) -> u16 {
 }
 
 /// Whether two colours differ by no more than dithering does.
-fn is_like(a: u16, b: u16) -> bool {
+pub fn is_like(a: u16, b: u16) -> bool {
     [(11, 31), (6, 31), (0, 31)]
         .iter()
         .all(|(at, mask)| (a >> at & mask).abs_diff(b >> at & mask) <= 1)
 }
 
+#[inline(never)]
 pub fn check(graphics: &mut PowerVr, stopwatch: &mut Stopwatch) {
     let shot = Shot::new(105, Lit::Diffuse);
     frame_rate(graphics, stopwatch, &shot);

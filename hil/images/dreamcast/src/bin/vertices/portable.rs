@@ -1,5 +1,6 @@
 //! The portable passes, for their speed and as the reference.
 
+use tinpan::mesh::Weights;
 use tinpan::vertex::*;
 use tinpan_dreamcast::{Packet, StoreQueues};
 
@@ -9,14 +10,30 @@ pub fn lights(shot: &Shot) -> FloatLights {
     FloatLights::new(&shot.scene.lighting, &shot.model, shot.scene.camera.backwards())
 }
 
-/// One vertex's colour, where 255 is full.
-pub fn shade(shot: &Shot, lights: &FloatLights, vertex: usize) -> [f32; 4] {
-    let normal = shot.mesh.normals[vertex];
+/// The bones of a skin, in each pair of which a vertex can follow.
+pub fn pairs(shot: &Shot) -> [[FloatBones; 3]; 3] {
+    let bones = shot.bones.map(|bone| shot.mesh.bounds.bone(&bone, &shot.mesh.bounds));
+    bones.map(|first| bones.map(|second| FloatBones::new([first, second])))
+}
+
+/// One vertex's position and its colour, where 255 is full.
+pub fn vertex(
+    shot: &Shot,
+    (lights, pairs): (&FloatLights, &[[FloatBones; 3]; 3]),
+    vertex: usize,
+) -> (FloatPosition, [f32; 4]) {
+    let (mut position, mut normal) = (shot.mesh.positions[vertex], shot.mesh.normals[vertex]);
+    if let Some(&Weights { bones: [a, b], second, .. }) = shot.weights.get(vertex) {
+        let pair = &pairs[usize::from(a)][usize::from(b)];
+        (position, normal) = (pair.position(position, second), pair.normal(normal, second));
+        // Bones that scale make the SH-4 restore the length of every normal.
+        if shot.bones[0].rows[0][0] < 0.9 {
+            normal = Stored::store(normal.load().normalized());
+        }
+    }
+    let light = lights.diffuse(normal).map(|level| level.min(255.0));
     let colors = shot.mesh.colors.get(vertex).into_iter().chain([&shot.color]);
-    lights.specular(
-        normal,
-        colors.fold(lights.diffuse(normal), |lit, &by| FloatLights::tint(lit, by)),
-    )
+    (position, lights.specular(normal, colors.fold(light, |lit, &by| FloatLights::tint(lit, by))))
 }
 
 /// Sends a mesh in strip order that needs no clipping. The light is scaled once, as the SH-4's is.

@@ -12,8 +12,8 @@ use crate::{Shot, portable};
 /// Of a level out of 255: a highlight may be left out below a quarter.
 const COLOR_TOLERANCE: f32 = 1.0;
 
-/// x, y, 1 / w and the colour from 0 to 1.
-type Vertex = [f32; 7];
+/// x, y, 1 / w, the colour from 0 to 1, u and v.
+type Vertex = [f32; 9];
 
 /// Runs the pipeline on `shot` and compares. True if the near plane cut it.
 pub fn check(shot: &Shot, blocks: Blocks) -> bool {
@@ -38,24 +38,40 @@ pub fn compare(shot: &Shot, send: impl FnOnce(&mut StoreQueues)) -> bool {
     let mut strip = Strip::default();
     let mut triangles = sent.iter().filter_map(|&Packet([first, rest @ ..])| {
         assert!([Packet::VERTEX, Packet::LAST_VERTEX].contains(&first), "{first:#x} was sent");
-        strip.add(rest.map(f32::from_bits), first == Packet::LAST_VERTEX)
+        let [x, y, z, a, r, g, b] = rest.map(f32::from_bits);
+        let mut vertex = [x, y, z, a, r, g, b, 0.0, 0.0];
+        if shot.texture.is_some() {
+            let (u, v) = (a, r);
+            let [a, r, g, b] = rest[5].to_be_bytes().map(|level| (f32::from(level) + 0.5) / 255.0);
+            vertex = [x, y, z, a, r, g, b, u, v];
+            assert_eq!(rest[6], 0, "the offset colour");
+        }
+        strip.add(vertex, first == Packet::LAST_VERTEX)
     });
 
     let (projection, lights) = (shot.projection(), portable::lights(shot));
+    let pairs = portable::pairs(shot);
+    // A packed colour is cut to a whole level, and again where it is clipped.
+    let levels = COLOR_TOLERANCE + if shot.texture.is_some() { 1.0 } else { 0.0 };
+    let is_near = |got, wanted| is_near(got, wanted, levels);
     let (mut expected, mut previous, mut is_cut) = (Strip::default(), None, false);
     for indices in shot.mesh.strips.iter() {
         let vertices = indices.iter().map(|&index| {
-            let position = shot.mesh.positions[usize::from(index)].load().parts();
+            let (position, shade) = portable::vertex(shot, (&lights, &pairs), index.into());
+            let position = position.load().parts();
             let [a, b, c, offset] = &projection.columns;
             let position = [0, 1, 2].map(|i| f32::dot([a[i], b[i], c[i]], position, offset[i]));
             is_cut |= position[2] < projection.near;
-            let attributes = portable::shade(shot, &lights, index.into());
+            let attributes = match shot.texture {
+                Some(_) => (shade.map(|level| level.min(255.0)), shot.mesh.uvs[usize::from(index)]),
+                None => (shade, [0.0; 2]),
+            };
             ClipVertex { position: position.into(), attributes }
         });
         clip_strip(vertices, projection.near, |vertex, is_last| {
-            let ([x, y, w], shade) = (vertex.position.parts(), vertex.attributes);
+            let ([x, y, w], (shade, [u, v])) = (vertex.position.parts(), vertex.attributes);
             let [a, r, g, b] = shade.map(|level| level / 255.0);
-            if let Some(wanted) = expected.add([x / w, y / w, 1.0 / w, a, r, g, b], is_last) {
+            if let Some(wanted) = expected.add([x / w, y / w, 1.0 / w, a, r, g, b, u, v], is_last) {
                 let mut got = triangles.next();
                 if !is_near(got, Some(wanted)) && is_near(got, previous) {
                     got = triangles.next();
@@ -75,11 +91,11 @@ pub fn compare(shot: &Shot, send: impl FnOnce(&mut StoreQueues)) -> bool {
 }
 
 /// In 256ths, since printing floats would double the image.
-fn whole(triangle: Option<[Vertex; 3]>) -> Option<[[i32; 7]; 3]> {
+fn whole(triangle: Option<[Vertex; 3]>) -> Option<[[i32; 9]; 3]> {
     triangle.map(|corners| corners.map(|parts| parts.map(|part| (part * 256.0) as i32)))
 }
 
-fn is_near(got: Option<[Vertex; 3]>, wanted: Option<[Vertex; 3]>) -> bool {
+fn is_near(got: Option<[Vertex; 3]>, wanted: Option<[Vertex; 3]>, levels: f32) -> bool {
     got.zip(wanted).is_some_and(|(got, wanted)| {
         got.iter().zip(wanted).all(|(got, wanted)| {
             // Far off the screen, and next to the eye, places are less exact in proportion.
@@ -88,9 +104,10 @@ fn is_near(got: Option<[Vertex; 3]>, wanted: Option<[Vertex; 3]>) -> bool {
             let limit = |part| match part {
                 0 | 1 => pixels,
                 2 => wanted[2] * 1e-5,
-                _ => COLOR_TOLERANCE / 255.0,
+                3..7 => levels / 255.0,
+                _ => 1.0 / 1024.0,
             };
-            (0..7).all(|part| (got[part] - wanted[part]).abs() <= limit(part))
+            (0..9).all(|part| (got[part] - wanted[part]).abs() <= limit(part))
         })
     })
 }

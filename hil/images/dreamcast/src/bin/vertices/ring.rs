@@ -1,7 +1,7 @@
 //! The benchmarks' mesh: a ring, as strips of 50 vertices that each go once round its tube.
 
 use tinpan::fixed::Fixed;
-use tinpan::mesh::{Bounds, Strips};
+use tinpan::mesh::{Bounds, Strips, Weights};
 use tinpan::vertex::{FloatNormal, FloatPosition};
 use tinpan_cases::Random;
 use tinpan_dreamcast::cache::CacheAligned;
@@ -19,6 +19,8 @@ struct Arrays {
     colors: [Color; MOST_VERTICES],
     indices: [u16; MOST_VERTICES],
     lengths: [u16; MOST_VERTICES],
+    uvs: [[f32; 2]; MOST_VERTICES],
+    weights: [Weights; MOST_VERTICES],
 }
 
 /// Each call overwrites what the one before gave, which the cases no longer use by then.
@@ -59,7 +61,7 @@ pub fn build(strips: usize) -> Mesh<'static> {
 
 /// The same vertices in strips of any length, perhaps shuffled and perhaps with colours.
 pub fn vary(mesh: Mesh<'static>, random: &mut Random) -> Mesh<'static> {
-    let Arrays { colors, indices, lengths, .. } = arrays();
+    let Arrays { colors, indices, lengths, uvs, .. } = arrays();
     let (in_order, longest) = (random.below(3) != 0, random.pick(&[1, 3, 12, 140]));
     let (mut count, mut strips) = (0, 0);
     loop {
@@ -73,10 +75,46 @@ pub fn vary(mesh: Mesh<'static>, random: &mut Random) -> Mesh<'static> {
     for index in 0..mesh.positions.len() {
         indices[index] = if in_order { index } else { random.below(mesh.positions.len()) } as u16;
         colors[index] = Color(random.bits() | 0xFF00_0000);
+        uvs[index] = [index as f32 / 64.0, (index % 7) as f32 / 7.0];
     }
     Mesh {
+        uvs: &uvs[..mesh.positions.len()],
         colors: &colors[..random.pick(&[0, 0, mesh.positions.len()])],
         strips: Strips { indices: &indices[..count], lengths: &lengths[..strips], in_order },
         ..mesh
     }
+}
+
+/// The same strips as ribbons, of which every triangle reaches both sides of the cube's middle z.
+pub fn across(mesh: Mesh<'static>, random: &mut Random) -> Mesh<'static> {
+    let (positions, mut sides) = (&mut arrays().positions.0[..mesh.positions.len()], [0.0; 2]);
+    for (index, position) in positions.iter_mut().enumerate() {
+        let side = if sides[0] == sides[1] { -sides[1] } else { random.pick(&[-1.0, 1.0]) };
+        sides = [sides[1], if index == 0 { 1.0 } else { side }];
+        let [x, y] = [index % STRIP, index / STRIP + index % 2].map(|it| it as f32 / STRIP as f32);
+        *position = FloatPosition::new(x, y, 0.5 + 0.25 * sides[1]);
+    }
+    Mesh { positions, ..mesh }
+}
+
+/// Weights for every vertex that a ring can have.
+pub fn weights(mut of: impl FnMut(usize) -> Weights) -> &'static [Weights] {
+    let weights = &mut arrays().weights;
+    weights.iter_mut().enumerate().for_each(|(vertex, weights)| *weights = of(vertex));
+    weights
+}
+
+/// A copy of a tetrahedron at the start of the cache. Where the linker puts a mesh, it may or may not
+/// share lines with the stack, at the top.
+pub fn clear_of_stack(mesh: &Mesh<'static>) -> Mesh<'static> {
+    #[repr(C, align(16384))]
+    struct Small([FloatPosition; 12], [FloatNormal; 12], [u16; 4]);
+    static mut SMALL: core::mem::MaybeUninit<Small> = core::mem::MaybeUninit::zeroed();
+    // SAFETY: zeros are valid for every field, and a case calls this once.
+    let Small(positions, normals, lengths) =
+        unsafe { (&raw mut SMALL).cast::<Small>().as_mut_unchecked() };
+    positions.copy_from_slice(mesh.positions);
+    normals.copy_from_slice(mesh.normals);
+    lengths.copy_from_slice(mesh.strips.lengths);
+    Mesh { positions, normals, strips: Strips { lengths, ..mesh.strips }, ..*mesh }
 }

@@ -5,6 +5,7 @@
 
 mod fpu;
 mod memory;
+mod unseen;
 
 use tinpan_dreamcast::Stopwatch;
 
@@ -66,6 +67,11 @@ impl Errors {
         defmt::info!("{=str}: {=u32} for {=u32}, {=u32}/10000", name, counted, published, error);
         (self.loops, self.worst) = (self.loops + 1, self.worst.max(error));
     }
+
+    fn report(&self) {
+        let Self { loops, worst } = *self;
+        defmt::println!("@result error={=u32} error_scale=10000 loops={=u32}", worst, loops);
+    }
 }
 
 /// # Panics
@@ -74,7 +80,13 @@ pub fn check(stopwatch: &mut Stopwatch) {
     let mut errors = Errors::default();
     fpu::time_all(stopwatch, &mut errors);
     memory::time_all(stopwatch, &mut errors);
-    let Errors { loops, worst } = errors;
-    defmt::println!("@result error={=u32} error_scale=10000 loops={=u32}", worst, loops);
-    assert!(worst <= TOLERANCE, "the model is out by {worst}/10000");
+    errors.report();
+    assert!(errors.worst <= TOLERANCE, "the model is out by {}/10000", errors.worst);
+}
+
+/// Measures the model's error on routines that its constants did not come from.
+pub fn measure_unseen(stopwatch: &mut Stopwatch) {
+    let mut errors = Errors::default();
+    unseen::time_all(stopwatch, &mut errors);
+    errors.report();
 }
