@@ -137,16 +137,15 @@ impl Channel {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn send_swap<'a>(&mut self, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
         self.sent_instrument = self.instrument;
-        let sample = song.mod_sample(self.instrument);
-        voices.command(self.index.into(), Command::Swap(sample));
+        swap_voice(self.index, self.instrument.into(), song, voices);
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn send_stop<'a>(&self, voices: &mut impl Voices<'a>) {
-        voices.command(self.index.into(), Command::Stop);
+        stop_voice(self.index, voices);
     }
 
     /// Sends whichever of the two the voice does not have yet.
@@ -174,11 +173,28 @@ impl Channel {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn send_pan<'a>(&mut self, pan: u8, voices: &mut impl Voices<'a>) {
         self.sent_pan = pan;
-        voices.command(self.index.into(), Command::Pan(to_pan(pan)));
+        pan_voice(self.index, pan, voices);
     }
+}
+
+// The rarer commands are out of line, so that MODs and tracks share one copy of the mixer's code.
+
+#[inline(never)]
+pub fn swap_voice<'a>(voice: u8, instrument: u16, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
+    voices.command(voice.into(), Command::Swap(song.sample(instrument)));
+}
+
+#[inline(never)]
+pub fn stop_voice<'a>(voice: u8, voices: &mut impl Voices<'a>) {
+    voices.command(voice.into(), Command::Stop);
+}
+
+#[inline(never)]
+pub fn pan_voice<'a>(voice: u8, place: u8, voices: &mut impl Voices<'a>) {
+    voices.command(voice.into(), Command::Pan(to_pan(place)));
 }
 
 #[inline]

@@ -5,12 +5,12 @@ mod tracks;
 use core::fmt;
 use core::mem::offset_of;
 
-use super::channel::{Channel, to_pan};
+use super::Voices;
+use super::channel::{Channel, pan_voice, stop_voice};
 use super::format::{CHANNEL_BITS, Cell, END_OF_ROW, MIN_TEMPO, Quirks, Run, cell_bytes};
 use super::song::{Song, Tables};
 use super::tick::{Clock, Context};
 use super::track::Track;
-use super::{Command, Voices};
 use crate::{Volume, in_place};
 
 /// What a song does when it reaches its end, or jumps back to rows that it has played.
@@ -66,7 +66,7 @@ enum State {
     Idle,
 }
 
-/// Plays songs of up to `CHANNELS` channels, as [`Command`]s to its voices.
+/// Plays songs of up to `CHANNELS` channels, as [`Command`](super::Command)s to its voices.
 ///
 /// ```
 /// # use tinpan::{Song, tracker::{Command, Player, Repeat, Voices}};
@@ -377,10 +377,10 @@ impl<'a, const CHANNELS: usize> Player<'a, CHANNELS> {
         }
         self.state = State::Reset;
         for index in 0..self.song_channels {
-            let voice = self.first_voice.wrapping_add(index).into();
-            voices.command(voice, Command::Stop);
+            let voice = self.first_voice.wrapping_add(index);
+            stop_voice(voice, voices);
             if self.is_recorded() {
-                voices.command(voice, Command::Pan(to_pan(128)));
+                pan_voice(voice, 128, voices);
             } else if let Some(channel) = self.channels.get_mut(usize::from(index)) {
                 let left = self.context.song.narrowing;
                 channel.send_pan(if (index + 1) & 2 == 0 { left } else { !left }, voices);

@@ -49,7 +49,8 @@ impl core::error::Error for SongError {}
 impl<'a> Song<'a> {
     /// The song in bytes that [`Song::as_bytes`] gave, on this machine or any other.
     ///
-    /// Only the header and the places of the samples are checked. Other damage can sound wrong, but is safe to play.
+    /// Only the header and the places of the samples are checked. Other damage can sound wrong, but
+    /// is safe to play.
     pub const fn from_prepared(data: &'a Aligned<[u8]>) -> Result<Self, SongError> {
         match Self::sequenced(data) {
             Ok(song) if song.header().quirks.has(Quirks::ADPCM) => {

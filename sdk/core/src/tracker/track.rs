@@ -12,7 +12,7 @@ use core::hint::cold_path;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::channel::{Channel, to_pan};
+use super::channel::{Channel, pan_voice, stop_voice, swap_voice, to_pan};
 use super::format::Quirks;
 use super::song::Tables;
 use super::{Command, Voices};
@@ -148,7 +148,7 @@ impl Track {
         }
         if changed & PAN != 0 {
             cold_path();
-            self.send_pan(voices);
+            pan_voice(self.voice, self.pan, voices);
         }
     }
 
@@ -274,11 +274,11 @@ impl Track {
     #[inline(never)]
     fn swap_or_stop<'a>(&self, swap: Option<u16>, song: &Tables<'a>, voices: &mut impl Voices<'a>) {
         match swap {
-            Some(number) => voices.command(self.voice.into(), Command::Swap(song.sample(number))),
-            None => voices.command(self.voice.into(), Command::Stop),
+            Some(number) => swap_voice(self.voice, number, song, voices),
+            None => stop_voice(self.voice, voices),
         }
         self.send_volume(voices);
-        self.send_pan(voices);
+        pan_voice(self.voice, self.pan, voices);
     }
 
     #[inline(never)]
@@ -289,11 +289,6 @@ impl Track {
     #[inline(never)]
     fn send_volume<'a>(&self, voices: &mut impl Voices<'a>) {
         voices.command(self.voice.into(), Command::Volume(self.volume()));
-    }
-
-    #[inline(never)]
-    fn send_pan<'a>(&self, voices: &mut impl Voices<'a>) {
-        voices.command(self.voice.into(), Command::Pan(to_pan(self.pan)));
     }
 }
 
