@@ -153,11 +153,11 @@ fn snr(play: fn(Song<'static>) -> [Vec<f64>; 2], volumes: [u8; 4]) -> [f64; 3] {
 fn each_of_the_ste_s_mixers_keeps_its_stated_snr() {
     type Play = fn(Song<'static>) -> [Vec<f64>; 2];
     let mixers: [(&str, Play, [[f64; 3]; 2]); 5] = [
-        ("exact, 12.5 kHz", |song| exact(song, 4), [[21.0, 28.0, 0.0], [18.0, 22.0, 0.0]]),
-        ("exact, 25 kHz", |song| exact(song, 2), [[23.0, 31.0, 0.0], [19.0, 23.0, 0.0]]),
-        ("fast, 12.5 kHz", fast::<8>, [[20.0, 24.0, 0.0]; 2]),
-        ("fast, 25 kHz", fast::<16>, [[21.0, 25.0, 0.0]; 2]),
-        ("fast, 50 kHz", fast::<32>, [[22.0, 25.0, 0.0]; 2]),
+        ("exact, 12.5 kHz", |song| exact(song, 4), [[21.0, 28.0, 8.5], [18.0, 22.0, 5.5]]),
+        ("exact, 25 kHz", |song| exact(song, 2), [[23.0, 31.0, 9.5], [19.0, 23.0, 6.0]]),
+        ("fast, 12.5 kHz", fast::<8>, [[20.0, 24.0, 8.5]; 2]),
+        ("fast, 25 kHz", fast::<16>, [[21.0, 25.0, 9.0]; 2]),
+        ("fast, 50 kHz", fast::<32>, [[22.0, 25.5, 9.5]; 2]),
     ];
     for (name, play, floors) in mixers {
         for (volumes, floor) in [[64, 48, 56, 32], [8, 6, 7, 4]].into_iter().zip(floors) {
@@ -247,6 +247,6 @@ fn a_loud_note_that_is_cut_makes_no_step_and_the_chip_follows_slowly() {
     audio.play_song(&song);
     let heard = hear(&mut audio, 48_000);
     let steepest = heard.windows(2).map(|two| two[0][0].abs_diff(two[1][0])).max();
-    // The sine's own stairs reach 3,300, and its peak is 16,000.
-    assert!(steepest < Some(4500), "{steepest:?}");
+    // The sine's stairs reach 3,328, a jump of up to 3,072 is left alone, and its peak is 16,000.
+    assert!(steepest <= Some(3328 + 3072), "{steepest:?}");
 }

@@ -12,7 +12,7 @@ core::arch::global_asm!(".END", include_str!("merge.s"), options(raw));
 type Merge = unsafe extern "C" fn(u32, u32, u32, *mut Stereo, *const u8, *const u8);
 
 unsafe extern "C" {
-    fn tinpan_st_scale(frames: usize, table: *const u8, out: *mut u8, from: *const u8);
+    fn tinpan_st_scale_frames(frames: usize, table: *const u8, out: *mut u8, from: *const u8);
     fn tinpan_st_merge_8(_: u32, _: u32, _: u32, _: *mut Stereo, _: *const u8, _: *const u8);
     fn tinpan_st_merge_16(_: u32, _: u32, _: u32, _: *mut Stereo, _: *const u8, _: *const u8);
     fn tinpan_st_merge_32(_: u32, _: u32, _: u32, _: *mut Stereo, _: *const u8, _: *const u8);
@@ -29,7 +29,7 @@ impl BusRoutines for Asm {
     unsafe fn scale(&mut self, from: *const u8, table: u16, out: &mut [u8]) {
         let table = self.volumes.as_ptr().wrapping_add(table.into());
         // SAFETY: the caller's promise, and no gain gives a table past `WHOLE`.
-        unsafe { tinpan_st_scale(out.len(), table.cast(), out.as_mut_ptr(), from) }
+        unsafe { tinpan_st_scale_frames(out.len(), table.cast(), out.as_mut_ptr(), from) }
     }
 
     #[inline(always)]

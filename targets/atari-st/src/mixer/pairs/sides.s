@@ -156,7 +156,7 @@
 	.endm
 
 	.section .text.tinpan_st_pairs,"ax"
-	.globl	tinpan_st_mix_pairs, tinpan_st_scale
+	.globl	tinpan_st_mix_pairs, tinpan_st_scale_frames
 
 | Gives lane a0's fraction after the call in d4, and the sample frames that it moves on in d6.
 .Ltravel:
@@ -191,8 +191,8 @@
 2:	dbra	d0,1b
 	rts
 
-| void tinpan_st_scale(u32 frames, const u8 *table, u8 *out, const u8 *from): the same, from C.
-tinpan_st_scale:
+| void tinpan_st_scale_frames(u32 frames, const u8 *table, u8 *out, const u8 *from): the same, from C.
+tinpan_st_scale_frames:
 	movem.l	d2/a4-a6,-(sp)
 	movem.l	20(sp),d0-d1/a4-a5
 	bsr	.Lscale
