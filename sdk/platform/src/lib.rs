@@ -56,7 +56,7 @@ pub use meter::time_sequencer;
 pub use monitor::Monitor;
 pub use screen::{NoBitmap, NoRenderer, Present, Screen};
 pub use sound::{Silence, SoundDriver, SoundSetup, SoundStatus};
-use tinpan::{Graphics, Scenery};
+use tinpan::{Backdrop, Sprites};
 
 /// Whether anyone asks what sound and drawing cost. If not, a machine can skip measuring them.
 pub const IS_MEASURED: bool = cfg!(any(feature = "meter", feature = "report"));
@@ -76,9 +76,9 @@ pub trait Platform: Sized + 'static {
     /// The right to draw, of which there is one.
     type Screen: Screen;
     /// What a game's `graphics!` makes of the screen.
-    type Renderer: Graphics + Present;
+    type Renderer: Sprites + Present;
     /// A renderer with a backdrop.
-    type Stage: Scenery + Present;
+    type Stage: Backdrop + Sprites + Present;
 
     /// Starts the machine, and gives its parts by [`Machine::new`].
     ///

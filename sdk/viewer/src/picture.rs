@@ -6,7 +6,7 @@ use tinpan_platform::{Frames, Platform, Silence};
 use crate::BACKGROUND;
 
 /// Shows `image` for ever in the middle of the screen, magnified as many whole times as fit.
-pub fn view_picture<P: Platform<Renderer: Sprites>>(
+pub fn view_picture<P: Platform>(
     mut frames: Frames<P>,
     mut graphics: P::Renderer,
     image: &'static Image,
