@@ -27,6 +27,9 @@ pub const SIDES: core::ops::RangeInclusive<usize> = 8..=1024;
 /// The unused texels before the smallest level of [`Layout::Mipmapped`].
 pub const MIPMAP_GAP: usize = 3;
 
+/// Colours as they are stored: each is a little-endian [`Color`].
+pub type Palette = [[u8; 4]];
+
 /// How much of what lies behind shows through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Alpha {
@@ -102,7 +105,7 @@ impl Header {
     }
 
     /// The header, the palette and the texels of `bytes`, if they are in this format.
-    pub fn split(bytes: &[u8]) -> Option<(Self, &[[u8; 4]], &[u8])> {
+    pub fn split(bytes: &[u8]) -> Option<(Self, &Palette, &[u8])> {
         let (&[a, b, c, d, e, f, alpha, layout, ..], rest) =
             bytes.split_first_chunk::<PADDING>()?;
         let [width, height, colors] = [[a, b], [c, d], [e, f]].map(u16::from_le_bytes);

@@ -102,9 +102,8 @@ impl Skinner {
         let per_edge = 0.5 / half;
         self.is_scaled = false;
         // SAFETY: this is the only `Skinner`.
-        for (out, Matrix { rows: [a, b, c] }) in
-            unsafe { &mut (*memory()).bones.0 }.iter_mut().zip(bones)
-        {
+        let table = unsafe { &mut (*memory()).bones.0 };
+        for (out, Matrix { rows: [a, b, c] }) in table.iter_mut().zip(bones) {
             let mut offset = |&[x, y, z, offset]: &[f32; 4], own: f32| {
                 self.is_scaled |= !(0.98..1.02).contains(&(x * x + y * y + z * z));
                 f32::dot([x, y, z], corner, offset - own) * per_edge

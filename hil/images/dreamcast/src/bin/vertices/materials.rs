@@ -43,9 +43,9 @@ fn halves(header: Header, colors: [Color; 2]) -> &'static [u8] {
             _ => header.alpha.texel(color).to_le_bytes(),
         };
         let first = texels_start + (header.texels() - (2 - side) * half) * header.bits() / 8;
-        // Only the middle of a large texture is looked at, and the rest is left black.
+        // Only the bottom right of a large texture is looked at, and the rest is left black.
         let all = bytes[first..][..half * header.bits() / 8].as_chunks_mut().0;
-        let skipped = if all.len() > 1 << 16 { all.len() - (1 << 16) } else { 0 };
+        let skipped = all.len().saturating_sub(1 << 16);
         all[skipped..].fill(pair);
     }
     bytes
