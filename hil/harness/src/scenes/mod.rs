@@ -94,14 +94,20 @@ fn colors(has_few: bool) -> u8 {
     if has_few { 10 } else { 32 }
 }
 
-/// With their `uvs`, for the ray caster, or as a game has them.
+/// With its `uvs`, for the ray caster, or as a game has it.
+fn mesh<S: Scalar>(name: &str, uvs: bool) -> Result<StoredMesh<S>> {
+    let file = MeshFile::load(files::sdk_root().join(format!("hil/scenes/assets/{name}.obj")))?;
+    let options = MeshOptions { scale: Some(1.0), uvs, ..MeshOptions::default() };
+    Ok(StoredMesh::new(file.prepare(&options)?))
+}
+
 fn meshes<S: Scalar>(uvs: bool) -> Result<Vec<StoredMesh<S>>> {
-    let load = |name| {
-        let file = MeshFile::load(files::sdk_root().join(format!("hil/scenes/assets/{name}.obj")))?;
-        let options = MeshOptions { scale: Some(1.0), uvs, ..MeshOptions::default() };
-        Ok(StoredMesh::new(file.prepare(&options)?))
-    };
-    Model::FILES.into_iter().map(load).collect()
+    Model::FILES.into_iter().map(|name| mesh(name, uvs)).collect()
+}
+
+fn texture(name: &str) -> Result<picture::Picture> {
+    let path = files::sdk_root().join(format!("hil/scenes/assets/{name}.png"));
+    Ok(picture::Picture::decode(&files::read(&path)?)?)
 }
 
 /// Compares a picture of the game, or of the room of a `seed` above 0, with the ray caster's.
@@ -110,8 +116,7 @@ fn check(picture: &Picture, seed: u32, has_few_colors: bool, has_back_faces: boo
     let meshes = &std::array::from_fn(|index| stored[index].mesh());
     let mut caster = RayCaster::new(picture.width as f32 / picture.height as f32, has_back_faces);
     for model in [Model::Paving, Model::Fence].map(|model| model as usize) {
-        let path = files::sdk_root().join(format!("hil/scenes/assets/{}.png", Model::FILES[model]));
-        caster.wrap(&meshes[model], picture::Picture::decode(&files::read(&path)?)?);
+        caster.wrap(&meshes[model], texture(Model::FILES[model])?);
     }
     if seed == 0 {
         canyon::start(&mut caster);

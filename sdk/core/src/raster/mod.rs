@@ -64,6 +64,6 @@ pub use record::{Queued, Record};
 pub use renderer::Renderer;
 pub use stage::{Restore, Stage};
 pub use surface::{Offscreen, Surface};
-pub use texture::{Brush, Mapping, Paints, Perspective, Slope};
+pub use texture::{Brush, Fitting, Mapping, Paints, Perspective, Slope};
 pub use view::{Lamps, View};
 pub use workspace::{Scratch, Store, Work, Workspace};

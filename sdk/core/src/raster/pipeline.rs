@@ -5,7 +5,7 @@ use super::*;
 use crate::chunky::Area;
 use crate::fixed::{Fixed, Matrix};
 use crate::image::Sprite;
-use crate::mesh::{Offset, Polygon, Shape, TexturedPart};
+use crate::mesh::{Offset, Polygon, Shape, TexturedPart, Uvs};
 use crate::vertex::{Color, Normal, Portable, Scalar};
 
 /// The steps from a mesh to its pixels. A machine overrides a step with asm, or with a call of the
@@ -18,7 +18,7 @@ pub trait Pipeline: Sized {
         None
     }
 
-    /// [`Frame::draw`], which calls the next nine.
+    /// [`Frame::draw`], which calls the next ten.
     #[inline(never)]
     fn draw(frame: &mut Frame, shape: &Shape, model: &Matrix<Fixed>, color: Color) {
         frame.draw::<Self>(shape, model, color);
@@ -54,6 +54,12 @@ pub trait Pipeline: Sized {
     #[inline(never)]
     fn assemble(assembly: &Assembly, polygons: &[Polygon], faces: &mut [Face]) -> Progress {
         assembly.assemble(polygons, faces)
+    }
+
+    /// [`Fitting::slope`].
+    #[inline(always)]
+    fn fit(fitting: Fitting, face: &Face, uvs: &Uvs) -> Option<Slope> {
+        fitting.slope(face, uvs)
     }
 
     /// [`Frame::draw_polygon`].

@@ -22,7 +22,8 @@ core::arch::global_asm!(".END",
 /// The runs that share the cost of one call.
 const RUNS: usize = 16;
 
-type Inks = [u8; Texture::COLORS];
+/// A byte for each value of a texel.
+type Inks = [u32; Texture::COLORS / 4];
 
 /// The asm reads these fields in turn.
 #[repr(C, packed(2))]
@@ -56,9 +57,14 @@ unsafe extern "C" {
 #[inline(never)]
 pub(super) unsafe fn fill(pixels: *mut u8, quad: &Quad, brush: &Brush) {
     const WIDTH: u16 = TwoTables::AREA.right;
-    let (texture, mut inks) = (brush.texture, brush.inks);
-    inks.as_flattened_mut().iter_mut().for_each(|ink| *ink = Format::ink(*ink) as u8);
-    let [even, odd] = [&raw const inks[0], &raw const inks[1]];
+    // SAFETY: a brush starts with its inks, and is aligned for words.
+    let [a, b, c, d, e, f, g, h] = unsafe { &*(&raw const brush.inks).cast::<[u32; 8]>() };
+    let stored = |four: &u32| (four & 0x0F0F_0F0F) * (Format::ink(1) & 0xFF);
+    let inks = [
+        [stored(a), stored(b), stored(c), stored(d)],
+        [stored(e), stored(f), stored(g), stored(h)],
+    ];
+    let (texture, even, odd) = (brush.texture, &raw const inks[0], &raw const inks[1]);
     let mut job = Job {
         texels: texture.texels().as_ptr(),
         column_mask: texture.width() as u16 - 1,

@@ -1,11 +1,11 @@
 //! The renderer's steps in IWRAM, where an instruction takes a third of the time: the busiest as
 //! asm, and others as the portable code compiled for ARM state.
 
-use core::mem::offset_of;
+use core::mem::{MaybeUninit, offset_of};
 
 use tinpan::chunky::Area;
 use tinpan::fixed::{Fixed, Matrix};
-use tinpan::mesh::{Offset, Polygon, Shape, TexturedPart};
+use tinpan::mesh::{Offset, Polygon, Shape, TexturedPart, Uvs};
 use tinpan::raster::*;
 use tinpan::vertex::Normal;
 use tinpan::{Color, Sprite};
@@ -19,6 +19,9 @@ core::arch::global_asm!(
     include_str!("vertices.s"),
     include_str!("clip.s"),
     include_str!("order.s"),
+    include_str!("fit.s"),
+    FRACTION = const tinpan::mesh::Texture::FRACTION,
+    SHALLOW = const Fitting::SHALLOW,
     NO_LAYER = const Sorted::NO_LAYER,
     VIEW_RESIDUE = const offset_of!(View, residue),
     VIEW_RESIDUE_BITS = const offset_of!(View, residue_bits),
@@ -71,6 +74,7 @@ unsafe extern "C" {
     fn tinpan_gba_transform(placement: &Placement, offset: &Offset, out: &mut [i32; 4]);
     fn tinpan_gba_clip(outline: &Outline, plane: &Plane, inside: &mut Outline) -> bool;
     fn tinpan_gba_divide(placement: &Placement, corner: &[i32; 4], out: &mut Point);
+    fn tinpan_gba_fit(face: &Face, uvs: &Uvs, fitting: u32, out: *mut Slope) -> bool;
     fn tinpan_gba_bound(faces: *const Face, end: *const Face, out: &mut [i32; 4]);
     fn tinpan_gba_sort(faces: *mut Face, count: usize, layer: i32, buckets: &mut Buckets) -> u64;
 }
@@ -151,6 +155,20 @@ impl Pipeline for Arm7Passes {
     #[inline(always)]
     fn assemble(assembly: &Assembly, polygons: &[Polygon], faces: &mut [Face]) -> Progress {
         tinpan_arm::assemble(assembly, polygons, faces)
+    }
+
+    #[inline(always)]
+    fn fit(own: Fitting, face: &Face, uvs: &Uvs) -> Option<Slope> {
+        let own = own.exponent as u32 | (own.v_shift as u32) << 8 | (own.is_mirrored as u32) << 16;
+        let mut slope = MaybeUninit::uninit();
+        // SAFETY: it writes only the slope, and says whether it has.
+        unsafe {
+            if tinpan_gba_fit(face, uvs, own, slope.as_mut_ptr()) {
+                Some(slope.assume_init())
+            } else {
+                None
+            }
+        }
     }
 
     #[inline(always)]

@@ -19,7 +19,7 @@ pub(super) struct Routines {
 #[cfg_attr(target_arch = "arm", unsafe(link_section = ".ewram.tinpan_gba_texture"))]
 static mut ROUTINES: Option<&Routines> = None;
 
-/// Has [`Pages`](super::Pages) fill textured quads with asm, which takes 2 KB of IWRAM. Drawing a
+/// Has [`Pages`](super::Pages) fill textured quads with asm, which takes 3 KB of IWRAM. Drawing a
 /// textured mesh calls this, so only a program that makes its own [`Brush`]es needs to.
 #[inline(always)]
 pub fn link_textures() {

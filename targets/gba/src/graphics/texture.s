@@ -240,8 +240,8 @@ tinpan_gba_texture:
 @ Perspective::runs, from column r0 up to r1. Between runs, r7-r9 are the values of the three slopes.
 .Ltexture_perspective:
     push    {{r7-r9}}
-    and     r2, r9, #255
-    add     r2, r2, r9, asr #24             @ the row's number
+    add     r2, r9, r9, lsr #24
+    and     r2, r2, #255                    @ the row's number
     bic     r4, r0, #1
     add     r0, r8, r0
     sub     r1, r1, r4

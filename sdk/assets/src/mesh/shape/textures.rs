@@ -237,3 +237,26 @@ impl PreparedTexturedPart {
         Self { texture, uvs, exponent }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Which quarter of a picture the texture shows at each of these coordinates.
+    fn quarters(wrap: Wrap, coordinates: [f32; 6]) -> [usize; 6] {
+        let axis = Axis::new(4, wrap, [coordinates[0], coordinates[5]], false, 64);
+        coordinates.map(|coordinate| {
+            let texel = (axis.place(coordinate).floor() as isize).rem_euclid(axis.side as isize);
+            4 * axis.source(texel as usize) / axis.length
+        })
+    }
+
+    #[test]
+    fn a_texture_that_only_repeats_shows_each_kind_of_wrapping() {
+        let beyond = [-1.1, -0.1, 0.4, 0.9, 1.1, 1.9];
+        assert_eq!(quarters(Wrap::Repeat, beyond), [3, 3, 1, 3, 0, 3]);
+        assert_eq!(quarters(Wrap::Mirror, beyond), [3, 0, 1, 3, 3, 0]);
+        assert_eq!(quarters(Wrap::Clamp, beyond), [0, 0, 1, 3, 3, 3]);
+        assert_eq!(quarters(Wrap::Clamp, [0.0, 0.2, 0.3, 0.6, 0.8, 1.0]), [0, 0, 1, 2, 3, 3]);
+    }
+}

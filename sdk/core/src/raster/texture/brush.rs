@@ -7,6 +7,7 @@ use crate::chunky::Canvas;
 use crate::mesh::Texture;
 use crate::raster::Quad;
 use crate::raster::arithmetic::{least, most};
+use crate::raster::quad::Side;
 
 /// All that fills one textured face.
 #[derive(Clone, Copy, Debug)]
@@ -32,18 +33,24 @@ impl Brush {
         mut run: impl FnMut(usize, Range<usize>, u32, u32),
     ) {
         let (width, mut shift) = (width.min(2048) as i32, 14);
-        quad.walk(&[0; 4], height, |rows, left, right| {
-            for y in rows {
-                let (start, end) = (most(left.advance().0, 0), least(right.advance().0, width));
-                if start >= end {
-                    continue;
-                }
-                let columns = start as usize..end as usize;
-                match &self.mapping {
-                    Mapping::Affine(slope) => {
-                        run(y, columns, slope.at(start as usize, y) as u32, slope.across as u32);
+        let columns = |left: &mut Side, right: &mut Side| {
+            let (start, end) = (most(left.advance().0, 0), least(right.advance().0, width));
+            (start < end).then_some(start as usize..end as usize)
+        };
+        quad.walk(&[0; 4], height, |rows, left, right| match &self.mapping {
+            Mapping::Affine(slope) => {
+                let (mut in_row, step) = (slope.at(0, rows.start) as u32, slope.across as u32);
+                for y in rows {
+                    if let Some(columns) = columns(left, right) {
+                        let way = step.wrapping_mul((columns.start as u16).into());
+                        run(y, columns, in_row.wrapping_add(way), step);
                     }
-                    Mapping::Perspective(own) => {
+                    in_row = in_row.wrapping_add(slope.down as u32);
+                }
+            }
+            Mapping::Perspective(own) => {
+                for y in rows {
+                    if let Some(columns) = columns(left, right) {
                         let run = |columns, spot, step| run(y, columns, spot, step);
                         own.runs(self.texture, (y, columns), &mut shift, run);
                     }

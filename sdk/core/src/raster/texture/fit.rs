@@ -1,19 +1,66 @@
 //! From the corners of a face to its mapping, in products of 16 bits and with no division.
 
 use super::{Perspective, Slope};
-use crate::mesh::Texture;
-use crate::raster::arithmetic::{least, most, product, scale, size};
-use crate::raster::{DISTANCE_RECIPROCALS, Quad};
-
-/// A face whose size in subpixels, times the difference of its corners' depths, is at most this
-/// strays by less than a pixel under an affine mapping.
-const SHALLOW: i32 = 1 << 17;
+use crate::mesh::{Texture, TexturedPart, Uvs};
+use crate::raster::arithmetic::{most, product, scale, size};
+use crate::raster::{Corner, DISTANCE_RECIPROCALS, Face, Quad};
 
 /// The bits by which the slopes of a [`Perspective`] are finer than its corners' values.
 const PERSPECTIVE_BITS: i32 = 12;
 
 /// The u and v of four corners, in 512ths of a texel.
 pub(super) type FineUvs = [[i32; 2]; 4];
+
+/// What the faces of one textured part share, for finding their affine mappings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fitting {
+    /// [`TexturedPart::exponent`].
+    pub exponent: u8,
+    /// [`Texture::v_shift`].
+    pub v_shift: u8,
+    /// Whether a face's second and fourth corners are its polygon's fourth and second.
+    pub is_mirrored: bool,
+}
+
+impl Fitting {
+    /// A face whose size in subpixels, times the difference of its corners' depths, is at most this
+    /// strays by about a pixel under an affine mapping.
+    pub const SHALLOW: i32 = 3 << 16;
+
+    #[inline(always)]
+    pub(super) fn new(part: &TexturedPart, is_mirrored: bool) -> Self {
+        const MOST: u8 = TexturedPart::MOST_EXPONENT;
+        let exponent = if part.exponent < MOST { part.exponent } else { MOST };
+        Self { exponent, v_shift: part.texture.v_shift() as u8, is_mirrored }
+    }
+
+    /// The slope of the spot over a face that has just been assembled from a polygon with these
+    /// `uvs`. There is none if the face is too deep, or is a quad that no one slope fits.
+    #[inline(always)]
+    pub fn slope(self, face: &Face, uvs: &Uvs) -> Option<Slope> {
+        let fit = Fit::new(&face.quad);
+        // It is sorted by its nearest corner or by its farthest, and `next` is half way between them.
+        if !fit.is_shallow(2 * size(face.depth as i32 - face.next as i32)) {
+            return None;
+        }
+        let uvs = arranged(&uvs.0, &face.quad, self.is_mirrored);
+        fit.affine(&uvs, self.exponent.into(), self.v_shift.into())
+    }
+}
+
+/// What a polygon has at each corner, in the order of the corners of one of its faces.
+#[inline(always)]
+pub(super) fn arranged<T: Copy>(
+    &[a, mut b, c, mut d]: &[T; 4],
+    Quad(at): &Quad,
+    is_mirrored: bool,
+) -> [T; 4] {
+    if is_mirrored {
+        (b, d) = (d, b);
+    }
+    let is_third = |corner: &Corner| corner.x == at[2].x && corner.y == at[2].y;
+    [a, if is_third(&at[1]) { c } else { b }, c, if is_third(&at[3]) { c } else { d }]
+}
 
 /// A quad, ready to have slopes fitted to values at its corners. Its diagonals span its mean plane,
 /// and a triangle's own.
@@ -70,11 +117,11 @@ impl Fit {
         let [[a, b], [c, d]] = self.diagonals;
         let extent =
             most(most(size(a as i32), size(b as i32)), most(size(c as i32), size(d as i32)));
-        product(extent as i16, least(depths, 0x7FFF) as i16) <= SHALLOW
+        product(extent as i16, (depths >> 2) as i16) <= Fitting::SHALLOW / 4
     }
 
     /// The slope of `values` times 2^`up`, whose origin is the pixel of the quad's middle. There is
-    /// none if it misses the corners by more than about half a pixel and a quarter of `slack`.
+    /// none if it misses the corners by more than about a pixel and a quarter of `slack`.
     #[inline(always)]
     fn slope(&self, [a, b, c, d]: [i16; 4], up: i32, slack: i32) -> Option<Slope> {
         let ([first, second], rises) = (self.diagonals, [c.wrapping_sub(a), d.wrapping_sub(b)]);
@@ -91,7 +138,7 @@ impl Fit {
         if let Some([x, y]) = self.twist {
             let expected = (across >> 4).wrapping_mul(x).wrapping_add((down >> 4).wrapping_mul(y));
             let miss = size(((even - odd) << up).wrapping_sub(expected));
-            if (miss.wrapping_sub(slack) >> 1) > size(across).wrapping_add(size(down)) {
+            if (miss.wrapping_sub(slack) >> 2) > size(across).wrapping_add(size(down)) {
                 return None;
             }
         }
@@ -110,15 +157,15 @@ impl Fit {
 
     /// The slope of the spot, for `uvs` in steps of 2^`exponent`. Only a triangle always has one.
     #[inline(always)]
-    pub fn affine(&self, uvs: &[[i16; 2]; 4], exponent: i32, texture: &Texture) -> Option<Slope> {
+    fn affine(&self, uvs: &[[i16; 2]; 4], exponent: i32, v_shift: u32) -> Option<Slope> {
         const TEXEL: i32 = 1 << Texture::FRACTION;
         let [a, b, c, d] = uvs;
-        let Some(u) = self.slope([a[0], b[0], c[0], d[0]], exponent, TEXEL) else { return None };
-        let Some(v) = self.slope([a[1], b[1], c[1], d[1]], exponent, TEXEL) else { return None };
+        let u = self.slope([a[0], b[0], c[0], d[0]], exponent, TEXEL)?;
+        let v = self.slope([a[1], b[1], c[1], d[1]], exponent, TEXEL)?;
         Some(self.on_screen(Slope {
-            origin: texture.spot(u.origin, v.origin) as i32,
-            across: texture.spot(u.across, v.across) as i32,
-            down: texture.spot(u.down, v.down) as i32,
+            origin: u.origin.wrapping_add(v.origin << v_shift),
+            across: u.across.wrapping_add(v.across << v_shift),
+            down: u.down.wrapping_add(v.down << v_shift),
         }))
     }
 
@@ -126,7 +173,7 @@ impl Fit {
     pub fn fine_affine(&self, uvs: &FineUvs, texture: &Texture) -> Option<Slope> {
         let [u, v] = uvs[0];
         let (short, exponent) = narrowed(uvs.map(|[s, t]| [s.wrapping_sub(u), t.wrapping_sub(v)]));
-        let slope = self.affine(&short, exponent, texture)?;
+        let slope = self.affine(&short, exponent, texture.v_shift())?;
         Some(Slope { origin: slope.origin.wrapping_add(texture.spot(u, v) as i32), ..slope })
     }
 

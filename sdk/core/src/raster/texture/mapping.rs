@@ -33,7 +33,7 @@ impl Slope {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, u32)]
 pub enum Mapping {
-    /// The spot itself changes evenly. That is right to within a pixel on a small or shallow face.
+    /// The spot itself changes evenly. That is right to about a pixel on a small or shallow face.
     Affine(Slope),
     /// Any other face.
     Perspective(Perspective),

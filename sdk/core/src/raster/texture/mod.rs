@@ -9,9 +9,8 @@ mod fit;
 mod mapping;
 mod queuing;
 pub(super) mod records;
-#[cfg(test)]
-mod tests;
 
 pub use brush::Brush;
+pub use fit::Fitting;
 pub use mapping::{Mapping, Perspective, Slope};
 pub use records::Paints;

@@ -1,16 +1,29 @@
 //! From a textured part to faces and their mappings.
 
-use super::fit::{FineUvs, Fit};
+use super::fit::{FineUvs, Fit, arranged};
 use super::records::{self, Swatch};
 use crate::mesh::{Offset, Part, Polygon, Shape, Texture, TexturedPart, Uvs};
 use crate::raster::arithmetic::{least, most};
 use crate::raster::frame::{Cuttable, cut, each_quad, flat_light, tinted};
 use crate::raster::queue::Queue;
+use crate::raster::workspace::Work;
 use crate::raster::*;
 use crate::vertex::Color;
 
 /// The polygons that a style can number.
 const GROUP: usize = Part::COLORS;
+
+/// The faces that are assembled at a time.
+const BATCH: usize = 17;
+
+/// The memory of the outlines, which is fast and needs no clearing. A textured polygon has its own.
+#[inline(always)]
+fn as_faces(outlines: &mut [Outline; 3]) -> &mut [Face; BATCH] {
+    const { assert!(size_of::<[Face; BATCH]>() <= size_of::<[Outline; 3]>()) };
+    // SAFETY: both are integers with no padding, and aligned for words. Each of the outlines is
+    // given its count before it is next read.
+    unsafe { &mut *outlines.as_mut_ptr().cast() }
+}
 
 /// A texture, and the link of its swatch.
 #[derive(Clone, Copy)]
@@ -40,15 +53,16 @@ impl Frame<'_> {
         tint: Color,
     ) {
         let Some(cloth) = self.cloth(own.texture, tint) else { return };
-        let exponent = least(own.exponent as i32, TexturedPart::MOST_EXPONENT as i32);
+        let fitting = Fitting::new(own, self.scratch.assembly.placement.is_mirrored);
         P::vertices(&mut self.scratch.assembly, part.offsets, &[]);
         let count =
             if own.uvs.len() < part.polygons.len() { own.uvs.len() } else { part.polygons.len() };
-        let (mut faces, mut done) = ([Face::ZERO; 12], 0);
+        let mut done = 0;
         while done < count {
-            let (group, assembly) = (done & !(GROUP - 1), &self.scratch.assembly);
+            let Work { assembly, outlines, .. } = &mut *self.scratch;
+            let (group, faces) = (done & !(GROUP - 1), as_faces(outlines));
             let end = if group + GROUP < count { group + GROUP } else { count };
-            let progress = P::assemble(assembly, &part.polygons[done..end], &mut faces);
+            let progress = P::assemble(assembly, &part.polygons[done..end], faces);
             let mut kept = progress.faces;
             if let Some(bands) = &self.view.fog {
                 kept = bands.fade(&mut faces[..kept]);
@@ -58,10 +72,10 @@ impl Frame<'_> {
                 let number = group + faces[index].slot as usize;
                 if number < count {
                     let (polygon, uvs) = (&part.polygons[number], &own.uvs[number]);
-                    queue_face(
+                    queue_face::<P>(
                         &mut faces[index],
                         polygon,
-                        (uvs, exponent),
+                        (uvs, fitting),
                         cloth,
                         assembly,
                         &mut self.queue,
@@ -70,8 +84,8 @@ impl Frame<'_> {
                 index += 1;
             }
             done += progress.polygons;
-            if done < end && progress.faces + 1 < faces.len() {
-                let uvs = fine(&own.uvs[done], exponent);
+            if done < end && progress.faces + 1 < BATCH {
+                let uvs = fine(&own.uvs[done], fitting.exponent);
                 self.draw_textured_polygon::<P>(&part.polygons[done], part.offsets, &uvs, cloth);
                 done += 1;
             }
@@ -155,7 +169,7 @@ impl Cuttable for Outlines {
 }
 
 #[inline(never)]
-fn fine(uvs: &Uvs, exponent: i32) -> FineUvs {
+fn fine(uvs: &Uvs, exponent: u8) -> FineUvs {
     let mut fine = [[0; 2]; 4];
     for (fine, &[u, v]) in fine.iter_mut().zip(&uvs.0) {
         *fine = [i32::from(u) << exponent, i32::from(v) << exponent];
@@ -163,40 +177,42 @@ fn fine(uvs: &Uvs, exponent: i32) -> FineUvs {
     fine
 }
 
-/// What a polygon has at each corner, in the order of the corners of one of its faces.
-#[inline(always)]
-fn arranged<T: Copy>(&[a, mut b, c, mut d]: &[T; 4], Quad(at): &Quad, is_mirrored: bool) -> [T; 4] {
-    if is_mirrored {
-        (b, d) = (d, b);
-    }
-    let is_third = |corner: &Corner| corner.x == at[2].x && corner.y == at[2].y;
-    [a, if is_third(&at[1]) { c } else { b }, c, if is_third(&at[3]) { c } else { d }]
-}
-
 /// Queues a face of `polygon`, quickly if it is small or shallow and there is room.
 #[inline(always)]
-fn queue_face(
+fn queue_face<P: Pipeline>(
     face: &mut Face,
     polygon: &Polygon,
-    (uvs, exponent): (&Uvs, i32),
+    (uvs, fitting): (&Uvs, Fitting),
     cloth: Cloth,
     assembly: &Assembly,
     queue: &mut Queue,
 ) {
-    let fit = Fit::new(&face.quad);
-    // It is sorted by its nearest corner or by its farthest, and `next` is half way between them.
-    let half = face.depth as i32 - face.next as i32;
-    if fit.is_shallow(2 * most(half, -half)) {
-        let own = arranged(&uvs.0, &face.quad, assembly.placement.is_mirrored);
-        if let Some(slope) = fit.affine(&own, exponent, cloth.texture)
+    // A quad that does not fit is tried as two triangles. This is the second's last corner.
+    let mut waiting = None;
+    loop {
+        if let Some(slope) = P::fit(fitting, face, uvs)
             && let Some((place, record, link)) = queue.pair()
         {
-            face.link(link);
-            (*place, *record) = (*face, records::affine(slope, cloth.swatch));
-            return;
+            face.copy_linked(link, place);
+            records::set_affine(record, slope, cloth.swatch);
+            let Some(last) = waiting.take() else { return };
+            (face.quad.0[1], face.quad.0[3]) = (face.quad.0[2], last);
+            continue;
         }
+        let [_, b, c, d] = face.quad.0;
+        if b.x == c.x && b.y == c.y || d.x == c.x && d.y == c.y {
+            face.quad.0[3] = waiting.unwrap_or(d);
+            return queue_slowly(
+                face,
+                polygon,
+                &fine(uvs, fitting.exponent),
+                cloth,
+                assembly,
+                queue,
+            );
+        }
+        (waiting, face.quad.0[3]) = (Some(d), c);
     }
-    queue_slowly(face, polygon, &fine(uvs, exponent), cloth, assembly, queue);
 }
 
 /// Queues any face of `polygon`. A quad that no one mapping fits becomes two triangles.
@@ -221,8 +237,9 @@ fn queue_slowly(
         let fit = Fit::new(&face.quad);
         let link = if fit.is_shallow(most(most(a, b), most(c, d)) - least(least(a, b), least(c, d)))
         {
-            let slope = fit.fine_affine(&uvs, cloth.texture)?;
-            queue.push_linked(&records::affine(slope, cloth.swatch), face.depth)
+            let mut record = Face::ZERO;
+            records::set_affine(&mut record, fit.fine_affine(&uvs, cloth.texture)?, cloth.swatch);
+            queue.push_linked(&record, face.depth)
         } else {
             let own = fit.perspective(&uvs, &depths, cloth.texture)?;
             queue.push_linked(&records::scaled(&own), face.depth).and_then(|scaled| {

@@ -59,10 +59,13 @@ impl Mapped {
     }
 }
 
-/// The record of an affine mapping.
+/// Makes `record` that of an affine mapping.
 #[inline(always)]
-pub(super) fn affine(slope: Slope, swatch: u16) -> Face {
-    Mapped { slope, base: 0, scaled: 0, swatch, exponent: 0, kind: AFFINE, last: 0 }.record()
+pub(super) fn set_affine(record: &mut Face, slope: Slope, swatch: u16) {
+    // SAFETY: both are 28 bytes of integers, and a face is aligned for words.
+    let own: &mut Mapped = unsafe { &mut *(&raw mut *record).cast() };
+    (own.slope.origin, own.slope.across, own.slope.down) = (slope.origin, slope.across, slope.down);
+    (own.swatch, own.kind) = (swatch, AFFINE);
 }
 
 /// The first record of a mapping in perspective.
@@ -161,6 +164,19 @@ impl Face {
     pub(super) fn link(&mut self, link: u16) {
         (self.slot, self.lights[2], self.lights[3]) =
             (Self::TEXTURED, link as u8, (link >> 8) as u8);
+    }
+
+    /// Writes it to `place` with that link.
+    #[inline(always)]
+    pub(super) fn copy_linked(&mut self, link: u16, place: &mut Self) {
+        self.link(link);
+        let (from, to) = ((&raw const *self).cast::<u32>(), (&raw mut *place).cast::<u32>());
+        let mut word = 0;
+        while word < size_of::<Self>() / 4 {
+            // SAFETY: a face is words with no padding. Volatile, or this becomes a call of `memmove`.
+            unsafe { to.add(word).write(from.add(word).read_volatile()) }
+            word += 1;
+        }
     }
 
     /// That link.

@@ -1,1 +1,0 @@
-//! Textured faces against exact arithmetic.
