@@ -6,8 +6,8 @@ use tinpan::raster::{Brush, Mapping, Perspective, Slope};
 
 use crate::Random;
 
-static NOISE: [u8; 2048] = {
-    let (mut texels, mut place) = ([0; 2048], 0);
+static NOISE: [u8; 4096] = {
+    let (mut texels, mut place) = ([0; 4096], 0);
     while place < texels.len() {
         let mixed = (place as u32).wrapping_mul(0x9E37_79B9);
         texels[place] = ((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> 28) as u8;
@@ -16,12 +16,21 @@ static NOISE: [u8; 2048] = {
     texels
 };
 
+static COLORS: [Color; 16] = {
+    let (mut colors, mut place) = ([Color::BLACK; 16], 0);
+    while place < 16 {
+        colors[place as usize] = Color::rgb(120 + 9 * place, 40 + 13 * place, 200 - 11 * place);
+        place += 1;
+    }
+    colors
+};
+
 const fn noise(width: usize, height: usize, has_holes: bool) -> Texture {
-    Texture::new(width, NOISE.split_at(width * height).0, &[Color::WHITE; 16], has_holes)
+    Texture::new(width, NOISE.split_at(width * height).0, &COLORS, has_holes)
 }
 
-static TEXTURES: [Texture; 4] =
-    [noise(32, 64, false), noise(64, 1, false), noise(128, 16, false), noise(64, 32, true)];
+pub(crate) static TEXTURES: [Texture; 4] =
+    [noise(64, 64, false), noise(32, 1, false), noise(128, 16, false), noise(64, 32, true)];
 
 /// A slope that starts below 2^`bits`, and changes by little or by any amount.
 fn slope(random: &mut Random, bits: u32) -> Slope {

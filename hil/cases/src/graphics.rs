@@ -2,14 +2,16 @@
 
 use tinpan::chunky::{Area, Canvas, Chunky, Format};
 use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
-use tinpan::mesh::{Bounds, Texturing};
+use tinpan::mesh::Bounds;
 use tinpan::raster::{
     Blit, Brush, Corner, Offscreen, Pipeline, Quad, Renderer, Restore, Scratch, Store, Surface,
 };
 use tinpan::vertex::*;
 use tinpan::{Camera, Graphics, Mesh, Shading};
 
+use crate::brushes::TEXTURES;
 use crate::sprites::SpriteWork;
+use crate::wrapped::{Wrapped, wrapped};
 use crate::{Guarded, Hash, Random};
 
 /// The fixed-point scalars, which share their layouts.
@@ -23,8 +25,8 @@ impl Integer for Short {}
 
 pub(crate) static KNOT: Mesh<Short> =
     tinpan_macros::mesh!(tinpan, Short, 288, 576, "assets/knot.obj");
-pub(crate) static BRICK_KNOT: Mesh<Short> =
-    tinpan_macros::mesh!(tinpan, Short, 288, 576, "assets/brick-knot.obj");
+/// Its texture goes once round the tube, in six faces.
+static TEXTURED_KNOT: Wrapped = wrapped!(KNOT, TEXTURES[0], 64 * 32 / 6);
 pub(crate) const RING: Mesh<Short> =
     tinpan_macros::mesh!(tinpan, Short, 60, 120, "assets/ring.obj");
 
@@ -186,12 +188,6 @@ impl<D: Restore> Restore for Unshown<'_, D> {
     }
 }
 
-/// The mesh as the `include_mesh!` of the target with this pipeline gives it.
-pub(crate) fn drawn_by<P: Pipeline>(mut mesh: Mesh<Short>) -> Mesh<Short> {
-    mesh.shape.texturing = mesh.shape.texturing.map(|own| Texturing::new::<P>(own.parts));
-    mesh
-}
-
 /// Draws `picture` in 4 poses: all from the matrix to the last pixel, clearing included.
 pub fn time_picture<'c, P: Pipeline, F: Format>(
     (picture, shading): (Picture, Shading),
@@ -202,7 +198,7 @@ pub fn time_picture<'c, P: Pipeline, F: Format>(
     let mesh = match picture {
         Picture::Ring => RING,
         Picture::Knot | Picture::CutKnot => KNOT,
-        Picture::TexturedKnot => drawn_by::<P>(BRICK_KNOT),
+        Picture::TexturedKnot => TEXTURED_KNOT.mesh::<P>(),
         Picture::SmallMeshes => TETRAHEDRON,
     };
     let mut graphics = Renderer::<_, Short, P>::from_parts(Unshown(surface), scratch, store);

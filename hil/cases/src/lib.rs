@@ -27,6 +27,7 @@ mod random;
 mod sounds;
 mod table;
 mod workload;
+mod wrapped;
 
 pub use commands::command_hash;
 pub use fixture::{Fixture, Measurement, MemoryFixture, measure};

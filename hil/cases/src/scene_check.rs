@@ -5,19 +5,20 @@ use core::mem::MaybeUninit;
 use tinpan::chunky::{Area, Canvas, Chunky, Format};
 use tinpan::fixed::{Fixed, Matrix, Real, Vector};
 use tinpan::raster::{Offscreen, Pipeline, Renderer, Restore, Stage, Workspace};
-use tinpan::vertex::{Light, Short};
+use tinpan::vertex::{Light, Portable, Short};
 use tinpan::{Color, Fog, Graphics, Mesh, Scenery, Shading};
 
 use crate::Random;
-use crate::graphics::{RING, TETRAHEDRON, Unshown, drawn_by, pose};
+use crate::brushes::TEXTURES;
+use crate::graphics::{RING, TETRAHEDRON, Unshown, pose};
+use crate::wrapped::{Wrapped, wrapped};
 
 /// Too small for the fullest scenes, so that some faces are dropped.
 pub type SceneWorkspace = Workspace<0, 8>;
 
 static ROAD: Mesh<Short> = tinpan_macros::mesh!(tinpan, Short, 24, 8, "road.obj", scale = 1.0);
-static FENCE: Mesh<Short> = tinpan_macros::mesh!(tinpan, Short, 8, 4, "../scenes/assets/fence.obj");
-static PAVING: Mesh<Short> =
-    tinpan_macros::mesh!(tinpan, Short, 4, 2, "../scenes/assets/paving.obj", scale = 2.0);
+static PAVED_ROAD: Wrapped = wrapped!(ROAD, TEXTURES[2], 2700);
+static PIERCED_RING: Wrapped = wrapped!(RING, TEXTURES[3], 300);
 
 /// Draws seeded scenes on a [`Stage`] over `surface`, and anew each time on `reference`, which is
 /// as large and has as many colours.
@@ -59,13 +60,17 @@ pub fn check_scenes<'c, P: Pipeline, F: Format, const COLORS: usize>(
                 _ => pose(round + 7 * mesh),
             };
             let model = turn.moved(Vector::from([x, y, z].map(Fixed::from_bits)));
-            let mesh = random.pick(&[RING, RING, TETRAHEDRON, ROAD, FENCE, PAVING]);
+            let [mesh, portable] =
+                match random.pick(&[None, None, Some(&PAVED_ROAD), Some(&PIERCED_RING)]) {
+                    Some(wrapped) => [wrapped.mesh::<P>(), wrapped.mesh::<Portable<Short>>()],
+                    None => [random.pick(&[RING, RING, TETRAHEDRON, ROAD]); 2],
+                };
             let color =
                 random.pick(&[Color::WHITE, Color::rgb(255, 90, 0), Color::rgb(0, 90, 255)]);
             let layer = random.pick(&[0, 0, 0, 0, -3, 1]);
             (stage.scene().layer, reference.scene().layer) = (layer, layer);
-            stage.draw(&drawn_by::<P>(mesh), &model, color);
-            reference.draw(&mesh, &model, color);
+            stage.draw(&mesh, &model, color);
+            reference.draw(&portable, &model, color);
         }
         let [left, top, width, height] = [250, 170, 90, 9].map(|most| random.below(most) as u16);
         let area = Area::new(left, top, width, height);

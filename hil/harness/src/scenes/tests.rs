@@ -77,8 +77,9 @@ fn a_texture_that_is_three_pixels_off_is_noticed() {
 /// One quad of 200 units with 100 repeats, from eyes that stand anywhere on it and lean.
 #[test]
 fn a_vast_floor_does_not_swim() {
-    fn draw<G: Graphics>(graphics: &mut G, field: &Mesh<G::Scalar>, step: i16) {
+    fn draw<G: Graphics>(graphics: &mut G, field: &Mesh<G::Scalar>, step: i16, size: Fixed) {
         let eye = [step * 97 - 600, 8 + step, 500 - step * 83].map(|part| Real::ratio(-part, 8));
+        let step = i32::from(step);
         let turn = Matrix::rotation_z(Angle::degrees(step % 4 * 9))
             * Matrix::rotation_x(Angle::degrees(12 + step * 3))
             * Matrix::rotation_y(Angle::degrees(step * 67));
@@ -86,14 +87,16 @@ fn a_vast_floor_does_not_swim() {
         (scene.background, scene.lighting.ambient) = (Color::rgb(255, 0, 255), Color::WHITE);
         scene.lighting.lights = [None; _];
         scene.camera.set_view(turn * Matrix::translation(Vector::from(eye)));
-        graphics.draw(field, &Matrix::IDENTITY, Color::WHITE);
+        graphics.draw(field, &Matrix::scale(Real::from_fixed(size)), Color::WHITE);
     }
     let (own, exact) = (mesh::<Short>("field", false).unwrap(), mesh("field", true).unwrap());
     for step in 0..12 {
-        let (picture, _) = render::<256, 8>([240, 160], |it| draw(it, &own.mesh(), step));
+        let (picture, _) =
+            render::<256, 8>([240, 160], |it| draw(it, &own.mesh(), step, Fixed::ONE));
         let mut caster = RayCaster::new(1.5, false);
         caster.wrap(&exact.mesh(), texture("paving").unwrap());
-        draw(&mut caster, &exact.mesh(), step);
+        // A shape's open borders are stretched by two of its steps, which are 1/64 here.
+        draw(&mut caster, &exact.mesh(), step, Fixed::ratio(6402, 6400));
         let screen = Screen { zoom: 1, tolerance: 24.0, dithers: false, overlay: [0, 0] };
         compare(&picture, &caster, screen).unwrap_or_else(|fault| panic!("step {step}: {fault}"));
     }

@@ -39,7 +39,7 @@ fn screenshot(sandbox: &Sandbox) -> ([usize; 2], Vec<u8>) {
 fn reference(
     mesh: &Mesh<f32>,
     [width, height]: [usize; 2],
-    (degrees, distance): (i16, f32),
+    (degrees, distance): (i32, f32),
     near: f32,
     has_back_faces: bool,
 ) -> Vec<[f64; 3]> {
