@@ -173,8 +173,8 @@ impl Options {
 
     /// Likewise.
     fn scenes(&self, target: &Target) -> Vec<scenes::Case> {
-        let runs_them = !self.broken && scenes::TARGETS.contains(&target.name);
-        scenes::CASES.into_iter().filter(|(name, _)| runs_them && self.is_chosen(name)).collect()
+        let runs = |&case: &scenes::Case| scenes::runs(target.name, case) && self.is_chosen(case.0);
+        scenes::CASES.into_iter().filter(|case| !self.broken && runs(case)).collect()
     }
 
     fn cases(&self, target: &'static Target) -> Vec<suite::Case<'static>> {

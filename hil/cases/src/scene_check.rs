@@ -48,6 +48,7 @@ pub fn check_scenes<'c, P: Pipeline, F: Format, const COLORS: usize>(
         let eye = [0, 0, 3 << 16].map(|part| part + random.below(1 << 16) as i32 - (1 << 15));
         scene.camera.look_at(Vector::from(eye.map(Fixed::from_bits)), Vector::ZERO);
         *reference.scene() = *scene;
+        let mut most_faces = 64;
         for mesh in 0..2 + round % 3 * 2 {
             // Mostly small and on the screen; else across its edges or the near plane.
             let reach = random.pick(&[1 << 16, 1 << 16, 3 << 16, 12 << 16]);
@@ -65,6 +66,10 @@ pub fn check_scenes<'c, P: Pipeline, F: Format, const COLORS: usize>(
                     Some(wrapped) => [wrapped.mesh::<P>(), wrapped.mesh::<Portable<Short>>()],
                     None => [random.pick(&[RING, RING, TETRAHEDRON, ROAD]); 2],
                 };
+            if mesh.shape.texturing.is_some() {
+                // Its faces take up to three places each.
+                most_faces = 20;
+            }
             let color =
                 random.pick(&[Color::WHITE, Color::rgb(255, 90, 0), Color::rgb(0, 90, 255)]);
             let layer = random.pick(&[0, 0, 0, 0, -3, 1]);
@@ -75,7 +80,7 @@ pub fn check_scenes<'c, P: Pipeline, F: Format, const COLORS: usize>(
         let [left, top, width, height] = [250, 170, 90, 9].map(|most| random.below(most) as u16);
         let area = Area::new(left, top, width, height);
         // A rectangle would take the room of a face that the reference keeps.
-        let area = if reference.queued() > 64 { Area::EMPTY } else { area };
+        let area = if reference.queued() > most_faces { Area::EMPTY } else { area };
         if !area.is_empty() {
             stage.draw_rectangle(area, 1);
         }

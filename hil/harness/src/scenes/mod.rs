@@ -37,6 +37,11 @@ pub const CASES: [Case; 4] = [
 pub const TARGETS: [&str; 6] =
     ["gba", "atari-st", "atari-ste", "dreamcast", "symbian", "cortex-m4"];
 
+/// Whether `target` runs a case. The PowerVR filters texels, which the ray caster does not.
+pub fn runs(target: &str, (_, seed): Case) -> bool {
+    TARGETS.contains(&target) && (target != "dreamcast" || u32::from(seed) < room::TEXTURED)
+}
+
 /// The name of their image.
 pub const IMAGE: &str = "scenes";
 
