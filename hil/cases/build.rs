@@ -72,7 +72,7 @@ fn main() -> std::io::Result<()> {
     recorded::write(&folder)?;
     let orchestra = folder.join("orchestra.xm");
     std::fs::write(&orchestra, tinpan_songs::orchestra().to_bytes())?;
-    let song = format!("static ORCHESTRA: Song = tinpan_macros::song!(tinpan, {orchestra:?});");
+    let song = format!("static ORCHESTRA: Song = tinpan_macros::song!(tinpan, 8, {orchestra:?});");
     std::fs::write(folder.join("orchestra.rs"), song)?;
     std::fs::write(folder.join("sounds.rs"), source)
 }

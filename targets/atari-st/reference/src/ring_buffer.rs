@@ -143,7 +143,7 @@ impl<const BLOCK: usize> RingBuffer<BLOCK> {
 
     /// Goes to the block that holds `place`.
     pub fn seek(&mut self, place: u16) {
-        self.next = place % Self::BYTES & !(Self::BLOCK_BYTES - 1);
+        self.next = (place % Self::BYTES) & !(Self::BLOCK_BYTES - 1);
     }
 
     /// Adds a silent segment of so many `blocks`. Gives its distance from the first, in bytes.

@@ -129,7 +129,7 @@ impl Pipeline for Arm7Passes {
         let is_free = IS_TAKEN.get() == 0;
         IS_TAKEN.set(1);
         // SAFETY: only the first call gets it, and no interrupt draws.
-        is_free.then(|| unsafe { (&raw mut WORK).as_mut_unchecked() })
+        unsafe { is_free.then_some(&raw mut WORK)?.as_mut() }
     }
 
     #[inline(always)]

@@ -124,8 +124,8 @@ impl Swatch {
     #[inline(always)]
     fn linked(records: &[Face], link: u16) -> Option<&Self> {
         match linked(records, link) {
-            // SAFETY: both are 28 bytes of integers, and a face is aligned for words.
             Some(record) if record.spare == SWATCH => {
+                // SAFETY: both are 28 bytes of integers, and a face is aligned for words.
                 Some(unsafe { &*(&raw const *record).cast() })
             }
             _ => None,
