@@ -1,7 +1,7 @@
 /* Plays through the STE's DMA, with either mixer, while TOS goes on running. */
 #include "demo.h"
 
-#define QUIET_FRAMES 75 /* in which the song plays alone */
+#define QUIET_FRAMES 90 /* in which the song plays alone */
 
 /* From start.s. */
 void write_to_host(const char *text);

@@ -43,25 +43,35 @@ supervise:
 	clr.l	-(%sp)
 	move.w	#0x20,-(%sp)		| Super
 	trap	#1
-	move.l	%d0,2(%sp)		| for the second call, which gives TOS its stack back
+	addq.l	#6,%sp
+	move.l	%d0,tos_stack
 	move.l	0x70.w,tos_handler
 	move.l	#on_vertical_blank,0x70.w
+	move.l	12(%sp),%a0
+	move.w	%sr,-(%sp)
 	move.w	#0x2300,%sr
-	move.l	18(%sp),%a0
 	jsr	(%a0)
+	move.w	(%sp)+,%sr
 	move.l	tos_handler,0x70.w
+	move.l	tos_stack,-(%sp)
+	move.w	#0x20,-(%sp)
 	trap	#1
 	addq.l	#6,%sp
 	movem.l	(%sp)+,%d2/%a2
 	rts
 on_vertical_blank:
 	addq.l	#1,vertical_blanks
+	tst.l	0x4f2.w			| _sysbase: Hatari without a ROM has none, and no handler
+	beq.s	1f
 	move.l	tos_handler,-(%sp)
 	rts
+1:	rte
 
 	.bss
 	.even
 vertical_blanks:
 	.space	4
 tos_handler:
+	.space	4
+tos_stack:
 	.space	4

@@ -110,12 +110,14 @@ impl<D: Device, const VOICES: usize> Refill for AudioMemory<D, VOICES> {
 }
 
 impl<D: Device, const VOICES: usize> AudioMemory<D, VOICES> {
-    /// The reading of the clock that is counted stands for the way to the hook, which is not.
     #[inline(never)]
     fn mix_metered(&mut self) {
+        /// The way to the hook is not timed. It takes so much more than a reading of the clock, which is.
+        const UNTIMED_CYCLES: u32 = 64;
         let start = Instant::now();
         self.mix();
-        let (cycles, period) = (Instant::now().cycles_since(start), VBlank::frame_cycles());
+        let cycles = Instant::now().cycles_since(start) + UNTIMED_CYCLES;
+        let period = VBlank::frame_cycles();
         if self.monitor.count(cycles, period, self.driver.underruns()) && self.sheds_voices {
             self.monitor.shed(&mut self.engine, period);
         }
