@@ -29,7 +29,6 @@ core::arch::global_asm!(
     include_str!("fill.s"),
     include_str!("texture.s"),
     FRACTION = const tinpan::mesh::Texture::FRACTION,
-    MAPPING = const core::mem::offset_of!(Brush, mapping) + tinpan::raster::Mapping::FIELD,
     BASE = const core::mem::offset_of!(tinpan::raster::Perspective, base),
     EXPONENT = const core::mem::offset_of!(tinpan::raster::Perspective, exponent),
     LEAST_NEARNESS = const tinpan::raster::Perspective::LEAST_NEARNESS,

@@ -1,12 +1,27 @@
 //! Textured faces. Their code is in IWRAM only in a program that has a textured mesh.
 
-use tinpan::raster::{Brush, Face, Mapping, Quad};
+use core::mem::transmute;
+
+use tinpan::mesh::Texture;
+use tinpan::raster::{Brush, Face, Mapping, Quad, Slope};
 
 use super::pages::{FillFace, Others, fill_face};
 
+/// A flag in the low bits of the mask.
+const IS_PERSPECTIVE: u32 = 2;
+
+/// The asm's arguments on the stack, where it goes on reading them.
+#[repr(C)]
+struct Job {
+    inks: [u32; Texture::COLORS / 4],
+    /// The spot's step to the next row or, in perspective, the mapping's address.
+    down: i32,
+    across: i32,
+    texels: *const u8,
+}
+
 unsafe extern "C" {
-    #[expect(improper_ctypes, reason = "the asm is told where the fields are")]
-    fn tinpan_gba_texture(quad: &Quad, page: *mut u8, brush: &Brush, mask: u32, texels: *const u8);
+    fn tinpan_gba_texture(quad: &Quad, page: *mut u8, origin: i32, mask: u32, job: Job);
 }
 
 /// What [`link_textures`] links.
@@ -38,11 +53,23 @@ pub(super) fn linked() -> Option<&'static Routines> {
 #[inline(always)]
 unsafe fn quad(quad: &Quad, page: *mut u8, brush: &Brush) {
     let texture = brush.texture;
-    let is_perspective = matches!(brush.mapping, Mapping::Perspective(_));
-    let flags = texture.has_holes() as u32 | (is_perspective as u32) << 1 | texture.v_shift() << 2;
-    // SAFETY: it stays within the page, and the mask keeps it within the texels.
+    // SAFETY: both are 16 bytes of integers.
+    let inks = unsafe { transmute::<[u8; Texture::COLORS], [u32; 4]>(brush.inks[0]) };
+    let (mask, texels) = (texture.mask() | texture.has_holes() as u32, texture.texels().as_ptr());
+    // SAFETY: it stays within the page, the mask keeps it within the texels, and a mapping in
+    // perspective outlives the call.
     unsafe {
-        tinpan_gba_texture(quad, page, brush, texture.mask() | flags, texture.texels().as_ptr())
+        match brush.mapping {
+            Mapping::Affine(Slope { origin, across, down }) => {
+                tinpan_gba_texture(quad, page, origin, mask, Job { inks, down, across, texels });
+            }
+            // Only a copy is lent to the asm, so that `face` need not build its brush in memory.
+            Mapping::Perspective(own) => {
+                let down = (&raw const own).expose_provenance() as i32;
+                let mask = mask | IS_PERSPECTIVE | texture.v_shift() << 2;
+                tinpan_gba_texture(quad, page, 0, mask, Job { inks, down, across: 0, texels });
+            }
+        }
     }
 }
 

@@ -1,9 +1,9 @@
-@ tinpan_gba_texture(r0 quad, r1 page, r2 brush, r3 the texture's mask, its texels): Brush::fill for
-@ a mode 4 page, with the macros and registers of fill.s. It follows the C convention, and stays
+@ tinpan_gba_texture(r0 quad, r1 page, r2 the first spot, r3 the texture's mask, a Job): Brush::fill
+@ for a mode 4 page, with the macros and registers of fill.s. It follows the C convention, and stays
 @ within the page and the texture, whatever the numbers. The mask's low bits, which select no
-@ texel, are the flags below and the texture's v shift.
+@ texel, are the flags below and, in perspective, the texture's v shift.
 @
-@ With texels in ROM it takes about 350 cycles a quad, 31 a row, 22 a lone pixel at either end of a
+@ With texels in ROM it takes about 360 cycles a quad, 27 a row, 18 a lone pixel at either end of a
 @ row and 14 a pair. In perspective it takes 110 more for a row, and 170 for each run.
 @
 @ r10 is the spot at the start of the row and r11 its step, r12 the mask, lr the texels, r3 the inks.
@@ -11,14 +11,16 @@
 .equ TINPAN_PERSPECTIVE, 2
 .equ TINPAN_V_SHIFT, 2                      @ the bit at which it starts
 
-@ After the corners on the stack come the inks, from which the rest are counted.
-.equ TINPAN_INKS, TINPAN_CORNERS + 32
+@ After the corners on the stack come four words, the saved registers and the job. That starts with
+@ the inks, from which the rest are counted.
+.equ TINPAN_TEXTURE_FRAME, TINPAN_CORNERS + 32 + 16
+.equ TINPAN_INKS, TINPAN_TEXTURE_FRAME + 36
 .equ TINPAN_DOWN, 16
-.equ TINPAN_MAPPING, 20
-.equ TINPAN_SHIFT, 24                       @ what leaves 13 bits of the nearness
-.equ TINPAN_REST, 28                        @ the pixels of the span that no run has had
-.equ TINPAN_FROM, 32                        @ u and v at the start of the next run
-.equ TINPAN_TEXTURE_FRAME, TINPAN_INKS + 40
+.equ TINPAN_MAPPING, TINPAN_DOWN            @ in perspective
+.equ TINPAN_SHIFT, -52                      @ what leaves 13 bits of the nearness
+.equ TINPAN_REST, -48                       @ the pixels of the span that no run has had
+.equ TINPAN_FROM, -44                       @ u and v at the start of the next run
+.equ TINPAN_PAIR_BYTES, 24                  @ the code for one pair
 
 @ r2 = the texel at the spot in r1.
 .macro tinpan_texel
@@ -91,18 +93,13 @@
 .type tinpan_gba_texture, %function
 tinpan_gba_texture:
     push    {{r4-r11, lr}}
-    ldr     lr, [sp, #36]
-    ldmia   r2, {{r4-r7}}
-    add     r9, r2, #{MAPPING}
-    ldmia   r9, {{r2, r11, r12}}
-    mov     r8, r12
-    mov     r10, #14
-    sub     sp, sp, #12
-    push    {{r4-r10}}
+    add     r10, sp, #36 + TINPAN_DOWN
+    ldmia   r10, {{r10, r11, lr}}
+    mov     r4, #14
+    str     r4, [sp, #-16]!
     ldmia   r0, {{r4-r7}}
     push    {{r4-r7}}
     push    {{r4-r7}}
-    mov     r10, r12
     tinpan_start .Ltexture_done, 4, r5, r6, r7
     mla     r2, r10, r9, r2
     mov     r10, r2
@@ -122,26 +119,32 @@ tinpan_gba_texture:
     tst     r12, #TINPAN_HOLES | TINPAN_PERSPECTIVE
     bne     .Ltexture_any_row
 .Ltexture_row:
-    tinpan_span .Ltexture_any_span
+    mov     r0, r4, asr #16
+    rsbs    r2, r0, r6, asr #16             @ the span has pixels,
+    rsbshi  r1, r6, #(TINPAN_WIDTH + 1) << 16   @ is on the page,
+    rsbshi  r1, r2, #18                     @ and is in the table
+    bls     .Ltexture_any_span
     mla     r1, r11, r0, r10
     add     r0, r8, r0
     tst     r0, #1
-    beq     1f
+    addeq   r2, r2, #(.Ltexture_lengths - 1f - 8) / 4
+1:  ldreq   pc, [pc, r2, lsl #2]
     tinpan_texel
     tinpan_lone_first r3
     strh    r2, [r0], #2
     add     r3, sp, #TINPAN_INKS
     add     r1, r1, r11
-1:  add     r2, r8, r6, asr #16
+    add     r2, r8, r6, asr #16
     sub     r2, r2, r0
-    rsbs    r2, r2, #17
-    mov     r2, r2, lsr #1                  @ the pairs that it has fewer than 8
-    add     r2, r2, r2, lsl #1
-    addpl   pc, pc, r2, lsl #3
-    b       .Ltexture_wide
+    ldr     pc, [pc, r2, lsl #2]
+    nop
+.Ltexture_lengths:
+    .irp pairs, 0, 1, 2, 3, 4, 5, 6, 7, 8
+    .word   .Ltexture_even_end - \pairs * TINPAN_PAIR_BYTES
+    .word   .Ltexture_odd_end - \pairs * TINPAN_PAIR_BYTES
+    .endr
     tinpan_eight_pairs
-    tst     r6, #1 << 16
-    bne     .Ltexture_lone_last
+.Ltexture_even_end:
     tinpan_next_textured_row .Ltexture_row
 .Ltexture_band_done:
     tinpan_turn .Ltexture_left, .Ltexture_right
@@ -150,21 +153,18 @@ tinpan_gba_texture:
     pop     {{r4-r11, lr}}
     bx      lr
 
-.Ltexture_lone_last:
+    tinpan_eight_pairs
+.Ltexture_odd_end:
     tinpan_texel
     tinpan_lone_last r1
     tinpan_next_textured_row .Ltexture_row
-    b       .Ltexture_band_done
+    tinpan_turn .Ltexture_left, .Ltexture_right
+    b       .Ltexture_done
 
-.Ltexture_wide:
-    push    {{r4-r6}}
-    add     r5, r8, r6, asr #16
-    sub     r5, r5, r0
-    b       1f
 .Ltexture_any_row:
     mov     r0, r4, asr #16
-    mov     r1, r6, asr #16
 .Ltexture_any_span:
+    mov     r1, r6, asr #16
     bic     r0, r0, r0, asr #31
     cmp     r1, #TINPAN_WIDTH
     movgt   r1, #TINPAN_WIDTH
@@ -176,7 +176,7 @@ tinpan_gba_texture:
     sub     r5, r1, r0
     mla     r1, r11, r0, r10
     add     r0, r8, r0
-1:  adr     r4, .Ltexture_span_done
+    adr     r4, .Ltexture_span_done
 
 @ Fills r5 pixels from r0, and goes to r4. If they end on an even address, r0 is left there.
 .Ltexture_run:
@@ -280,7 +280,7 @@ tinpan_gba_texture:
     ldr     r4, [r10, #28]
     add     r9, r9, r4, lsl r11
     tinpan_divide
-    add     r6, r3, #TINPAN_FROM
+    sub     r6, r3, #-TINPAN_FROM
     ldmia   r6, {{r4, r5}}
     stmia   r6, {{r1, r2}}
     mov     r6, #1
