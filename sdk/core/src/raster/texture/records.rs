@@ -190,15 +190,15 @@ impl Paints<'_> {
     /// What fills a face whose slot is [`Face::TEXTURED`].
     #[inline(always)]
     pub fn brush(&self, face: &Face) -> Option<Brush> {
-        let Some(record) = linked(self.records, face.linked()) else { return None };
+        let record = linked(self.records, face.linked())?;
         let own = Mapped::of(record);
-        let Some(swatch) = Swatch::linked(self.records, own.swatch) else { return None };
+        let swatch = Swatch::linked(self.records, own.swatch)?;
         let texture = swatch.texture();
         let inks = self.palette.texel_inks(&swatch.slots, texture, face.lights[0], face.fog);
         if own.kind == AFFINE {
             return Some(Brush { inks, texture, mapping: Mapping::Affine(own.slope) });
         }
-        let Some(record) = linked(self.records, own.scaled as u16) else { return None };
+        let record = linked(self.records, own.scaled as u16)?;
         let Mapped { slope: u, base, scaled, last, .. } = *Mapped::of(record);
         let mapping = Mapping::Perspective(Perspective {
             nearness: own.slope,
