@@ -35,11 +35,14 @@ pub fn check(screen: Screen) {
 /// The CPU's line doubling copies its rectangle and nothing else.
 fn check_copies() {
     let page = new_page();
-    for (routine, columns) in [(tinpan_st_copy_rows as _, 20), (tinpan_st_copy_columns as _, 3)] {
+    // Whole rows go to the line below the job's screen, and columns from its source to its screen.
+    let ways = [(tinpan_st_copy_rows as _, 20, 160), (tinpan_st_copy_columns as _, 3, 240)];
+    for (routine, columns, screen) in ways {
         (0..).zip(&mut *page).for_each(|(at, word)| *word = at);
-        let (source, table, history) = Default::default();
-        let (rows, source_stride, screen_stride) = (2, 0, 320);
-        let screen = page.as_mut_ptr().wrapping_add(160);
+        let (table, history) = Default::default();
+        let (rows, source_stride, screen_stride) = (2, 320, 320);
+        let words = page.as_mut_ptr();
+        let (source, screen) = (words.wrapping_add(160).cast(), words.wrapping_add(screen));
         let job =
             Job { source, table, screen, history, columns, rows, source_stride, screen_stride };
         // SAFETY: the lines are in the page.
