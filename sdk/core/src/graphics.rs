@@ -8,7 +8,11 @@ use crate::vertex::{Color, Lighting, Scalar};
 /// The number in which the matrices of `G` are built.
 pub type RealOf<G> = <<G as Graphics>::Scalar as Scalar>::Real;
 
-/// A screen that draws lit meshes. A target's `graphics!` gives one.
+/// The calls that draw lit 3D meshes. A machine's `graphics!` gives a renderer that has them.
+///
+/// Nothing stays from one frame to the next: a game draws every mesh again, and then presents the
+/// frame. [`Scene`] holds the [`Camera`] and the lights, and [`fixed`](crate::fixed) explains the
+/// matrix that places a mesh.
 ///
 /// ```
 /// use tinpan::fixed::{Angle, Matrix};
@@ -129,14 +133,15 @@ pub enum Shading {
     Gouraud,
 }
 
-/// Everything about a frame but its meshes.
+/// The settings with which meshes are drawn: the camera, the lights, the background and the fog.
+/// They last from frame to frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Scene<R> {
-    /// What it is seen by.
+    /// The viewpoint.
     pub camera: Camera<R>,
-    /// What it is lit by.
+    /// The ambient light, and up to three directional lights.
     pub lighting: Lighting<R>,
-    /// How light is spread.
+    /// Whether a face has one shade, or a blend between its corners.
     pub shading: Shading,
     /// The colour where nothing is drawn.
     pub background: Color,
@@ -169,7 +174,27 @@ impl<R: Real> Scene<R> {
     }
 }
 
-/// An eye and its lens.
+/// The viewpoint from which meshes are drawn, and its field of view. It is `graphics.scene().camera`.
+///
+/// The camera starts at (0, 0, 3) and looks at the origin, along -z. [`look_at`](Self::look_at) moves
+/// and aims it, and [`set_field`](Self::set_field) zooms it. A change applies to the meshes that are
+/// drawn after it, so move the camera before a frame's first `draw`.
+///
+/// This one follows a player from behind and above:
+///
+/// ```
+/// use tinpan::fixed::{Angle, Matrix, Vector};
+/// use tinpan::{Graphics, RealOf};
+///
+/// fn follow<G: Graphics>(graphics: &mut G, player: Vector<RealOf<G>>, heading: Angle) {
+///     let behind = Matrix::rotation_y(heading).direction(Vector::whole(0, 2, -5));
+///     graphics.scene().camera.look_at(player + behind, player);
+/// }
+/// ```
+///
+/// The *view matrix* takes a point from the world to the camera's own space, where the camera is at
+/// the origin and looks along -z. For a camera that rolls, build that matrix yourself and pass it to
+/// [`set_view`](Self::set_view).
 #[derive(Clone, Copy, Debug)]
 pub struct Camera<R> {
     /// What is nearer than this is cut away. It starts as 1/8.
@@ -192,7 +217,8 @@ impl<R: Real> Camera<R> {
         camera
     }
 
-    /// Sets the angle that the screen's shorter side spans.
+    /// Sets the field of view: the angle that the screen's shorter side spans. It starts as 45
+    /// degrees, and a smaller angle zooms in.
     pub fn set_field(&mut self, field: Angle) {
         self.lens = Matrix::perspective(field, self.aspect);
         if self.aspect < R::ONE {
@@ -201,32 +227,32 @@ impl<R: Real> Camera<R> {
         self.set_view(self.view);
     }
 
-    /// Stands upright at `eye`, looking at `target`.
+    /// Puts the camera at `eye` and aims it at `target`, with +y upwards on the screen.
     pub fn look_at(&mut self, eye: Vector<R>, target: Vector<R>) {
         self.set_view(Matrix::look_at(eye, target, Vector::UP));
     }
 
-    /// Sets the matrix from the world to the eye's own space.
+    /// Sets the view matrix, which is the inverse of the camera's own place in the world.
     pub fn set_view(&mut self, view: Matrix<R>) {
         (self.view, self.to_clip) = (view, self.lens * view);
     }
 
-    /// From the world to the eye's own space.
+    /// The view matrix, from the world to the camera's own space.
     pub fn view(&self) -> &Matrix<R> {
         &self.view
     }
 
-    /// From the eye's own space to clip space. It only stretches.
+    /// The projection matrix, from the camera's own space to clip space. It only scales the axes.
     pub fn lens(&self) -> &Matrix<R> {
         &self.lens
     }
 
-    /// From the world to clip space.
+    /// The product of the projection and view matrices, from the world to clip space.
     pub fn to_clip(&self) -> &Matrix<R> {
         &self.to_clip
     }
 
-    /// The direction from what it sees towards it.
+    /// The unit vector that points straight behind the camera.
     pub fn backwards(&self) -> Vector<R> {
         let [x, y, z, _] = self.view.rows[2];
         Vector::new(x, y, z)

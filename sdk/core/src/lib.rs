@@ -1,4 +1,21 @@
-//! The machine-independent heart of Tinpan: no `std`, no heap, no hardware.
+//! The part of Tinpan that is the same on every machine: the mixer, the song player and the software
+//! renderer. It needs no `std`, no heap and no hardware.
+//!
+//! A game usually depends on `tinpan-game`, or on one machine's crate such as `tinpan-gba`. Those add
+//! the start-up code, the drivers and the asm, and their preludes bring in the types of this crate.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Play songs and sound effects | [`Audio`], [`Effect`] and [`units`] |
+//! | Calculate with numbers, angles, vectors and matrices | [`fixed`] |
+//! | Draw 3D models, and aim the camera | [`Graphics`], [`Camera`] and [`Scene`] |
+//! | Animate or texture a model | [`mesh`] |
+//! | Draw sprites and text | [`image`] |
+//! | Draw pixels yourself | [`chunky`] and [`c2p`] |
+//! | Bring Tinpan to a new machine | [`mixer`], [`raster`] and [`vertex`] |
+//!
+//! Two words have a second meaning in sound. A *sample* is a whole recording, as it is in a tracker,
+//! and a *frame* is one instant of sound: one value in mono, or two in stereo.
 #![no_std]
 
 pub mod c2p;

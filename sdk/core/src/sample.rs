@@ -1,8 +1,19 @@
-//! Sample data laid out so that no kernel has to test for an end.
+//! How a sample is stored, so that the mixer's inner loop never has to test for its end.
 //!
-//! A prepared sample is its first pass, then its loop repeated until the repeats span at least
-//! [`GUARD`] frames, then `GUARD` frames of whatever comes next: more loop, or silence. A kernel
-//! reads straight past the end, and one subtraction afterwards puts the position right.
+//! A prepared sample has three parts. The first is the recording as it plays the first time. The
+//! second is its loop, repeated until the repeats span at least [`GUARD`] frames. The third is the
+//! *guard*: `GUARD` frames of whatever comes next, which is more of the loop, or silence. A kernel
+//! reads straight past the end into the guard, and one subtraction afterwards corrects the position.
+//!
+//! The `include_` macros do this for a game. [`Layout`] does it for a recording of your own:
+//!
+//! ```
+//! # use tinpan::sample::{Layout, SILENCE_8};
+//! let source = [10, 20, 30];
+//! let layout = Layout::new(3, 1..3);
+//! let stored: Vec<u8> = layout.sources().map(|at| at.map_or(SILENCE_8, |at| source[at])).collect();
+//! assert_eq!(stored[..7], [10, 20, 30, 20, 30, 20, 30]);
+//! ```
 
 use core::marker::PhantomData;
 use core::ops::Range;
@@ -57,14 +68,6 @@ impl Shape {
 }
 
 /// How to prepare a recording: its [`Shape`], and which source frame goes where.
-///
-/// ```
-/// # use tinpan::sample::{Layout, SILENCE_8};
-/// let source = [10, 20, 30];
-/// let layout = Layout::new(3, 1..3);
-/// let stored: Vec<u8> = layout.sources().map(|at| at.map_or(SILENCE_8, |at| source[at])).collect();
-/// assert_eq!(stored[..7], [10, 20, 30, 20, 30, 20, 30]);
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     shape: Shape,

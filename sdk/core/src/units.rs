@@ -1,4 +1,14 @@
-//! The fixed-point quantities that audio calls take.
+//! The quantities that audio calls take: a [`Volume`], a [`Pan`] between the speakers, a [`Ratio`] by
+//! which to change a pitch or a tempo, and a rate in [`Hertz`].
+//!
+//! All are integers inside, and their constructors are `const`. A volume or a pan that is out of range
+//! is taken as the nearest that is in range.
+//!
+//! ```
+//! use tinpan::{Effect, Pan, Ratio, Volume};
+//!
+//! let distant = Effect::new().volume(Volume::percent(40)).pan(Pan::LEFT).pitch(Ratio::semitones(-2));
+//! ```
 
 /// Frames per second, in 24.8 fixed point.
 ///

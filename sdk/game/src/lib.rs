@@ -1,5 +1,12 @@
-//! One source for every machine. `tinpan build --target T` turns on the feature called `T`, and
-//! a plain `cargo run` gets the desktop.
+//! Write a game once, and build it for every machine that Tinpan supports.
+//!
+//! `tinpan new` makes a project that depends on this crate. `tinpan build --target T` turns on the
+//! feature called `T`, which picks the machine, and a plain `cargo run` plays the game on the desktop.
+//!
+//! A game's `main` is given the [`Machine`]. It turns `machine.sound` into an [`Audio`] with
+//! [`audio!`], and `machine.screen` into a [`Renderer`] with [`graphics!`] or a [`Stage`] with
+//! [`stage!`]. Then it loops: it reads the keys, draws everything, and ends the frame. The `include_`
+//! macros convert songs, sounds, models and pictures for the machine while the game compiles.
 //!
 //! ```no_run
 //! use tinpan_game::prelude::*;
@@ -23,6 +30,16 @@
 //!     }
 //! }
 //! ```
+//!
+//! | For | See |
+//! |---|---|
+//! | Keys and the stick | [`Keys`], [`Key`] |
+//! | Ending a frame, and the time | [`Frames`](tinpan_platform::Frames) |
+//! | Songs and sound effects | [`LockedAudio`](tinpan::LockedAudio), [`Effect`](tinpan::Effect) |
+//! | Numbers, angles and matrices | [`Number`], [`tinpan::fixed`] |
+//! | Meshes, the camera and the lights | [`Graphics`](tinpan::Graphics), [`Camera`](tinpan::Camera), [`Scene`](tinpan::Scene) |
+//! | Textures and animation | [`tinpan::mesh`] |
+//! | Sprites, text and backdrops | [`tinpan::image`], [`Scenery`](tinpan::Scenery) |
 #![no_std]
 
 #[cfg(feature = "atari-st")]

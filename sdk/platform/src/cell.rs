@@ -1,4 +1,13 @@
-//! State that a program shares with an interrupt handler.
+//! Variables that a program shares with an interrupt handler, on CPUs that may have no atomics.
+//!
+//! ```
+//! use tinpan_platform::cell::SharedWord;
+//!
+//! static BLANKS: SharedWord = SharedWord::new(0);
+//!
+//! BLANKS.set(BLANKS.get() + 1); // In the handler, which is the only writer.
+//! assert_eq!(BLANKS.get(), 1); // In the program.
+//! ```
 
 /// A word that is read and written whole, and in order with the memory accesses round it.
 #[derive(Debug)]

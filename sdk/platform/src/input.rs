@@ -180,7 +180,23 @@ pub(crate) fn publish(Buttons { held, pressed, stick }: Buttons) {
     STICK.set(pack(stick));
 }
 
-/// The buttons and the stick as they were when the last frame ended.
+/// The buttons and the stick, as `machine.keys` gives them to a game.
+///
+/// They are read once, when a frame ends, so the answers stay the same throughout the next frame.
+/// Use [`is_held`](Self::is_held) for what goes on while a key is down, and
+/// [`just_pressed`](Self::just_pressed) for what happens once for each press. No tap is lost, however
+/// slow the frame: a key that was tapped three times is `just_pressed` in each of the next three.
+///
+/// ```
+/// use tinpan_platform::{Key, Keys};
+///
+/// fn steer(keys: &Keys, x: &mut i32, is_paused: &mut bool) {
+///     *is_paused ^= keys.just_pressed(Key::Start);
+///     let [right, _down] = keys.stick();
+///     let speed = if keys.is_held(Key::B) { 4 } else { 2 };
+///     *x += speed * i32::from(right) / 127;
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Keys(pub(crate) ());
 

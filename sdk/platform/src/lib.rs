@@ -1,14 +1,15 @@
-//! The contract between a game and a machine.
+//! The traits that a machine implements so that any Tinpan game runs on it. A game does not depend
+//! on this crate itself: it gets [`Machine`], [`Keys`] and [`Frames`] through `tinpan-game`.
 //!
 //! A machine is a crate that implements [`Platform`] and the small traits that it names:
 //!
-//! | Trait | The machine's | Help |
+//! | Trait | Provides | Ready-made parts |
 //! |---|---|---|
 //! | [`Clock`] | Frame pacing and real time | |
-//! | [`Stopwatch`] | Count of CPU cycles | |
+//! | [`Stopwatch`] | A count of CPU cycles | |
 //! | [`Input`] | Buttons and stick | [`KeyLatch`], [`NoKeys`] |
-//! | [`Screen`] | Display, as a plain bitmap | [`NoBitmap`] |
-//! | [`Present`] | Renderer | Done for any `tinpan::raster::Surface`; [`NoRenderer`] |
+//! | [`Screen`] | The display, as a plain bitmap | [`NoBitmap`] |
+//! | [`Present`] | The renderer | Done for any `tinpan::raster::Surface`; [`NoRenderer`] |
 //! | [`SoundDriver`] | Mixing, in an interrupt or a thread | [`InterruptAudio`], [`Monitor`] |
 //!
 //! The rest is written once, here: the [`Machine`] that a game gets, with its [`Frames`] and

@@ -36,8 +36,13 @@ pub enum Event {
     End,
 }
 
-/// One song and any number of effects on `VOICES` voices. The calls for effects and volumes are
-/// the [`Mixer`]'s, which this dereferences to.
+/// Plays songs and sound effects. A machine's `audio!` gives one that is connected to the speakers.
+///
+/// A *voice* plays one sample at a time, and there are `VOICES` of them. A song reserves the voices
+/// that it needs, and effects share the rest. The calls for songs are here. Those for effects, such
+/// as [`play`](Mixer::play), are the [`Mixer`]'s, which this dereferences to.
+///
+/// Without a machine's crate, call [`render`](Self::render) to fill a buffer of your own:
 ///
 /// ```
 /// use tinpan::mixer::{Linear, Portable, Wide};

@@ -1,4 +1,9 @@
-//! Chunky to planar: from one index for each pixel to one bitmap for each bit of the index.
+//! Chunky-to-planar conversion, or *c2p*.
+//!
+//! A [*chunky*](crate::chunky) picture stores each pixel's palette index in one place, which makes it
+//! easy to draw on. A *planar* screen, such as the Atari ST's, has one bitmap or *plane* for each bit
+//! of the index. [`C2p`] is the trait of a conversion from the first to the second, [`Planar`] is its
+//! destination, and [`Portable`] is the conversion that runs anywhere.
 //!
 //! ```
 //! use tinpan::c2p::{C2p, Layout, Planar, Portable};

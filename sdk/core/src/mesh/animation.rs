@@ -9,16 +9,7 @@ use crate::mesh::Mesh;
 use crate::vertex::{Color, Scalar};
 use crate::{Graphics, RealOf};
 
-/// One named movement of a mesh, from [`Mesh::clip`].
-///
-/// ```
-/// use tinpan::fixed::Matrix;
-/// use tinpan::{Clip, Color, Graphics, Mesh};
-///
-/// fn walk<G: Graphics>(graphics: &mut G, hero: &Mesh<G::Scalar>, walk: Clip, milliseconds: u32) {
-///     graphics.draw_posed(hero, walk.looped(milliseconds), &Matrix::IDENTITY, Color::WHITE);
-/// }
-/// ```
+/// One named movement of a mesh, from [`Mesh::clip`]. [The module](crate::mesh) has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clip {
     first: u16,

@@ -1,4 +1,39 @@
-//! Meshes in the form that is drawn in place, from ROM.
+//! 3D models, in the form that is drawn straight from ROM.
+//!
+//! A [`Mesh`] is a model that `include_mesh!` has converted from a glTF or OBJ file while the program
+//! compiled. By default it is centred on the origin and scaled to a radius of 1; with `scale = 1` it
+//! keeps the file's own coordinates. [`Graphics::draw`](crate::Graphics::draw) draws it, as many times
+//! in a frame as you like.
+//!
+//! # Textures
+//!
+//! A *texture* is a picture that is wrapped over a mesh's faces, and a *texel* is one of its pixels.
+//! A game does not load or bind textures. Give the model's material a PNG or JPEG in your modelling
+//! program, and `include_mesh!` converts it and stores it with the mesh. The colour that `draw` is
+//! given multiplies the texture, so `Color::WHITE` shows it as it was painted.
+//!
+//! The software renderer reduces each texture to 16 colours and at most 128x128 texels, and does not
+//! draw texels that are less than half opaque. A textured face takes several times as long to fill
+//! as a plain one. The option `textured = false` gives each face its mean colour instead.
+//!
+//! # Animation
+//!
+//! A [`Clip`] is one named movement from a glTF file, such as a walk. It gives the [`Pose`] for a
+//! time, and [`draw_posed`](crate::Graphics::draw_posed) draws the mesh in that pose. A [`Socket`] is
+//! a node, such as a hand, to which another mesh can be attached.
+//!
+//! ```
+//! use tinpan::fixed::Matrix;
+//! use tinpan::{Color, Graphics, Mesh};
+//!
+//! // With `static HERO: Mesh = include_mesh!("assets/hero.glb");`, pass `&HERO`.
+//! fn walk<G: Graphics>(graphics: &mut G, hero: &Mesh<G::Scalar>, milliseconds: u32) {
+//!     let pose = hero.clip("walk").looped(milliseconds);
+//!     graphics.draw_posed(hero, pose, &Matrix::IDENTITY, Color::WHITE);
+//! }
+//! ```
+//!
+//! The other types here are the stored format, which only a renderer or a converter needs.
 
 pub(crate) mod animation;
 mod bounds;

@@ -4,10 +4,13 @@ use super::Shape;
 use crate::raster::{Frame, Pipeline};
 use crate::vertex::Color;
 
-/// A picture in up to 16 colours, a byte to a texel, that repeats in both directions.
+/// A texture as the software renderer stores it: up to 16 colours, with a byte for each texel. It
+/// repeats in both directions. A game gets its textures [with its meshes](crate::mesh#textures), and
+/// does not need this type.
 ///
-/// A *spot* is a place on it, as one word to which a step can be added: u in 512ths of a texel,
-/// plus v in the same unit above u's highest bit. Both wrap round by themselves.
+/// A *spot* is a pair of texture coordinates packed into one word, so that one addition steps both.
+/// It is u in 512ths of a texel, plus v in the same unit above u's highest bit. Both wrap round by
+/// themselves.
 ///
 /// ```
 /// use tinpan::{Color, mesh::Texture};

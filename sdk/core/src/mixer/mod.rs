@@ -1,4 +1,30 @@
-//! The mixer: it owns voices, loops, ends and fades, and leaves the adding to a [`Kernel`].
+//! The mixer, which adds the sounds that are playing into one buffer of output.
+//!
+//! A game reaches the mixer through [`Audio`](crate::Audio), and needs only [`Effect`] and [`Handle`]
+//! from here. The rest is for a program that drives its own sound hardware, and for a new machine.
+//!
+//! - A *voice* plays one sample at a time, with its own pitch, volume and pan. [`Mixer`] has a fixed
+//!   number of voices. It hands them out to songs and effects, follows their loops, and smooths clicks.
+//! - A [`Lane`] is what the inner loop needs of a voice: its position, its step and its gains. The
+//!   *step* is the number of sample frames that pass for each frame of output.
+//! - A [`Kernel`] is that inner loop. Each machine has one in asm, which must give the same output
+//!   as [`Portable`] does with the same [`Arithmetic`] and [`Interpolation`].
+//!
+//! ```
+//! use tinpan::mixer::{Mixer, Nearest, Portable, Wide};
+//! # use tinpan::{Hertz, Sound, SoundLayout, sample::Aligned};
+//! # const LAYOUT: SoundLayout = SoundLayout::new(100, 0..0);
+//! # static DATA: Aligned<[i16; LAYOUT.stored_frames()]> = Aligned([1000; _]);
+//! # let beep = Sound::sixteen_bit(&DATA, &LAYOUT, Hertz::new(8000)).unwrap();
+//!
+//! let kernel = Portable::<Wide, i16, Nearest>::new();
+//! let mut mixer = Mixer::<_, 4>::new(kernel, Hertz::new(8000));
+//! mixer.play(&beep); // Every frame of it is 1000.
+//! mixer.play(&beep);
+//! let mut out = [0; 64];
+//! mixer.render(&mut out);
+//! assert_eq!(out[0], 2000);
+//! ```
 
 mod arithmetic;
 mod declick;
@@ -51,22 +77,6 @@ enum Owner<'a> {
 }
 
 /// Mixes `VOICES` voices through the kernel `K`. [`Audio`](crate::Audio) adds a song player.
-///
-/// ```
-/// use tinpan::mixer::{Mixer, Nearest, Portable, Wide};
-/// # use tinpan::{Hertz, Sound, SoundLayout, sample::Aligned};
-/// # const LAYOUT: SoundLayout = SoundLayout::new(100, 0..0);
-/// # static DATA: Aligned<[i16; LAYOUT.stored_frames()]> = Aligned([1000; _]);
-/// # let beep = Sound::sixteen_bit(&DATA, &LAYOUT, Hertz::new(8000)).unwrap();
-///
-/// let kernel = Portable::<Wide, i16, Nearest>::new();
-/// let mut mixer = Mixer::<_, 4>::new(kernel, Hertz::new(8000));
-/// mixer.play(&beep);
-/// mixer.play(&beep);
-/// let mut out = [0; 64];
-/// mixer.render(&mut out);
-/// assert_eq!(out[0], 2000);
-/// ```
 #[derive(Debug)]
 // In this order the most used fields are within reach of Thumb's short offsets.
 #[repr(C)]

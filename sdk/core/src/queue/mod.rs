@@ -1,5 +1,6 @@
-//! Carries a game's calls to an [`Audio`](crate::Audio) that lives in an interrupt or another
-//! thread. Neither side ever waits or masks interrupts.
+//! A lock-free queue that carries a game's calls to an [`Audio`](crate::Audio) in an interrupt or
+//! another thread. The game holds its [`Remote`] end, and the code that mixes holds its
+//! [`Receiver`]. Neither side ever waits or masks interrupts.
 //!
 //! A call that finds the queue full returns [`Full`] and does nothing. Stops do not travel in the
 //! queue, so they cannot fail and are never lost.

@@ -1,7 +1,11 @@
-//! The software renderer: flat, Gouraud and textured polygons, far to near, on a screen with a
-//! palette.
+//! The software renderer, which draws flat, Gouraud-shaded and textured polygons on a screen with a
+//! palette. A game uses it through [`Graphics`](crate::Graphics); this module is for a new machine.
 //!
-//! A machine implements [`Surface`], and [`Renderer`] makes [`Graphics`](crate::Graphics) of it.
+//! `draw` only projects a mesh and queues its visible *faces*, which are triangles or quads.
+//! `present` then sorts the queue with an *ordering table*, which is a list of faces for each depth,
+//! and fills them from far to near.
+//!
+//! A machine implements [`Surface`], which is the screen, and [`Renderer`] does the rest.
 //! A mesh's [`Shape`](crate::mesh::Shape) takes these steps, each a method of [`Pipeline`]:
 //!
 //! | Step | From | To |

@@ -67,25 +67,6 @@ enum State {
 }
 
 /// Plays songs of up to `CHANNELS` channels, as [`Command`](super::Command)s to its voices.
-///
-/// ```
-/// # use tinpan::{Song, tracker::{Command, Player, Repeat, Voices}};
-/// struct NoteCount(usize);
-///
-/// impl<'a> Voices<'a> for NoteCount {
-///     fn command(&mut self, _channel: usize, command: Command<'a>) {
-///         self.0 += matches!(command, Command::Start { .. }) as usize;
-///     }
-/// }
-///
-/// fn count_notes(song: &Song) -> usize {
-///     let (mut player, mut notes) = (Player::<32>::new(), NoteCount(0));
-///     player.set_repeat(Repeat::Once);
-///     player.start(song).unwrap();
-///     while player.tick(&mut notes).is_some() {}
-///     notes.0
-/// }
-/// ```
 // The bytes come first, where Thumb's short offsets reach them.
 #[repr(C)]
 pub struct Player<'a, const CHANNELS: usize> {

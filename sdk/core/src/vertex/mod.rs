@@ -1,7 +1,10 @@
-//! The vertex pipeline: small passes over blocks of vertices, which combine freely.
+//! The steps of a vertex pipeline, for a program that writes its own renderer. A game that draws
+//! with [`Graphics`](crate::Graphics) needs only [`Color`] and [`Lighting`] from here.
 //!
-//! A [`Scalar`] names one arithmetic with its data layouts. [`Passes`] is what a machine
-//! implements in asm; every method defaults to the portable version, which is its specification.
+//! A *pass* does one job, such as skinning, lighting or projection, to a whole slice of vertices.
+//! [`Passes`] has a method for each. A machine overrides those that it has asm for, and the portable
+//! version of each is its specification. A [`Scalar`] chooses the arithmetic, and with it the formats
+//! of positions and normals: [`Short`] for 16-bit multiplies, `Fixed` for 32-bit ones, or `f32`.
 //!
 //! ```
 //! use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
