@@ -28,7 +28,7 @@ enum Command {
     Merge(report::Merge),
     /// Fail if a case is over 1% slower or bigger than in hil/baseline.json
     Gate(report::ResultsFile),
-    /// Make the last results the baseline, and write docs/performance.md and the screenshots
+    /// Make the last results the baseline, and write docs/performance.md and the README's figures
     Accept(report::ResultsFile),
     /// List the boards that `hil --board` knows
     Boards(boards::BoardsFile),

@@ -85,6 +85,9 @@ pub fn accept(file: &ResultsFile) -> Result<()> {
     let results = file.read()?;
     let screenshots = screenshots(&results)?;
     let baseline = gate::accept(before, results, exists)?;
+    let readme_path = files::sdk_root().join("README.md");
+    let readme = manual::readme(&String::from_utf8(files::read(&readme_path)?)?, &baseline)?;
+    files::write(&readme_path, readme)?;
     screenshots.into_iter().try_for_each(|(path, png)| files::write(&path, png))?;
     files::write(&path, serde_json::to_string_pretty(&baseline)? + "\n")?;
     files::write(&files::sdk_root().join("docs/performance.md"), manual::text(&baseline))

@@ -1,4 +1,7 @@
 //! What other mixers and routines take on the same work. The harness runs only the live ones.
+//!
+//! A figure for more or less work than our case does, such as mixing without the song player or a
+//! whole frame beside one vertex loop, does not belong here.
 
 use tinpan_hil::results::{CaseResult, Results};
 
@@ -9,18 +12,16 @@ use crate::metric::{self, Metric};
 pub(crate) enum Source {
     Live,
     Measured,
-    Modelled,
     Published,
 }
 
 impl Source {
-    pub const ALL: [Self; 4] = [Self::Live, Self::Measured, Self::Modelled, Self::Published];
+    pub const ALL: [Self; 3] = [Self::Live, Self::Measured, Self::Published];
 
     pub fn word(self) -> &'static str {
         match self {
             Self::Live => "live",
             Self::Measured => "measured",
-            Self::Modelled => "modelled",
             Self::Published => "published",
         }
     }
@@ -30,9 +31,6 @@ impl Source {
             Self::Live => "built and timed by the harness in the same run, and in the same way",
             Self::Measured => {
                 "timed once for this project in the emulator, and not rerun by the harness"
-            }
-            Self::Modelled => {
-                "counted once for this project with the manual's timings, and not rerun"
             }
             Self::Published => "as its author states it, on the author's own workload",
         }
@@ -78,16 +76,10 @@ static CONTESTS: &[Contest] = contests! {
         Measured "agb" 15.9, Measured "Maxmod" 16.7, Measured "Krawall" 18.1;
     "gba" "mix/stereo/16v/step1.0" cycles_per_item: Measured "agb" 15.3, Measured "Maxmod" 15.3;
     "gba" "mix/stereo-linear/8v/step1.0" cycles_per_item: Measured "ipatix's mixer" 22.3;
-    "gba" "song/4ch" load_mean_pct: Measured "Maxmod, mixing alone" 7.5;
-    "gba" "song/xm-8ch" load_mean_pct: Measured "Maxmod, mixing alone" 14.5;
-    "cortex-m4" "mix/mono-linear/8v/step1.0" cycles_per_item:
-        Modelled "Teensy wavetable, with its envelope" 36.7;
     "atari-st" "c2p/byte" cycles_per_item: Measured "The well-known byte routine" 355_528.0;
     "atari-st" "c2p/nibble" cycles_per_item: Measured "The well-known nibble routine" 322_728.0;
     "atari-ste" "song/4ch/25khz" load_mean_pct: Published "Hacking Lance" 22.0;
     "atari-ste" "song/4ch/50khz" load_mean_pct: Published "Hacking Lance" 28.0;
-    "dreamcast" "vertex/project/cached" cycles_per_item: Published "KallistiOS, without submission" 13.0;
-    "dreamcast" "vertex/project/streamed" cycles_per_item: Published "SH4ZAM, a whole frame" 43.0;
 };
 
 /// The peers that the harness runs: the start of our cases' names, and the peer's name. Its own case

@@ -78,7 +78,10 @@ where
         panic!("this image only plays audio");
     };
     let machine = const { gba_at(FRAMES) };
-    let portable = measure_portable::<K, VOICES>(&mut stopwatch, &machine, workload);
+    // The portable form of the fast mixer is slower than that of the exact one, so a speed-up over
+    // it would flatter. The host still checks the output.
+    let portable =
+        (!case.is_fast).then(|| measure_portable::<K, VOICES>(&mut stopwatch, &machine, workload));
 
     let audio = start(sound);
     let background = stopwatch.background_cycles();
@@ -86,7 +89,9 @@ where
     let measurement = measure(&mut console, &machine, workload);
     let underruns = console.audio.underruns();
     image::report(&machine, workload, &measurement, background);
-    image::report_portable(&portable, &measurement);
+    if let Some(portable) = portable {
+        image::report_portable(&portable, &measurement);
+    }
     image::report_underruns(underruns);
 
     let (code, data) = (iwram_code_bytes(), size_of::<AudioMemory<K, VOICES, FRAMES>>());

@@ -4,14 +4,10 @@ use tinpan_hil::results::{CaseResult, Results, Showcase};
 
 use super::{badge, escape, grid, number};
 
-/// The cases that say most about a machine, and what to call their figure.
-const HEADLINES: [(&str, &str); 9] = [
-    ("song/4ch", "for a four-channel song"),
-    ("song/4ch/fast", "with the fast mixer"),
-    ("song/4ch/12khz", "for a four-channel song at 12.5 kHz"),
-    ("song/4ch/50khz", "at 50 kHz, with the fast mixer"),
-    ("mix/mono/8v/step1.0", "cycles a voice and sample"),
-    ("mix/stereo-linear/16v/step1.0", "cycles a voice and sample"),
+/// The inner loops that say most about a machine, and what to call their figure.
+const LOOPS: [(&str, &str); 5] = [
+    ("mix/mono/8v/step1.0", "cycles a voice and sample, in mono"),
+    ("mix/stereo-linear/16v/step1.0", "cycles a voice and sample, in stereo"),
     ("c2p/byte", "cycles to convert a screen"),
     ("vertex/project", "cycles a vertex"),
     ("vertex/project/streamed", "cycles a vertex"),
@@ -24,13 +20,9 @@ pub(super) fn all(results: &Results) -> String {
 fn card(place: &str, results: &[&CaseResult]) -> String {
     let headline = |(case, what): &(&str, &str)| {
         let figures = &results.iter().find(|result| result.case == *case)?.figures;
-        let load = || figures.load_mean_pct.map(|load| number(load) + "%");
-        Some(format!(
-            "<li><b>{}</b> {what}</li>",
-            figures.cycles_per_item.map(number).or_else(load)?
-        ))
+        Some(format!("<li><b>{}</b> {what}</li>", number(figures.cycles_per_item?)))
     };
-    let headlines: String = HEADLINES.iter().filter_map(headline).collect();
+    let headlines: String = LOOPS.iter().filter_map(headline).collect();
     let demo = results.iter().find_map(|result| Some(demo(result, result.showcase.as_ref()?)));
     let clock = results.first().map(|result| badge(result.clock)).unwrap_or_default();
     let (place, demo) = (escape(place), demo.unwrap_or_default());

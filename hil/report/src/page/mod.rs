@@ -5,6 +5,7 @@ mod cases;
 mod chart;
 mod plots;
 mod rivals;
+mod summary;
 
 use html_escape::encode_quoted_attribute as escape;
 use tinpan_emulators::runners::Clock;
@@ -20,7 +21,8 @@ pub fn html(results: &Results, history: &[Run]) -> String {
     let commit = escape(&results.commit);
     let sections = [
         ("", cases::troubles(results)),
-        ("", cards::all(results)),
+        ("Whole programs", summary::all(results)),
+        ("The demo, with the fast mixers on, and the inner loops", cards::all(results)),
         ("Beside others", rivals::all(results)),
         ("How the load grows", plots::growth(results)),
         ("The demo's sound, frame by frame", plots::frames(results)),

@@ -13,10 +13,20 @@ use crate::metric;
 const AXES: [(&str, &str, &str); 2] = [("v", "voices", ""), ("khz", "rate", " kHz")];
 
 /// The cases that are followed from commit to commit.
-const FOLLOWED: [&str; 5] =
-    [" song/4ch", " mix/mono/8v/step1.0", " c2p/byte", " vertex/project", " demo"];
+const FOLLOWED: [&str; 7] = [
+    " lamplighter",
+    " game",
+    " song/4ch",
+    " mix/mono/8v/step1.0",
+    " c2p/byte",
+    " vertex/project",
+    " demo",
+];
 
-/// A plot for each family of cases whose names differ only in voices, or only in rate.
+/// This case runs the STE's exact mixer, though its neighbours by name run the fast one.
+const UNMARKED_EXACT: &str = "song/4ch/12khz";
+
+/// A plot for each family of cases that differ only in voices, or only in rate.
 pub(super) fn growth(results: &Results) -> String {
     let mut families: BTreeMap<String, Vec<Point>> = BTreeMap::new();
     for result in &results.results {
@@ -27,7 +37,8 @@ pub(super) fn growth(results: &Results) -> String {
                     part.strip_suffix(suffix).and_then(|digits| digits.parse::<f64>().ok())
                 {
                     let family = result.case.replace(&format!("/{part}"), "");
-                    let title = format!("{} {family}, by {axis}", result.place());
+                    let mixer = if result.case == UNMARKED_EXACT { "/exact" } else { "" };
+                    let title = format!("{} {family}{mixer}, by {axis}", result.place());
                     families.entry(title).or_default().push(Point {
                         x,
                         y: load,

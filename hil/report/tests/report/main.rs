@@ -6,7 +6,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 use tinpan_hil::results::Results;
-use tinpan_report::{export, gate, history, page};
+use tinpan_report::{export, gate, history, manual, page};
 
 const HOSTILE: &str = "<b>\"x\" & | *y*\u{1}";
 
@@ -67,6 +67,42 @@ fn the_page_plots_families_and_peers_and_loads_nothing() {
     }
     assert_eq!(page.matches("<circle").count(), 3);
     assert!(!page.contains("<script") && !page.contains("http"));
+}
+
+fn song(target: &str, case: &str, mean: f64) -> Value {
+    passed(case, json!({"target": target, "load_mean_pct": mean, "load_peak_pct": mean + 1.0}))
+}
+
+#[test]
+fn a_plot_by_rate_keeps_to_one_mixer() {
+    let cases = [("12khz", 31.0), ("25khz", 21.0), ("25khz/exact", 56.0), ("50khz", 26.0)]
+        .map(|(case, mean)| song("atari-ste", &format!("song/4ch/{case}"), mean));
+    let page = page::html(&results("abc", json!(cases)), &[]);
+    let points = |title: &str| {
+        let plot = page.split_once(title).unwrap().1.split_once("</figure>").unwrap().0;
+        Vec::from_iter(plot.split("<title>").skip(1).map(|rest| rest.split_once('<').unwrap().0))
+    };
+    assert_eq!(points("song/4ch, by rate"), ["25 kHz: 21.0", "50 kHz: 26.0"]);
+    assert_eq!(points("song/4ch/exact, by rate"), ["12 kHz: 31.0", "25 kHz: 56.0"]);
+}
+
+#[test]
+fn the_readme_and_the_page_lead_with_defaults_and_name_other_modes() {
+    let game = passed("game", json!({"fps": 59.73, "load_mean_pct": 6.0, "load_peak_pct": 9.0}));
+    let (default, fast) = (song("gba", "song/4ch", 4.8), song("gba", "song/4ch/fast", 3.9));
+    let not_default = song("dreamcast", "song/4ch", 2.5);
+    let results = results("abc", json!([fast, default, game, not_default]));
+
+    let old = include_str!("../../../../README.md");
+    let new = manual::readme(old, &results).unwrap();
+    assert!(new.contains("| gba | 59.7 | 6.0% | 9.0% | emulated |\n"), "{new}");
+    assert!(new.contains("stereo | 4.8%, 5.8% | fast-mixer: 3.9%, 4.9% | emulated |\n"), "{new}");
+    assert!(!new.contains("| dreamcast |") && new.ends_with(&old[old.len() - 200..]));
+    assert_eq!(manual::readme(&new, &results).unwrap(), new);
+    assert!(manual::readme("# No marks\n", &results).is_err());
+
+    let page = page::html(&results, &[]);
+    assert!(page.find("<td>59.7</td>").unwrap() < page.find("class=\"card\"").unwrap());
 }
 
 #[test]
