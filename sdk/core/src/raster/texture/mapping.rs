@@ -39,11 +39,6 @@ pub enum Mapping {
     Perspective(Perspective),
 }
 
-impl Mapping {
-    /// The offset of either kind's field, for asm.
-    pub const FIELD: usize = 4;
-}
-
 /// A mapping that divides by the distance at the ends of each *run* of 4 to 64 pixels, and steps
 /// evenly between them. A run is as long as it can be while it strays by less than a pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
