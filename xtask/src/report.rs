@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use tinpan_build::{Target, files};
 use tinpan_hil::results::{Results, Showcase};
-use tinpan_hil::{demo, scenes};
+use tinpan_hil::{agb, demo, scenes};
 use tinpan_report::{gate, history, manual};
 
 #[derive(Args, Default)]
@@ -80,7 +80,9 @@ pub fn accept(file: &ResultsFile) -> Result<()> {
         let cases = tinpan_cases::CASES.iter().map(|case| (case.name, case.targets));
         let scenes = scenes::CASES.map(|(name, _)| (name, &scenes::TARGETS[..]));
         let mut cases = cases.chain(scenes).chain([(demo::CASE, &demo::TARGETS[..])]);
+        let has_agb_case = |target| agb::cases(target).any(|case| case.name == name);
         cases.any(|(case, targets)| case == name && targets.contains(&target))
+            || Target::named(target).is_ok_and(has_agb_case)
     };
     let results = file.read()?;
     let screenshots = screenshots(&results)?;
