@@ -37,6 +37,7 @@ static SONGS: &[Song] = &[
         ],
         ..song("atari-ste", "song/4ch/25khz", "4-channel MOD, 25 kHz stereo")
     },
+    song("atari-ste", "song/4ch/effects", "The same at 160 BPM, under a constant effect"),
     song("dreamcast", "song/32ch/alone", "32-voice XM, on the sound chip"),
     song("symbian", "song/4ch", "4-channel MOD, 16 kHz stereo"),
     song("cortex-m0", "song/4ch", "4-channel MOD, 16 kHz stereo"),
@@ -68,15 +69,18 @@ fn game(results: &Results, (case, what): (&str, &str)) -> Table {
         ])
     };
     Table {
-        caption: format!("{what}, on default settings. Its sound is a share of the CPU."),
+        caption: format!("{what}, on default settings. The sound's cost is a share of the CPU."),
         columns: ["Machine", "Frames a second", "Sound, mean", "Sound, worst frame", "Clock"],
         rows: results.results.iter().filter(|result| result.case == case).filter_map(row).collect(),
     }
 }
 
 fn songs(results: &Results) -> Table {
-    let row = |result: &CaseResult| {
-        let song = SONGS.iter().find(|it| it.target == result.target && it.case == result.case)?;
+    let runs = SONGS.iter().flat_map(|song| {
+        let is_it = |it: &&CaseResult| it.target == song.target && it.case == song.case;
+        results.results.iter().filter(is_it).map(move |result| (song, result))
+    });
+    let row = |(song, result): (&Song, &CaseResult)| {
         let mode = |&(case, feature): &(&str, &str)| {
             let is_it = |it: &&CaseResult| it.place() == result.place() && it.case == case;
             Some(format!("{feature}: {}", loads(results.results.iter().find(is_it)?)?))
@@ -90,9 +94,9 @@ fn songs(results: &Results) -> Table {
         ])
     };
     Table {
-        caption: "A song alone, as a share of the CPU: the mean, and then the worst frame.".into(),
+        caption: "Songs, as a share of the CPU: the mean, and then the worst frame.".into(),
         columns: ["Machine", "Song", "By default", "With a feature", "Clock"],
-        rows: results.results.iter().filter_map(row).collect(),
+        rows: runs.filter_map(row).collect(),
     }
 }
 
