@@ -6,7 +6,9 @@
 use tinpan::vertex::FloatPosition;
 
 use super::kernels::{self, Cursor, Shade};
+use super::lit_skin;
 use super::pipeline::Job;
+use super::skin::Bone;
 use crate::{Packet, StoreQueues};
 
 #[cfg(tinpan_cpu = "sh4")]
@@ -96,6 +98,17 @@ impl<'a> Sender<'a> {
             self.state = State::Stopped;
         }
         sent
+    }
+
+    /// Sends as many of a skin's first `count` vertices as one loop can, and gives their number.
+    ///
+    /// # Safety
+    /// As for [`lit_skin::send`].
+    #[inline(always)]
+    pub unsafe fn send_skin(&mut self, job: &Job, bones: &[Bone], count: usize) -> usize {
+        let lamp = job.material.only_lamp().filter(|_| !job.material.is_overlit());
+        // SAFETY: the caller's promises.
+        lamp.map_or(0, |lamp| unsafe { lit_skin::send(&mut self.cursor, job, lamp, bones, count) })
     }
 
     /// Sends a block from the vertex `at` on, and gives the one that it has reached. `None` if there

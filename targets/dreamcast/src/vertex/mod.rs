@@ -8,6 +8,7 @@
 mod clip;
 mod fog;
 mod kernels;
+mod lit_skin;
 mod material;
 mod mesh;
 mod passes;

@@ -114,8 +114,13 @@ impl Pipeline {
             total = total.min(mesh.positions.len()).min(mesh.normals.len());
         }
         let (mut sender, mut done) = (Sender::new(queues, mesh.strips.lengths, room), 0);
-        let is_simple = mesh.strips.in_order && mesh.colors.is_empty() && weights.is_empty();
-        if let Some(color) = material.plain().filter(|_| is_simple && total > 0) {
+        let is_simple = mesh.strips.in_order && mesh.colors.is_empty() && total > 0;
+        if !weights.is_empty() {
+            if let Some(bones) = self.skinner.rigid_bones().filter(|_| is_simple) {
+                // SAFETY: `total` is within the strips and the arrays.
+                done = unsafe { sender.send_skin(job, bones, total) };
+            }
+        } else if let Some(color) = material.plain().filter(|_| is_simple) {
             // SAFETY: `total` is within the strips.
             done = unsafe { sender.send_plain(job, &mesh.positions[..total], color) };
         }

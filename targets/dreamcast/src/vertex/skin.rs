@@ -34,7 +34,7 @@ const STEP_BYTES: usize = CACHE_BYTES / 32;
 const _: () = assert!(offset_of!(Window, paints) + 16 * POSED_BLOCK <= 8 * STEP_BYTES);
 
 /// The columns of a matrix from a mesh's cube to the same cube.
-type Bone = [[f32; 4]; 4];
+pub(super) type Bone = [[f32; 4]; 4];
 
 #[repr(C)]
 struct Skinning {
@@ -83,13 +83,14 @@ pub(super) struct Skinner {
     step: u32,
     /// Whether a bone changes the length of normals.
     is_scaled: bool,
+    bone_count: usize,
 }
 
 impl Skinner {
     /// # Safety
     /// No other `Skinner` is used after this.
     pub unsafe fn new() -> Self {
-        Self { step: 0, is_scaled: false }
+        Self { step: 0, is_scaled: false, bone_count: 0 }
     }
 
     /// Takes `bones` in the coordinates of a mesh that has these `bounds` in every pose.
@@ -103,6 +104,7 @@ impl Skinner {
         self.is_scaled = false;
         // SAFETY: this is the only `Skinner`.
         let table = unsafe { &mut (*memory()).bones.0 };
+        self.bone_count = bones.len().min(table.len());
         for (out, Matrix { rows: [a, b, c] }) in table.iter_mut().zip(bones) {
             let mut offset = |&[x, y, z, offset]: &[f32; 4], own: f32| {
                 self.is_scaled |= !(0.98..1.02).contains(&(x * x + y * y + z * z));
@@ -112,6 +114,14 @@ impl Skinner {
             let column = |index: usize| [a[index], b[index], c[index], 0.0];
             *out = [column(0), column(1), column(2), last];
         }
+    }
+
+    /// The bones of the last pose, unless one of them changes the length of normals.
+    #[inline(always)]
+    pub fn rigid_bones(&self) -> Option<&[Bone]> {
+        // SAFETY: this is the only `Skinner`.
+        let table = unsafe { &(*memory()).bones.0 };
+        table.get(..self.bone_count).filter(|_| !self.is_scaled)
     }
 
     /// The posed positions and normals of up to [`POSED_BLOCK`] vertices, and room for their paints.
