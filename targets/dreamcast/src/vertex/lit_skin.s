@@ -71,43 +71,42 @@ tinpan_sh4_send_skin:
 1:	fmov	@r14+, dr0
 	fmov	dr6, dr2;		fsub	fr7, fr11
 	fmov	@r4+, dr12;		fmul	fr4, fr0
-	fmov	@r4+, dr14
-	fmov	@r1+, dr4
+	fmov	@r4+, dr14;		mov	r6, r0
+	fmov	@r1+, dr4;		add	#32, r0
 	fmov	@r1+, dr6;		fmac	fr0, fr11, fr3
 	fmov	@r1+, dr8
-	fmov	@r1+, dr10;		add	#-48, r1
-	mov.w	@r6+, r2;		fipr	fv12, fv4
-	pref	@r9;			add	r10, r9
-	flds	fr3, fpul;		fipr	fv12, fv8
-	fsts	fpul, fr2;		ftrv	xmtrx, fv12
-	mov.w	@r6+, r0;		neg	r10, r10
-	fabs	fr3;			add	#32, r10
+	fmov	@r1+, dr10
+	fipr	fv12, fv4;		pref	@r0
+	flds	fr3, fpul;		add	#-48, r1
+	fipr	fv12, fv8;		fsts	fpul, fr2
+	ftrv	xmtrx, fv12;		fabs	fr3
+	mov.w	@r6+, r2
+	mov.w	@r6+, r0
 	fmov	@r14+, dr4
 	fmov	@r14+, dr8
-	lds	r0, fpul;		fadd	fr3, fr2
-	fsub	fr13, fr7
-	fsub	fr15, fr12
-	fsub	fr14, fr11
+	fadd	fr3, fr2;		lds	r0, fpul
+	fsub	fr13, fr7;		pref	@r9
+	fsub	fr15, fr12;		add	r10, r9
+	fsub	fr14, fr11;		neg	r10, r10
 	fmac	fr0, fr7, fr13;		fmov	@r14+, dr6
-	fmac	fr0, fr12, fr15
+	fmac	fr0, fr12, fr15;	add	#32, r10
 	fmac	fr0, fr11, fr14;	fmov	@r14, dr10
 	fmov	dr2, dr0;		add	#-32, r14
 
 	! fr0 twice the cosine	dr4, dr8 the shade	fr13, fr14, fr15 x, y, w	fr11 the limit
 	fcmp/gt	fr11, fr15
-	fmul	fr15, fr15;		mov	r6, r0
-	fmac	fr0, fr6, fr5;		add	#32, r0
+	fmul	fr15, fr15
+	fmac	fr0, fr6, fr5
 	fmac	fr0, fr7, fr8;		bf	4f
 	fmac	fr0, fr10, fr9;		cmp/eq	r2, r12
-	fsrra	fr15;			pref	@r0
-	fmov	dr8, @-r7
+	fsrra	fr15;			fmov	dr8, @-r7
 	fmov	dr4, @-r7;		bf	6f
 2:	fmov	@r5+, dr0;		dt	r3
 	fmov	@r5+, dr2
 	fmov	@r13+, dr4
-	fmov	@r13, dr6;		fmul	fr15, fr14
-	fmov	@r1+, dr8;		fmul	fr15, fr13
-	fmov	@r1+, dr10;		add	#-8, r13
+	fmov	@r13, dr6;		add	#-8, r13
+	fmov	@r1+, dr8;		fmul	fr15, fr14
+	fmov	@r1+, dr10;		fmul	fr15, fr13
 	fmov	dr14, @-r7;		fipr	fv0, fv4
 	fmov	dr12, @-r7
 	mov.l	r11, @r7;		bt	5f
