@@ -69,6 +69,16 @@ pub fn write(folder: &Path) -> std::io::Result<()> {
         .unwrap();
     }
 
+    writeln!(
+        source,
+        "/// The music as `tinpan-game` stores it for the Dreamcast's sound chip.
+        pub static AICA: Song = tinpan_macros::song!(tinpan, output(mono, 44100, yamaha), {path:?});
+        /// The same as an effect in that chip's ADPCM.
+        pub static AICA_EFFECT: tinpan::Sound =
+            tinpan_macros::sound!(tinpan, output(mono, 44100, yamaha), 16, {path:?}, bits = 4, rate = 44100);"
+    )
+    .unwrap();
+
     let path = folder.join("shot.wav");
     std::fs::write(&path, shot())?;
     writeln!(

@@ -2,6 +2,7 @@
 //! give the checksum that an image must report.
 #![no_std]
 
+pub mod chip_adpcm;
 pub mod dreamcast;
 pub mod graphics;
 #[cfg(feature = "image")]
@@ -99,6 +100,8 @@ pub enum Job {
         /// Whether recorded music plays beside it.
         has_recording: bool,
     },
+    /// Has the AICA [decode its own ADPCM](chip_adpcm).
+    ChipAdpcm,
     /// Goes wrong.
     Broken(Fault),
 }
@@ -156,6 +159,7 @@ impl Case {
             Job::MissedFrames if target == "gba" => Some(has_silent_gap),
             Job::Voices { has_recording: true } => Some(voices::is_as_loud::<true>),
             Job::Voices { has_recording: false } => Some(voices::is_as_loud::<false>),
+            Job::ChipAdpcm => Some(chip_adpcm::is_as_decoded),
             _ => None,
         }
     }
@@ -190,7 +194,7 @@ impl Case {
             Job::Graphics(drawing) => machine::drawing_hash(target, drawing)?,
             Job::CountedLoops => return None,
             Job::Stream(_) => return None,
-            Job::Dreamcast(_) | Job::Voices { .. } => return None,
+            Job::Dreamcast(_) | Job::Voices { .. } | Job::ChipAdpcm => return None,
             Job::Kernel(_) | Job::MissedFrames | Job::LoadMeter | Job::Broken(_) => return None,
         };
         Some(hash.0)

@@ -227,6 +227,7 @@ pub const CASES: &[Case] = &[
     case("mix/stereo/16v/step1.0", DC, "audio", mix(Stereo, 16, 100)),
     case("song/32ch", DC, "audio", Job::Voices { has_recording: true }),
     case("song/32ch/alone", DC, "audio", Job::Voices { has_recording: false }),
+    case("check/adpcm", DC, "audio", Job::ChipAdpcm),
     case("song/recorded", DC, "audio", Job::Recorded(StereoLinear)),
     case("decode/adpcm", DC, "audio", Job::Decode),
     case("effects/stereo-linear", DC, "audio", Job::Audio(StereoLinear, Workload::Effects)),

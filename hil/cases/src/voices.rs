@@ -26,7 +26,7 @@ pub fn start<'a, K: Kernel>(
     audio.try_play_song(&ORCHESTRA).unwrap();
     if let Some(deck) = deck {
         audio.add_deck(deck);
-        audio.play_second_song(&recorded::DREAMCAST, Repeat::Loop).unwrap();
+        audio.play_second_song(&recorded::AICA, Repeat::Loop).unwrap();
         audio.fade_second_song(Volume::percent(15), 0);
     }
 }

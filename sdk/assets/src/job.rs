@@ -8,6 +8,7 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use tinpan::recorded::Codec;
 use tinpan::sample::Depth;
 use tinpan::{Hertz, LoopDirection};
 
@@ -134,9 +135,12 @@ impl Job {
             Self::Image(ref options) => ("image", text(&options.to_numbers())),
             Self::Mesh(ref request) => ("mesh", request.words().to_vec()),
             Self::Module(options) => ("module", options.to_words()),
-            Self::Music(depth, MusicOptions { rate_hz, is_stereo }) => {
+            Self::Music(depth, MusicOptions { rate_hz, is_stereo, codec }) => {
                 let (rate_hz, has_rate) = (rate_hz.unwrap_or(0), rate_hz.is_some());
-                ("music", text(&[depth as u32, rate_hz, has_rate.into(), is_stereo.into()]))
+                (
+                    "music",
+                    text(&[depth as u32, rate_hz, has_rate.into(), is_stereo.into(), codec as u32]),
+                )
             }
             Self::Effect { depth, may_be_shallower, rate_hz, may_be_slower } => (
                 "effect",
@@ -156,9 +160,10 @@ impl Job {
                 Self::Mesh(options.iter().try_fold(MeshRequest::default(), |all, it| all.with(it))?)
             }
             ("module", _) => Self::Module(SongOptions::from_words(options)?),
-            ("music", &[deep, rate_hz, has_rate, stereo]) => {
+            ("music", &[deep, rate_hz, has_rate, stereo, codec]) => {
                 let rate_hz = (has_rate != 0).then_some(rate_hz);
-                Self::Music(depth(deep), MusicOptions { rate_hz, is_stereo: stereo != 0 })
+                let codec = if codec == 0 { Codec::Tinpan } else { Codec::Yamaha };
+                Self::Music(depth(deep), MusicOptions { rate_hz, is_stereo: stereo != 0, codec })
             }
             ("effect", &[deep, rate_hz, shallower, slower]) => Self::Effect {
                 depth: depth(deep),

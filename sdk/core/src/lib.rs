@@ -31,7 +31,7 @@ pub use graphics::{
 pub use image::{At, Backdrop, Image, Sprite, Sprites, Text};
 pub use mesh::{Clip, Mesh, Pose, Socket};
 pub use mixer::{Effect, Handle};
-pub use sound::{LoopDirection, Sound, SoundLayout};
+pub use sound::{LoopDirection, Sound, SoundData, SoundLayout};
 pub use tracker::{ModError, Song};
 pub use units::{Hertz, Pan, Ratio, Volume};
 pub use vertex::Color;

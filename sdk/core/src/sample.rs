@@ -180,6 +180,14 @@ impl<'a> Sample<'a> {
         Self { data: data.0.as_ptr().wrapping_add(offset), shape, depth, borrow: PhantomData }
     }
 
+    /// A shape over `data` that only gives addresses.
+    ///
+    /// # Safety
+    /// No frame of it is ever read, and it does not leave this crate.
+    pub(crate) const unsafe fn unreadable(data: &'a Aligned<[u8]>, shape: Shape) -> Self {
+        Self { data: data.0.as_ptr(), shape, depth: Depth::Eight, borrow: PhantomData }
+    }
+
     #[inline]
     const fn checked(
         data: *const u8,

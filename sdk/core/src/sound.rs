@@ -113,6 +113,10 @@ fn source_frame(body: &Shape, direction: LoopDirection, index: u32) -> u32 {
     into_turn.map_or(index, |frame| direction.source(body.first_end, body.loop_frames, frame))
 }
 
+const fn adpcm_bytes(frames: u32) -> usize {
+    4 * frames.div_ceil(crate::recorded::yamaha::WORD_FRAMES) as usize
+}
+
 const fn release_start(body: &Shape) -> u32 {
     body.first_end.saturating_sub(GUARD)
 }
@@ -137,9 +141,43 @@ pub struct Sound<'a> {
     rate: Hertz,
     direction: LoopDirection,
     has_loop: bool,
+    /// Its parts then have shapes but no frames.
+    is_adpcm: bool,
+}
+
+/// What a [`Sound`] is made of, for a kernel that copies it to sound hardware.
+#[derive(Clone, Debug)]
+pub enum SoundData<'a> {
+    /// Its body and its release, as [`SoundLayout`] describes them.
+    Frames([Sample<'a>; 2]),
+    /// Its codes in whole words, and its loop.
+    Adpcm(&'a [u8], Range<u32>),
 }
 
 impl<'a> Sound<'a> {
+    /// The most frames of a sound in ADPCM, as the hardware counts them in 16 bits.
+    pub const MAX_ADPCM_FRAMES: u32 = 65_534;
+
+    /// A sound of so many `frames` in [Yamaha's ADPCM](crate::recorded::yamaha). Only sound hardware
+    /// with that decoder plays it. `None` if `codes` is too short, or the sound too long.
+    pub const fn adpcm(
+        codes: &'a Aligned<[u8]>,
+        frames: u32,
+        source_loop: Range<u32>,
+        rate: Hertz,
+    ) -> Option<Self> {
+        if frames > Self::MAX_ADPCM_FRAMES || codes.0.len() < adpcm_bytes(frames) {
+            return None;
+        }
+        let SoundLayout { body, release, direction, has_loop } =
+            SoundLayout::new(frames, source_loop);
+        // SAFETY: the mixer gives its lane the flag `ADPCM`, and `data` gives out no part.
+        let (body, release) = unsafe {
+            (Sample::unreadable(codes, body.shape()), Sample::unreadable(codes, release.shape()))
+        };
+        Some(Self { body, release, rate, direction, has_loop, is_adpcm: true })
+    }
+
     /// A sound over 8-bit data laid out as `layout` says. `None` if `data` is too short.
     pub const fn eight_bit(
         data: &'a Aligned<[u8]>,
@@ -169,7 +207,9 @@ impl<'a> Sound<'a> {
         &SoundLayout { direction, has_loop, .. }: &SoundLayout,
     ) -> Option<Self> {
         match (body, release) {
-            (Some(body), Some(release)) => Some(Self { body, release, rate, direction, has_loop }),
+            (Some(body), Some(release)) => {
+                Some(Self { body, release, rate, direction, has_loop, is_adpcm: false })
+            }
             _ => None,
         }
     }
@@ -184,9 +224,23 @@ impl<'a> Sound<'a> {
         self.has_loop
     }
 
-    /// Its body and its release, as [`SoundLayout`] describes them.
-    pub const fn parts(&self) -> [Sample<'a>; 2] {
-        [self.body, self.release]
+    /// Whether it is stored as [ADPCM](Sound::adpcm).
+    #[inline]
+    pub const fn is_adpcm(&self) -> bool {
+        self.is_adpcm
+    }
+
+    /// What it is made of.
+    pub const fn data(&self) -> SoundData<'a> {
+        if !self.is_adpcm {
+            return SoundData::Frames([self.body, self.release]);
+        }
+        let Shape { loop_start, first_end, .. } = *self.body.shape();
+        // SAFETY: `adpcm` borrowed at least so many bytes.
+        let codes = unsafe {
+            core::slice::from_raw_parts(self.body.address(0), adpcm_bytes(self.frames()))
+        };
+        SoundData::Adpcm(codes, loop_start..first_end)
     }
 
     /// The recording's length.

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use proc_macro::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
+use tinpan::recorded::Codec;
 use tinpan::sample::Depth;
 use tinpan::tracker::{MAX_CHANNELS, Timing};
 use tinpan_assets::job::{Job, Prepared};
@@ -76,6 +77,10 @@ pub struct Options {
     pub is_stereo: Option<bool>,
     /// A module is resampled for no rate.
     pub is_for_any_rate: bool,
+    /// An effect is stored as the sound chip's ADPCM, on a machine that has one.
+    pub is_adpcm: bool,
+    /// For recorded music, on such a machine.
+    pub codec: Option<Codec>,
 }
 
 /// A macro's name, and what to say of an option that it does not take.
@@ -83,10 +88,10 @@ impl Options {
     pub const SONG: (&str, &str) = (
         "song",
         "`bits = 7`, `bits = 8`, `bits = 16`, `mixer = Fast`, `timing = cia`, `timing = vblank`, \
-         `rate = HZ`, `rate = any`, `channels = 1`, `channels = 2`, `voices = 1` to `64`, \
-         `level = normalised`, `level = shared`, `level = maxmod` or `level = DECIBELS`, from -24 to 24",
+         `rate = HZ`, `rate = any`, `channels = 1`, `channels = 2`, `codec = tinpan`, \
+         `codec = yamaha`, `voices = 1` to `64`, `level = normalised`, `level = shared`, `level = maxmod` or `level = DECIBELS`, from -24 to 24",
     );
-    pub const SOUND: (&str, &str) = ("sound", "`bits = 8`, `bits = 16` or `rate = HZ`");
+    pub const SOUND: (&str, &str) = ("sound", "`bits = 4`, `bits = 8`, `bits = 16` or `rate = HZ`");
 
     fn with_song_bits(self, bits: &str) -> Option<Self> {
         match bits {
@@ -178,11 +183,14 @@ impl Arguments {
                 ("rate", "any") if name == Options::SONG.0 => {
                     Some(Options { is_for_any_rate: true, ..options })
                 }
+                ("bits", "4") => Some(Options { is_adpcm: true, ..options }),
                 ("bits", bits) => Some(Options { depth: Some(depth(bits)?), ..options }),
                 ("rate", rate) => {
                     Some(Options { rate_hz: Some(rate.replace('_', "").parse().ok()?), ..options })
                 }
                 _ if name != Options::SONG.0 => None,
+                ("codec", "tinpan") => Some(Options { codec: Some(Codec::Tinpan), ..options }),
+                ("codec", "yamaha") => Some(Options { codec: Some(Codec::Yamaha), ..options }),
                 ("timing", "cia") => Some(Options { timing: Timing::Cia, ..options }),
                 ("timing", "vblank") => Some(Options { timing: Timing::VBlank, ..options }),
                 ("channels", "1") => Some(Options { is_stereo: Some(false), ..options }),

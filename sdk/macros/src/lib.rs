@@ -15,6 +15,7 @@ mod preparer;
 mod sources;
 
 use proc_macro::{Literal, TokenStream};
+use tinpan::recorded::Codec;
 use tinpan::sample::Depth;
 use tinpan::tracker::MAX_CHANNELS;
 use tinpan_assets::job::{self, Job};
@@ -34,7 +35,8 @@ use arguments::{Arguments, Failure, File, Options};
 /// and `rate = any` for none. The second gives way to the rate that the program gives its mixer.
 ///
 /// A sound's file becomes [recorded music](tinpan::recorded), with the rate and the channels of
-/// the [output](sound!) unless `rate = HZ` or `channels = 1 | 2` gives others.
+/// the [output](sound!) unless `rate = HZ` or `channels = 1 | 2` gives others. It is in
+/// the codec of the output's sound chip, if that has one, unless `codec = tinpan`.
 ///
 /// ```
 /// static SONG: tinpan::Song = tinpan_macros::song!(tinpan, "../../assets/4ch.mod");
@@ -49,14 +51,16 @@ pub fn song(input: TokenStream) -> TokenStream {
     expand_song(Arguments::new(input)).unwrap_or_else(Failure::into_compile_error)
 }
 
-/// `sound!(tinpan, [output(...),] default_bits, "path" [, bits = 8 | 16] [, rate = HZ])` is a
+/// `sound!(tinpan, [output(...),] default_bits, "path" [, bits = 4 | 8 | 16] [, rate = HZ])` is a
 /// constant `Sound<'static>`.
 ///
 /// Without `bits`, a `default_bits` of 8 stores 8 bits, and one of 16 stores 16 unless the file has
 /// only 8. `rate` resamples the sound. Without it, a sound above the output's rate comes down to that.
 ///
 /// `output(mono | stereo, USUAL_HZ [, HIGHEST_HZ])` describes the machine. With a highest rate, one
-/// up to that which the program's source gives its mixer is used in place of the usual rate.
+/// up to that which the program's source gives its mixer is used in place of the usual rate. A
+/// last word `yamaha` says that its sound chip plays that ADPCM, which `bits = 4` then stores. On any
+/// other machine `bits = 4` is ignored.
 ///
 /// ```
 /// static JUMP: tinpan::Sound = tinpan_macros::sound!(tinpan, 16, "../../assets/jump.wav");
@@ -147,7 +151,10 @@ fn expand_song(mut arguments: Arguments) -> Result<TokenStream, Failure> {
                     file.refusal("`level` and `voices` are for modules, not recorded music")
                 );
             }
+            let is_for_chip =
+                output.is_some_and(|it| it.has_yamaha) && chosen.codec != Some(Codec::Tinpan);
             let music = MusicOptions {
+                codec: if is_for_chip { Codec::Yamaha } else { Codec::Tinpan },
                 rate_hz: chosen.rate_hz.or_else(|| file.output_rate_hz(output)),
                 is_stereo: chosen.is_stereo.or(output.map(|it| it.is_stereo)).unwrap_or(true),
             };
@@ -198,8 +205,35 @@ fn expand_sound(mut arguments: Arguments) -> Result<TokenStream, Failure> {
         may_be_slower: chosen.rate_hz.is_none(),
     };
     let sound = job::read_sound(&file.prepare(job, &file.read()?)?.bytes);
-    let PreparedSound { data, frames, loop_range, direction, rate } =
+    let sound =
         sound.ok_or_else(|| file.refusal("its prepared form is damaged; try `cargo clean`"))?;
+    let is_adpcm = chosen.is_adpcm && output.is_some_and(|it| it.has_yamaha);
+    let value = match is_adpcm.then(|| sound.to_adpcm()) {
+        None => plain_sound(sound),
+        Some(Ok(codes)) => adpcm_sound(&sound, &codes),
+        Some(Err(cause)) => {
+            let what = format_args!("it is not stored with 4 bits, as {cause}");
+            warning("SOUND", &file.path, what) + &plain_sound(sound)
+        }
+    };
+    Ok(constant(core, &[file], &value))
+}
+
+fn adpcm_sound(
+    PreparedSound { frames, loop_range, rate, .. }: &PreparedSound,
+    codes: &[u8],
+) -> String {
+    let (count, codes, rate) = (codes.len(), Literal::byte_string(codes), rate.to_bits());
+    format!(
+        "static DATA: __tinpan::sample::Aligned<[u8; {count}]> = __tinpan::sample::Aligned(*{codes});
+        __tinpan::Sound::adpcm(&DATA, {frames}, {loop_range:?}, __tinpan::Hertz::from_bits({rate}))
+            .expect(\"tinpan and tinpan-macros differ in version\")"
+    )
+}
+
+fn plain_sound(
+    PreparedSound { data, frames, loop_range, direction, rate }: PreparedSound,
+) -> String {
     let (constructor, element, count, data) = match data {
         Frames::Eight(data) => {
             ("eight_bit", "u8", data.len(), format!("*{}", Literal::byte_string(&data)))
@@ -207,15 +241,14 @@ fn expand_sound(mut arguments: Arguments) -> Result<TokenStream, Failure> {
         Frames::Sixteen(data) => ("sixteen_bit", "i16", data.len(), native_words(&data)),
     };
     let rate = rate.to_bits();
-    let value = format!(
+    format!(
         "static DATA: __tinpan::sample::Aligned<[{element}; {count}]> =
             __tinpan::sample::Aligned({data});
         let direction = __tinpan::LoopDirection::{direction:?};
         let layout = __tinpan::SoundLayout::with_direction({frames}, {loop_range:?}, direction);
         __tinpan::Sound::{constructor}(&DATA, &layout, __tinpan::Hertz::from_bits({rate}))
             .expect(\"tinpan and tinpan-macros differ in version\")"
-    );
-    Ok(constant(core, &[file], &value))
+    )
 }
 
 /// An `[i16; N]` made from a byte string, which compiles far faster than a list of numbers.

@@ -9,7 +9,7 @@ use std::path::Path;
 use tinpan::mixer::MIN_RATE;
 use tinpan_assets::MAX_PREPARED_RATE_HZ;
 
-/// What a target crate says of its machine: `output(mono | stereo, USUAL_HZ [, HIGHEST_HZ])`.
+/// What a target crate says of its machine: `output(mono | stereo, USUAL_HZ [, HIGHEST_HZ] [, yamaha])`.
 #[derive(Clone, Copy)]
 pub struct Output {
     /// Whether recorded music keeps two channels by default.
@@ -17,6 +17,8 @@ pub struct Output {
     pub usual_hz: u32,
     /// If programs choose the rate, the highest that sounds follow.
     pub highest_hz: Option<u32>,
+    /// Whether its sound chip plays Yamaha's ADPCM.
+    pub has_yamaha: bool,
 }
 
 impl Output {
@@ -24,7 +26,8 @@ impl Output {
         let mut parts = text.strip_prefix("output(")?.strip_suffix(')')?.split(',').map(str::trim);
         let is_stereo = parts.next()? == "stereo";
         let usual_hz = number(parts.next()?)?;
-        Some(Self { is_stereo, usual_hz, highest_hz: parts.next().and_then(number) })
+        let has_yamaha = parts.clone().any(|part| part == "yamaha");
+        Some(Self { is_stereo, usual_hz, highest_hz: parts.next().and_then(number), has_yamaha })
     }
 
     /// The one rate that `caller`'s source asks for, or else the one that the crate's does, or else

@@ -57,6 +57,10 @@ pub trait Driven: Kernel<Frame = [i16; 2], Output = [[i16; 2]]> {
     #[doc(hidden)]
     unsafe fn start_update(&mut self) {}
 
+    /// The sound has stood still, as an update came too late.
+    #[doc(hidden)]
+    fn recover(&mut self) {}
+
     /// The next block will be heard from this tick of the TMU on.
     #[doc(hidden)]
     fn start_block(&mut self, _tick: u32) {}
@@ -68,8 +72,11 @@ pub trait Driven: Kernel<Frame = [i16; 2], Output = [[i16; 2]]> {
     }
 
     /// The blocks have been sent.
+    ///
+    /// # Safety
+    /// Every song that it has been told of is `'static`.
     #[doc(hidden)]
-    fn finish_update(&mut self) {}
+    unsafe fn finish_update(&mut self) {}
 }
 
 impl<I: Interpolation, const VOICES: usize> Driven for Sh4<I, VOICES> {}
@@ -116,7 +123,11 @@ impl<K: Driven, const VOICES: usize> Audio<K, VOICES> {
     #[inline(never)]
     pub fn update_with(&mut self, mut on_event: impl FnMut(Event, usize)) -> usize {
         let AudioMemory { back, engine, blocks } = self.memory;
+        let missed = self.sound.missed_blocks();
         let due = self.sound.blocks_due(&mut blocks[*back & 1]) as usize;
+        if self.sound.missed_blocks() != missed {
+            kernel(engine).recover();
+        }
         if due != 0 {
             // SAFETY: the engine takes only what is `'static`, and `blocks_due` has waited for DMA.
             unsafe { kernel(engine).start_update() };
@@ -132,7 +143,8 @@ impl<K: Driven, const VOICES: usize> Audio<K, VOICES> {
             }
             *back ^= 1;
         }
-        kernel(engine).finish_update();
+        // SAFETY: the engine takes only what is `'static`.
+        unsafe { kernel(engine).finish_update() };
         self.sound.set_watchdog();
         due * BLOCK_FRAMES
     }

@@ -106,19 +106,23 @@ unsafe fn needs_an_sh4<T>(_inputs: T) {
 }
 
 /// Prepares a song file at build time, as a [`Song`](tinpan::Song). The path starts at the folder
-/// of the crate's `Cargo.toml`.
+/// of the crate's `Cargo.toml`. With `mixer: Aica`, give recorded music `codec = yamaha`, so that
+/// the sound chip decodes it.
 #[macro_export]
 macro_rules! include_song {
-    ($($arguments:tt)*) => {
-        $crate::__macros::song!($crate::tinpan, output(stereo, 44100), $($arguments)*)
+    ($files:tt $($options:tt)*) => {
+        $crate::__macros::song!(
+            $crate::tinpan, output(stereo, 44100, yamaha), $files, codec = tinpan $($options)*
+        )
     };
 }
 
-/// Prepares a WAV file at build time, as a [`Sound`](tinpan::Sound) of 16 bits.
+/// Prepares a WAV file at build time, as a [`Sound`](tinpan::Sound) of 16 bits. With `bits = 4` it
+/// is stored as the sound chip's ADPCM, which only `mixer: Aica` plays.
 #[macro_export]
 macro_rules! include_sound {
     ($($arguments:tt)*) => {
-        $crate::__macros::sound!($crate::tinpan, output(stereo, 44100), 16, $($arguments)*)
+        $crate::__macros::sound!($crate::tinpan, output(stereo, 44100, yamaha), 16, $($arguments)*)
     };
 }
 

@@ -8,9 +8,7 @@ use tinpan::Event;
 use tinpan_platform::interrupt::{self, Output};
 use tinpan_platform::{self as api, InterruptAudio, KeyLatch, Machine, Platform, Present};
 
-pub use crate::{
-    __platform_graphics as graphics, include_image, include_mesh, include_song, include_sound,
-};
+pub use crate::{__platform_graphics as graphics, include_image, include_mesh};
 use crate::{Aica, Audio, AudioMemory, BackdropMemory, Bitmap, Dreamcast, Key};
 use crate::{CLOCK_HZ, FRAME_CYCLES, PowerVr, Screen, Stage, Stopwatch, VBlank};
 use crate::{keys, stopwatch, vblank};
@@ -39,10 +37,34 @@ macro_rules! __platform_graphics {
     }};
 }
 
-#[cfg(feature = "exact-mixer")]
-type Kernel<const VOICES: usize> = crate::DefaultKernel<VOICES>;
-#[cfg(not(feature = "exact-mixer"))]
-type Kernel<const VOICES: usize> = crate::voices::AicaVoices<VOICES>;
+/// Recorded music is in the sound chip's codec by default.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __platform_aica_song {
+    ($($arguments:tt)*) => {
+        $crate::__macros::song!($crate::tinpan, output(stereo, 44100, yamaha), $($arguments)*)
+    };
+}
+
+/// It ignores `bits = 4`, which the software mixer cannot play.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __platform_exact_sound {
+    ($($arguments:tt)*) => {
+        $crate::__macros::sound!($crate::tinpan, output(stereo, 44100), 16, $($arguments)*)
+    };
+}
+
+core::cfg_select! {
+    feature = "exact-mixer" => {
+        pub use crate::{__platform_exact_sound as include_sound, include_song};
+        type Kernel<const VOICES: usize> = crate::DefaultKernel<VOICES>;
+    }
+    _ => {
+        pub use crate::{__platform_aica_song as include_song, include_sound};
+        type Kernel<const VOICES: usize> = crate::voices::AicaVoices<VOICES>;
+    }
+}
 
 /// The machine.
 #[derive(Debug)]

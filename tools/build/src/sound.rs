@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use tinpan::mixer::{Arithmetic, Frame, Interpolation, Kernel, Nearest, Portable};
+use tinpan::recorded::Codec;
 use tinpan::sample::Depth;
 use tinpan::tracker::{MAX_CHANNELS, Repeat};
 use tinpan::{Audio, Hertz, Song};
@@ -34,6 +35,7 @@ pub struct SoundFormat {
     pub has_stereo_music: bool,
     /// The rate that its songs are resampled for, if its kernel gains by that.
     pub song_rate_hz: Option<u32>,
+    music_codec: Codec,
     has_fast_songs: bool,
     render: fn(&Song, Hertz, usize, usize, Sink) -> Result<()>,
 }
@@ -49,6 +51,7 @@ impl SoundFormat {
             depth,
             has_stereo_music: size_of::<F>() == size_of::<[i16; 2]>(),
             song_rate_hz: if A::UNIT_STEP_SNAP == 0 { None } else { Some(rate.round()) },
+            music_codec: Codec::Tinpan,
             has_fast_songs: false,
             render: render::<A, F, I>,
         }
@@ -69,6 +72,12 @@ impl SoundFormat {
         Self { has_stereo_music: false, ..self }
     }
 
+    /// The same, for a machine whose sound chip decodes recorded music.
+    #[must_use]
+    pub const fn with_music_codec(self, music_codec: Codec) -> Self {
+        Self { music_codec, ..self }
+    }
+
     /// The highest rate at which the machine stores a sound by default.
     pub fn stored_rate_hz(&self) -> u32 {
         let highest = if self.has_fast_songs { FAST_STORED_RATE_HZ } else { MAX_PREPARED_RATE_HZ };
@@ -77,7 +86,11 @@ impl SoundFormat {
 
     /// How the machine stores recorded music by default.
     pub fn music(&self) -> MusicOptions {
-        MusicOptions { rate_hz: Some(self.stored_rate_hz()), is_stereo: self.has_stereo_music }
+        MusicOptions {
+            rate_hz: Some(self.stored_rate_hz()),
+            is_stereo: self.has_stereo_music,
+            codec: self.music_codec,
+        }
     }
 
     /// Reads a song, and prepares it as the machine stores it, whatever depth, rate and music

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use tinpan::Hertz;
 use tinpan::mixer::{Linear, Nearest, Packed, Wide};
+use tinpan::recorded::Codec;
 use tinpan_assets::MeshLimit;
 use tinpan_atari_st_reference::Strided;
 use tinpan_gba_reference::Patterned;
@@ -116,7 +117,8 @@ const DREAMCAST: Target = Target {
         extension: "1ST_READ.BIN",
         from_elf: |elf, _| crate::dreamcast::first_read(elf),
     },
-    sound: SoundFormat::new::<Wide, [i16; 2], Linear>(Hertz::new(44_100)),
+    sound: SoundFormat::new::<Wide, [i16; 2], Linear>(Hertz::new(44_100))
+        .with_music_codec(Codec::Yamaha),
     fast_sound: None,
     mesh_limit: Some(MeshLimit { vertices: 45_000, triangles: 45_000 }),
     runs_from_ram: true,

@@ -128,6 +128,11 @@ fn a_compressed_sound_is_described_rendered_and_packed_as_music() {
         for (option, need) in [("", need), (" --music", &need["music"])] {
             sandbox.succeeds(&format!("pack tones --target {target} -o pack{option}"));
             let data_bytes = fs::metadata(sandbox.path("pack")).unwrap().len() - 64;
+            // A pack is for the software mixer, and the codec of the Dreamcast's chip is smaller.
+            if target == "dreamcast" && !option.is_empty() {
+                assert!(need["rom_bytes"].as_u64().is_some_and(|bytes| bytes < data_bytes));
+                continue;
+            }
             assert_eq!(need["rom_bytes"], data_bytes, "{target}{option}");
         }
     }

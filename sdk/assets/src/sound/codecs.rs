@@ -3,6 +3,8 @@
 //! Each ADPCM decoder adds a block's frames to `channels`. A block that is cut short gives the
 //! frames that it has.
 
+use tinpan::recorded::yamaha::State;
+
 type Channels = [Vec<f32>];
 
 fn level(value: i32) -> f32 {
@@ -73,16 +75,13 @@ pub fn microsoft(block: &[u8], predictors: &[[i32; 2]], channels: &mut Channels)
 /// Yamaha's, which the Dreamcast also plays. All the data is one block, of codes for each channel
 /// in turn.
 pub fn yamaha(data: &[u8], channels: &mut Channels) {
-    const GROWTH: [i32; 8] = [230, 230, 230, 230, 307, 409, 512, 614];
     let count = channels.len();
     for (channel, levels) in channels.iter_mut().enumerate() {
-        let (mut value, mut step) = (0, 127);
+        let mut state = State::RESET;
         let codes = data.iter().flat_map(|byte| [byte & 15, byte >> 4]);
         for code in codes.skip(channel).step_by(count).take(2 * data.len() / count) {
-            let size = step * (2 * i32::from(code & 7) + 1) / 8;
-            value = saturated(if code < 8 { value + size } else { value - size });
-            step = ((step * GROWTH[usize::from(code & 7)]) >> 8).clamp(127, 24_576);
-            levels.push(level(value));
+            state = state.after(code);
+            levels.push(level(state.level.into()));
         }
     }
 }

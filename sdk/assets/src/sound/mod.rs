@@ -1,5 +1,6 @@
 //! A sound, as its file has it, and as an effect or as recorded music.
 
+mod bridge;
 mod codecs;
 #[cfg(feature = "compressed")]
 mod compressed;
@@ -9,6 +10,7 @@ mod music;
 mod recording;
 mod resample;
 mod wav;
+mod yamaha;
 
 #[cfg(not(feature = "compressed"))]
 mod compressed {
@@ -225,7 +227,7 @@ impl SoundFile {
         if recording.frames().div_ceil(recording.rate.round()) > u16::MAX.into() {
             return Err(Cause::Sound(SoundError::TooLong));
         }
-        Ok(music::write(&recording, &self.source.title, depth))
+        Ok(music::write(&recording, &self.source.title, depth, options.codec))
     }
 
     /// Its size and its noise as recorded music, without encoding all of it.
@@ -242,7 +244,10 @@ impl SoundFile {
         let sample = Recording::new(source.channels.iter().map(excerpts).collect(), self.rate_hz());
         let sample =
             at_rate(Cow::Owned(if voices == 1 { sample.to_mono() } else { sample }), rate_hz)?;
-        let powers = sample.channels.iter().map(|levels| music::powers(levels, rate_hz, depth));
+        let powers = sample
+            .channels
+            .iter()
+            .map(|levels| music::powers(levels, rate_hz, depth, options.codec));
         let [signal, noise] = powers.fold([0.0; 2], |sum, it| [sum[0] + it[0], sum[1] + it[1]]);
 
         let (frames, turn) = self.shape_at(rate_hz);
@@ -251,7 +256,7 @@ impl SoundFile {
             direction => turn.end + direction.turn_frames(turn.len() as u32),
         };
         let snr_db = Some(10.0 * (signal / noise).log10()).filter(|snr| snr.is_finite());
-        Ok(MusicCost { bytes: music::size(stored, rate_hz, voices), voices, snr_db })
+        Ok(MusicCost { bytes: music::size(stored, rate_hz, voices, options.codec), voices, snr_db })
     }
 
     /// The frames that [`SoundFile::prepare_for`] stores, at a rate that it can resample to.

@@ -3,6 +3,7 @@
 mod effects;
 mod formats;
 mod music;
+mod yamaha;
 
 use std::f64::consts::TAU;
 use std::ops::Range;

@@ -9,12 +9,12 @@ use tinpan_assets::{MusicOptions, SongBank, SongFile, SongOptions};
 
 use super::*;
 
-const RATE: u32 = 8000;
+pub const RATE: u32 = 8000;
 
-type Mono = Audio<'static, Portable<Wide, i16, Nearest>, 4>;
+pub type Mono = Audio<'static, Portable<Wide, i16, Nearest>, 4>;
 
 /// Two notes and their overtones over a little noise, at about a third of full scale.
-fn tune(rate: u32, frames: usize) -> Vec<f64> {
+pub fn tune(rate: u32, frames: usize) -> Vec<f64> {
     let level = |frame: usize| {
         let overtone = |n: f64| {
             let phase = TAU * n * frame as f64 / f64::from(rate);
@@ -26,7 +26,7 @@ fn tune(rate: u32, frames: usize) -> Vec<f64> {
     (0..frames).map(level).collect()
 }
 
-fn song_with(file: &[u8], depth: Depth, music: MusicOptions) -> Song<'static> {
+pub fn song_with(file: &[u8], depth: Depth, music: MusicOptions) -> Song<'static> {
     let file = SongFile::from_bytes_with(file, SongOptions { depth, music, ..Default::default() });
     Box::leak(Box::new(file.unwrap())).song()
 }
@@ -35,26 +35,26 @@ fn song(channels: &[Vec<f64>], more: &[u8]) -> Song<'static> {
     song_with(&levels_wav(RATE, channels, more), Depth::Sixteen, MusicOptions::default())
 }
 
-fn playing(song: &Song<'static>) -> Mono {
+pub fn playing(song: &Song<'static>) -> Mono {
     let mut audio = Audio::new(Portable::new(), Hertz::new(RATE));
     audio.play_song(song);
     audio
 }
 
-fn render(audio: &mut Mono, frames: usize) -> Vec<i16> {
+pub fn render(audio: &mut Mono, frames: usize) -> Vec<i16> {
     let mut out = vec![0; frames];
     audio.render(&mut out);
     out
 }
 
 /// All of a song, played once.
-fn decoded(song: &Song<'static>, frames: usize) -> Vec<i16> {
+pub fn decoded(song: &Song<'static>, frames: usize) -> Vec<i16> {
     let mut audio = playing(song);
     audio.set_song_repeat(Repeat::Once);
     render(&mut audio, frames)
 }
 
-fn scaled(levels: &[f64]) -> Vec<f64> {
+pub fn scaled(levels: &[f64]) -> Vec<f64> {
     levels.iter().map(|level| level * 32768.0).collect()
 }
 
@@ -254,9 +254,14 @@ fn stored_song(bytes: &[u8]) -> Option<Song<'static>> {
 
 #[test]
 fn damage_to_any_field_is_safe_to_play() {
-    let song = song(&[tune(RATE, 300), sine(RATE, 300.0, 300)], &[]);
+    let sides = [tune(RATE, 300), sine(RATE, 300.0, 300)];
+    play_damaged(&song(&sides, &[]));
+    play_damaged(&super::yamaha::song(&sides, &[]));
+}
+
+fn play_damaged(song: &Song) {
     let mut heard = 0;
-    for (at, byte) in (4..150).flat_map(|at| [0, 1, 0x7F, 0xFF].map(|byte| (at, byte))) {
+    for (at, byte) in (4..170).flat_map(|at| [0, 1, 0x7F, 0xFF].map(|byte| (at, byte))) {
         let mut bytes = song.as_bytes().to_vec();
         bytes[at] = byte;
         let Some(song) = stored_song(&bytes) else { continue };

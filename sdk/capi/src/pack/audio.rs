@@ -21,7 +21,7 @@ fn prepared_song(data: &Aligned<[u8]>) -> Outcome<Song<'_>> {
 fn status_of(why: SongError) -> Status {
     match why {
         SongError::OtherVersion => ERROR_VERSION,
-        SongError::SixteenBit => ERROR_TARGET,
+        SongError::SixteenBit | SongError::Codec => ERROR_TARGET,
         _ => ERROR_DAMAGED,
     }
 }

@@ -5,6 +5,7 @@ use core::ops::Range;
 use super::deck::{NO_TICK, Transport};
 use super::{Audio, Deck};
 use crate::mixer::{Arithmetic, Kernel, Lane, Mixer, UNITY_GAIN};
+use crate::recorded::yamaha::Stream;
 use crate::recorded::{Mixing, Playback};
 use crate::tracker::{Command, Repeat, Voices};
 
@@ -26,6 +27,14 @@ impl<K: Kernel, const VOICES: usize> Mixing for Target<'_, '_, K, VOICES> {
         let start = self.done;
         self.done += frames;
         self.mixer.render_range(self.out, start..self.done);
+    }
+
+    fn stream(&mut self, stream: &Stream, voices: Range<usize>) -> bool {
+        self.mixer.offer_stream(stream, voices, self.done)
+    }
+
+    fn smooth_start(&mut self, voices: Range<usize>) {
+        self.mixer.smooth_start(voices);
     }
 }
 

@@ -116,8 +116,9 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     /// With every voice busy it takes that of the effect with the lowest priority, and of those the
     /// oldest. If all of them outrank it, or a song has all the voices, it does not play.
     pub fn play_with(&mut self, sound: &'a Sound<'a>, effect: Effect) -> Handle {
-        self.kernel.load_sound(sound);
-        let source = (sound.frames() != 0).then_some(Source::Body(sound));
+        let can_play = self.kernel.load_sound(sound) && (K::OFFLOADS || !sound.is_adpcm());
+        let source = if sound.is_adpcm() { Source::Adpcm(sound) } else { Source::Body(sound) };
+        let source = (can_play && sound.frames() != 0).then_some(source);
         self.start(source, sound.rate(), effect)
     }
 

@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use super::{Arithmetic, Frame, Interpolation, Lane, Output, Portable};
+use crate::recorded::yamaha::Stream;
 use crate::{Song, Sound};
 
 /// The most voices a mixer can have, so that the sum of their levels fits 32 bits.
@@ -32,9 +33,37 @@ pub trait Kernel {
     #[inline(always)]
     fn load_song(&mut self, _is_second: bool, _song: Option<&Song>) {}
 
-    /// Tells it that an effect is about to start.
+    /// Tells it that an effect is about to start. False if it cannot play that one. Only a kernel
+    /// that offloads can play [ADPCM](Sound::adpcm).
     #[inline(always)]
-    fn load_sound(&mut self, _sound: &Sound) {}
+    fn load_sound(&mut self, sound: &Sound) -> bool {
+        !sound.is_adpcm()
+    }
+
+    /// Offers it recorded music to play from this `frame` of the output on, before each call that
+    /// mixes. If it takes the stream, it offloads the `lanes`, which loop over silence, and may round
+    /// their steps. They lose that mark at a jump. If it does not take it,
+    /// the music is decoded for it until the next seek.
+    #[inline(always)]
+    fn stream(&mut self, _stream: &Stream, _lanes: &mut [Lane], _frame: usize) -> bool {
+        false
+    }
+
+    /// As [`Kernel::mix`] for any number of frames, if sound hardware plays all the lanes and none
+    /// would pass its end by more than [`REACH`](super::REACH). Otherwise it advances no lane, and
+    /// gives `None`.
+    ///
+    /// # Safety
+    /// As for that, but for how far `frames` moves the lanes.
+    #[inline(always)]
+    unsafe fn offload(
+        &mut self,
+        _lanes: &mut [Lane],
+        _out: &mut Self::Output,
+        _frames: Range<usize>,
+    ) -> Option<bool> {
+        None
+    }
 
     /// Writes `frames` of `out`, then does [`Lane::advance`] on every moving lane. True if any
     /// of those calls was.

@@ -41,6 +41,9 @@ impl Lane {
     pub const IDLE: u16 = 2;
     /// The lane neither sounds nor moves.
     pub const PAUSED: u16 = 4;
+    /// It plays an [ADPCM effect](crate::Sound::adpcm). Its pointers count a byte for each frame from
+    /// the start of the codes, and are never read. The kernel clears the flag when it ends.
+    pub const ADPCM: u16 = 8;
     /// A kernel that [offloads](super::Kernel::OFFLOADS) has sound hardware play it, and may use the
     /// high byte of the flags. The mixer does not smooth its changes, and clears both at a jump.
     pub const OFFLOADED: u16 = 16;

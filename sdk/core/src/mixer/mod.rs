@@ -78,6 +78,8 @@ pub struct Mixer<'a, K, const VOICES: usize> {
     /// The last that a song sent and nobody took.
     marker: Option<u8>,
     ramp: Ramp,
+    /// For a kernel that offloads: a lane may be about to swap.
+    has_swaps: bool,
     /// Lanes that the kernel gets; those after them are unused.
     lanes_in_use: usize,
     /// Frames rendered, wrapping.
@@ -118,6 +120,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
             unsettled: false,
             marker: None,
             ramp: Ramp::OVER,
+            has_swaps: false,
             lanes_in_use: 1,
             clock: 0,
             declick: Declick::NONE,
@@ -179,6 +182,9 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     #[inline(always)]
     pub(crate) fn render_range(&mut self, out: &mut K::Output, mut frames: Range<usize>) {
         while frames.start < frames.end {
+            if K::OFFLOADS && self.leave_to_hardware(out, frames.clone()) {
+                return;
+            }
             let mut run = frames.end - frames.start;
             if run > K::Arithmetic::RUN {
                 cold_path();
@@ -209,6 +215,27 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         }
     }
 
+    /// Does all of `frames` in one call, if the kernel has nothing to mix in them.
+    #[inline(always)]
+    fn leave_to_hardware(&mut self, out: &mut K::Output, frames: Range<usize>) -> bool {
+        if self.has_swaps || self.ramp.is_under_way() {
+            return false;
+        }
+        let lanes = first(&mut self.lanes, self.lanes_in_use);
+        // SAFETY: a kernel that offloads leaves each lane as `mix` may.
+        let Some(has_ended) = (unsafe { self.kernel.offload(lanes, out, frames.clone()) }) else {
+            return false;
+        };
+        self.clock = self.clock.wrapping_add(frames.len());
+        if has_ended {
+            self.follow_ends();
+        }
+        if self.declick.is_sliding() {
+            self.declick.apply::<_, K::Interpolation>(out, frames);
+        }
+        true
+    }
+
     /// The longest run, up to `wanted`, that passes no guard and no sample swap.
     #[inline(never)]
     fn careful_run(&mut self, wanted: usize) -> usize {
@@ -223,6 +250,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         };
         let off_grid = K::Arithmetic::GRID - 1;
         let (mut run, mut needs_care) = (wanted, false);
+        self.has_swaps &= !K::OFFLOADS;
         for (lane, owner) in self.lanes.iter().zip(&self.owners).take(self.lanes_in_use) {
             if lane.step >= Self::STEEP_STEP {
                 needs_care = true;
@@ -232,6 +260,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
                 && channel.is_swapping()
             {
                 needs_care = true;
+                self.has_swaps |= K::OFFLOADS;
                 let lane = if K::OFFLOADS { &lane.in_software() } else { lane };
                 if let Some(frames) = lane.frames_to_end(run as u32) {
                     let on_grid = self.clock.wrapping_add(frames as usize + off_grid) & !off_grid;

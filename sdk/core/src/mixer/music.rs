@@ -8,6 +8,7 @@ use core::ops::Range;
 use super::declick::{Declick, Rules, unmarked};
 use super::tuning::Tuning;
 use super::{Frame, Kernel, Lane, Mixer, Owner, UNITY_GAIN};
+use crate::recorded::yamaha::Stream;
 use crate::sample::{Depth, Sample, Shape};
 use crate::tracker::{Command, Voices};
 use crate::{Hertz, Pan, Ratio, Volume};
@@ -207,6 +208,23 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         &mut self.lanes
     }
 
+    /// Whether sound hardware plays `stream` on `voices`, from this `frame` of the output.
+    pub(crate) fn offer_stream(
+        &mut self,
+        stream: &Stream,
+        voices: Range<usize>,
+        frame: usize,
+    ) -> bool {
+        self.lanes.get_mut(voices).is_some_and(|lanes| self.kernel.stream(stream, lanes, frame))
+    }
+
+    /// Takes the click out of `voices` having just started.
+    pub(crate) fn smooth_start(&mut self, voices: Range<usize>) {
+        for lane in self.lanes.get(voices).unwrap_or_default() {
+            self.declick.absorb_whole::<K::Arithmetic>(lane, -1);
+        }
+    }
+
     /// Holds a channel where it is, or lets it go on, without a click.
     pub(crate) fn pause_channel(&mut self, voice: usize, paused: bool) {
         self.change_channel(voice, true, |lane, _| {
@@ -249,6 +267,15 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         }
     }
 
+    /// Makes up for a note having started on `lane`, at this `offset` into its sample. Sound hardware
+    /// has an attack of its own, so beside it only a start from within a sample is smoothed.
+    #[inline(always)]
+    fn declick_start(lane: &Lane, offset: u32, declick: &mut Declick) {
+        if Self::DECLICK.smooths_attacks && !(K::OFFLOADS && offset == 0) {
+            declick.absorb_whole::<K::Arithmetic>(lane, -1);
+        }
+    }
+
     /// Gives `lane` new gains without a click.
     #[inline(always)]
     pub(super) fn change_gains(lane: &mut Lane, gains: [u16; 2], declick: &mut Declick) {
@@ -273,7 +300,9 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         ramp: &mut Ramp,
     ) {
         let gains = Self::channel_gains(channel);
-        if !(Self::RAMPS_GAINS && ramp.takes(lane, channel, gains)) {
+        if K::OFFLOADS && lane.flags & Lane::OFFLOADED != 0 {
+            lane.gains = gains;
+        } else if !(Self::RAMPS_GAINS && ramp.takes(lane, channel, gains)) {
             Self::change_gains(lane, gains, declick);
         }
     }
@@ -340,9 +369,7 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
             Command::Start { sample, offset } => {
                 Self::declick_cut(lane, &mut self.declick);
                 channel.start(lane, &sample, offset);
-                if Self::DECLICK.smooths_attacks {
-                    self.declick.absorb_whole::<K::Arithmetic>(lane, -1);
-                }
+                Self::declick_start(lane, offset, &mut self.declick);
                 if Self::RAMPS_GAINS {
                     self.ramp.start_note(channel);
                 }
@@ -350,6 +377,7 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
             Command::Swap(sample) => {
                 channel.swap(lane, sample);
                 self.needs_care = true;
+                self.has_swaps |= K::OFFLOADS;
             }
             Command::Stop => {
                 Self::declick_cut(lane, &mut self.declick);
@@ -388,9 +416,7 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
         Self::declick_cut(lane, &mut self.declick);
         channel.start(lane, &sample, offset);
         lane.gains = Self::channel_gains(channel);
-        if Self::DECLICK.smooths_attacks {
-            self.declick.absorb_whole::<K::Arithmetic>(lane, -1);
-        }
+        Self::declick_start(lane, offset, &mut self.declick);
     }
 
     #[inline]

@@ -10,6 +10,8 @@ pub(super) enum Source<'a> {
     Body(&'a Sound<'a>),
     /// The part that runs into silence.
     Release(&'a Sound<'a>),
+    /// A sound that only hardware can read.
+    Adpcm(&'a Sound<'a>),
     Stream(Stream),
 }
 
@@ -21,6 +23,10 @@ impl<'a> Source<'a> {
     pub(super) fn start(&mut self, lane: &mut Lane, looping: bool) {
         match *self {
             Self::Body(sound) | Self::Release(sound) => self.place(sound, lane, 0, looping),
+            Self::Adpcm(sound) => {
+                (lane.flags, lane.cursor) = (Lane::ADPCM, sound.body.address(0));
+                self.set_looping(lane, looping);
+            }
             Self::Stream(stream) => stream.start(lane),
         }
     }
@@ -37,6 +43,14 @@ impl<'a> Source<'a> {
                 let index = sound.release_start() + lane.frames_past(sound.release.address(0));
                 self.place(sound, lane, index, looping);
             }
+            Self::Adpcm(sound @ Sound { body, .. }) => {
+                let loop_end = body.address(body.shape().first_end);
+                (lane.end, lane.rewind) = if looping && lane.cursor < loop_end {
+                    (loop_end, body.shape().loop_frames)
+                } else {
+                    (body.address(sound.frames()), 0)
+                };
+            }
             Self::Stream(_) => {}
         }
     }
@@ -48,7 +62,7 @@ impl<'a> Source<'a> {
             Self::Body(sound) => {
                 self.place(sound, lane, lane.frames_past(sound.body.address(0)), false);
             }
-            Self::Release(_) => lane.flags = Lane::IDLE,
+            Self::Release(_) | Self::Adpcm(_) => lane.flags = Lane::IDLE,
             Self::Stream(_) => Stream::starve(lane),
         }
         lane.is_idle()

@@ -25,6 +25,7 @@
 
 use core::mem::MaybeUninit;
 
+use super::Codec;
 pub use super::encoder::{Encoder, Shaping};
 use crate::sample::{Depth, SILENCE_8};
 
@@ -52,6 +53,8 @@ pub struct State {
 
 /// A frame as the mixer reads it: `u8` or `i16`.
 pub trait Decoded: Copy + sealed::Sealed + 'static {
+    /// What it is decoded from.
+    const CODEC: Codec = Codec::Tinpan;
     /// Its depth.
     const DEPTH: Depth;
     /// No sound.
@@ -73,7 +76,7 @@ pub trait Decoded: Copy + sealed::Sealed + 'static {
 /// as the symbol `tinpan_decode_adpcm_8` or `tinpan_decode_adpcm_16`.
 pub type Decoder<T> = unsafe extern "C" fn(&mut State, *const u8, *const Codes, *mut T, usize);
 
-mod sealed {
+pub(super) mod sealed {
     pub trait Sealed {}
     impl Sealed for u8 {}
     impl Sealed for i16 {}

@@ -16,8 +16,10 @@ pub mod format;
 mod playback;
 mod slot;
 mod track;
+pub mod yamaha;
 
 #[doc(hidden)]
 pub use buffer::BUFFER_FRAMES;
+pub use format::Codec;
 pub(crate) use playback::{Driver, Mixing, Playback};
 pub(crate) use slot::Slot;

@@ -1,18 +1,23 @@
 //! A recording under way: it decodes what the mixer is about to read.
 
+mod offload;
+
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
+use core::ops::Range;
 
 use super::Slot;
 use super::adpcm::{BLOCK_FRAMES, Decoded, State};
 use super::buffer::{BUFFER_FRAMES, with_buffer};
-use super::format::{Info, MAX_CHANNELS, track_parts};
+use super::format::{Codec, Info, MAX_CHANNELS, track_parts};
 use super::track::{Cursor, SLACK, Track};
+use super::yamaha::Stream;
 use crate::mixer::{Lane, REACH, UNIT_STEP};
 use crate::sample::{Depth, GUARD, MAX_FRAMES, SILENCE_8};
 use crate::tracker::Position;
 use crate::tracker::format::Header;
 use crate::{Hertz, Song, Volume};
+use offload::Route;
 
 /// How far past its travel a kernel may read.
 const LOOKAHEAD: usize = (GUARD - REACH) as usize;
@@ -35,6 +40,12 @@ pub(crate) trait Mixing {
 
     /// Mixes the next `frames` frames, of which there is at least one.
     fn mix(&mut self, frames: usize);
+
+    /// Whether sound hardware plays `stream` on `voices` in the next frames.
+    fn stream(&mut self, stream: &Stream, voices: Range<usize>) -> bool;
+
+    /// Takes the click out of `voices` having just been pointed at a level.
+    fn smooth_start(&mut self, voices: Range<usize>);
 }
 
 /// The recordings of the two decks, where they are playing.
@@ -72,7 +83,7 @@ impl Driver {
 
     const fn new<T: Decoded, const WORDS: usize>() -> Self {
         Self {
-            start: |song, voice, slot| slot.set(start(song, voice)),
+            start: |song, voice, slot| slot.set(start(song, voice, T::CODEC)),
             seek,
             position,
             park,
@@ -90,6 +101,8 @@ pub(crate) struct Playback<'a> {
     /// It goes round its loop, and never ends.
     pub repeats: bool,
     pub is_over: bool,
+    /// Only Yamaha's codec has a choice.
+    route: Route,
     /// The last frame that each channel played, in eight bits.
     last: [u8; MAX_CHANNELS],
     seconds: u16,
@@ -124,8 +137,9 @@ impl Playback<'_> {
 
     /// A channel's stored states, and the rest of its track.
     #[inline(always)]
-    fn track(&self, channel: usize) -> (*const [u8; 4], Track) {
-        let [states, headers, codes] = track_parts(self.info().frames.get(), self.seconds.into());
+    fn track(&self, channel: usize, codec: Codec) -> (*const [u8; 4], Track) {
+        let [states, headers, codes] =
+            track_parts(self.info().frames.get(), self.seconds.into(), codec);
         let skipped = if channel == 0 { 0 } else { states + headers + codes };
         let start = self.info.wrapping_add(1).cast::<u8>().wrapping_add(skipped);
         let [headers, codes] = [states, states + headers].map(|offset| start.wrapping_add(offset));
@@ -133,17 +147,31 @@ impl Playback<'_> {
     }
 
     /// The state at the loop's start for an `index` of 0, and then those at each second.
-    fn stored_state(&self, channel: usize, index: usize) -> State {
-        let index = index.min(self.seconds.into());
-        // SAFETY: a track starts with one more state than there are seconds.
-        let [a, b, c, d] = unsafe { *self.track(channel).0.add(index) };
+    fn stored_state(&self, channel: usize, index: usize, codec: Codec) -> State {
+        let index = if codec == Codec::Tinpan { index.min(self.seconds.into()) } else { 0 };
+        // SAFETY: a track starts with one state, and in Tinpan's codec one more for each second.
+        let [a, b, c, d] = unsafe { *self.track(channel, codec).0.add(index) };
         State { level: i16::from_le_bytes([a, b]), slope: i16::from_le_bytes([c, d]) }
     }
 
     #[inline(always)]
-    fn lanes<'l>(&self, all: &'l mut [Lane]) -> &'l mut [Lane] {
+    fn voices(&self) -> Range<usize> {
         let first = usize::from(self.first_voice);
-        all.get_mut(first..first + usize::from(self.channels)).unwrap_or_default()
+        first..first + usize::from(self.channels)
+    }
+
+    #[inline(always)]
+    fn lanes<'l>(&self, all: &'l mut [Lane]) -> &'l mut [Lane] {
+        all.get_mut(self.voices()).unwrap_or_default()
+    }
+
+    /// Moves to the start of a second, if there is one, and leaves the decoder's state as it is.
+    fn go_to_second(&mut self, second: usize) -> Option<()> {
+        self.frame = (second < self.seconds.into())
+            .then(|| self.rate().round().saturating_mul(second as u32))
+            .filter(|&frame| frame < self.info().frames.get())?;
+        self.is_over = false;
+        Some(())
     }
 
     /// Where it next stops or goes back. Past the loop, that is the end of the recording.
@@ -181,7 +209,7 @@ impl Playback<'_> {
         count: usize,
         out: *mut T,
     ) -> u32 {
-        let (track, end) = (self.track(channel).1, self.end());
+        let (track, end) = (self.track(channel, T::CODEC).1, self.end());
         let from = Cursor { frame: self.frame, state: self.states[channel % MAX_CHANNELS] };
         // SAFETY: `start` checked the ends, no frame is past the end, and the caller gave the room.
         let to = unsafe {
@@ -189,8 +217,10 @@ impl Playback<'_> {
                 track.decode(from, advance, count, out)
             } else {
                 let Info { loop_start, loop_end, .. } = self.info();
-                let start =
-                    Cursor { frame: loop_start.get(), state: self.stored_state(channel, 0) };
+                let start = Cursor {
+                    frame: loop_start.get(),
+                    state: self.stored_state(channel, 0, T::CODEC),
+                };
                 let repeat = self.repeats.then_some((start, loop_end.get()));
                 track.read((from, end), repeat, advance, count, out)
             }
@@ -207,7 +237,7 @@ fn snapped(step: u32) -> u32 {
     if step.wrapping_sub(UNIT_STEP - 8) <= 16 { UNIT_STEP } else { step }
 }
 
-fn start<'a>(song: &Song<'a>, first_voice: u8) -> Option<Playback<'a>> {
+fn start<'a>(song: &Song<'a>, first_voice: u8, codec: Codec) -> Option<Playback<'a>> {
     let (data, channels) = (song.as_bytes().get(size_of::<Header>()..)?, song.channels());
     let tracks = data.len().checked_sub(size_of::<Info>())?;
     let playback = Playback {
@@ -216,6 +246,7 @@ fn start<'a>(song: &Song<'a>, first_voice: u8) -> Option<Playback<'a>> {
         channels: channels as u8,
         repeats: false,
         is_over: false,
+        route: Route::Cued,
         last: [SILENCE_8; _],
         seconds: song.orders() as u16,
         info: data.as_ptr().cast(),
@@ -228,18 +259,15 @@ fn start<'a>(song: &Song<'a>, first_voice: u8) -> Option<Playback<'a>> {
         && loop_start.get() < loop_end.get()
         && loop_end.get() <= frames.get()
         && frames.get() <= MAX_FRAMES
-        && channels * track_parts(frames.get(), song.orders()).iter().sum::<usize>() <= tracks;
+        && channels * track_parts(frames.get(), song.orders(), codec).iter().sum::<usize>()
+            <= tracks;
     is_whole.then_some(playback)
 }
 
 fn seek(playback: &mut Playback, second: usize) -> bool {
-    let frame = (second < playback.seconds.into())
-        .then(|| playback.rate().round().saturating_mul(second as u32))
-        .filter(|&frame| frame < playback.info().frames.get());
-    let Some(frame) = frame else { return false };
-    (playback.frame, playback.is_over) = (frame, false);
+    let Some(()) = playback.go_to_second(second) else { return false };
     for channel in 0..usize::from(playback.channels).min(MAX_CHANNELS) {
-        playback.states[channel] = playback.stored_state(channel, 1 + second);
+        playback.states[channel] = playback.stored_state(channel, 1 + second, Codec::Tinpan);
         playback.last[channel] = u8::from_level(playback.states[channel].level);
     }
     true
@@ -302,7 +330,7 @@ fn feed_steadily<T: Decoded, const WORDS: usize>(
         // holds them and the slack. Every frame that a kernel may read is written.
         unsafe {
             let state = playback.states[channel % MAX_CHANNELS];
-            let to = playback.track(channel).1.decode(
+            let to = playback.track(channel, T::CODEC).1.decode(
                 Cursor { frame: from, state },
                 frames,
                 frames,
@@ -359,6 +387,14 @@ fn mix_in_runs(
 
         fn mix(&mut self, frames: usize) {
             (self.0.driver.play)(self.0, self.1, frames, &mut self.2);
+        }
+
+        fn stream(&mut self, stream: &Stream, voices: Range<usize>) -> bool {
+            self.1.stream(stream, voices)
+        }
+
+        fn smooth_start(&mut self, voices: Range<usize>) {
+            self.1.smooth_start(voices);
         }
     }
 

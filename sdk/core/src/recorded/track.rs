@@ -44,7 +44,7 @@ impl Track {
         let decode = |state: &mut State, start: usize, blocks: usize| unsafe {
             if blocks != 0 {
                 let (headers, codes) =
-                    (self.headers.add(first + start), self.codes.add(first + start));
+                    (self.headers.wrapping_add(first + start), self.codes.add(first + start));
                 T::DECODER(state, headers, codes, out.add(start * BLOCK_FRAMES), blocks);
             }
         };

@@ -141,7 +141,9 @@ pub struct Header {
     pub tracker_channels: u8,
     /// As [`Conventions::narrowing`](super::Conventions::narrowing).
     pub narrowing: u8,
-    pub reserved: [u8; 28],
+    /// For recorded music, its [`Codec`](crate::recorded::Codec).
+    pub codec: u8,
+    pub reserved: [u8; 27],
     /// UTF-8.
     pub title: [u8; 40],
 }
@@ -280,6 +282,7 @@ impl Header {
             gain: Le16::new(shared_gain(channels.into())),
             tracker_channels: channels,
             narrowing: 0,
+            codec: 0,
             reserved: [0; _],
             title: utf8,
         }

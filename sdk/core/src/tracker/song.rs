@@ -6,7 +6,7 @@ use super::format::{
     Header, Instrument, Le16, MAGIC, MAX_CHANNELS, MAX_GAIN, Quirks, Run, Tuning, VERSION,
     shared_gain, split_records,
 };
-use crate::recorded::Driver;
+use crate::recorded::{Codec, Driver};
 use crate::sample::{Aligned, Depth, Sample};
 
 /// A prepared song, played where it lies. It comes from `include_song!`, or at run time from
@@ -31,6 +31,8 @@ pub enum SongError {
     Truncated,
     /// They have 16-bit samples, which a big-endian machine cannot play in place.
     SixteenBit,
+    /// They are recorded music in the codec of another machine's sound chip.
+    Codec,
 }
 
 impl fmt::Display for SongError {
@@ -40,6 +42,7 @@ impl fmt::Display for SongError {
             Self::OtherVersion => "the song was prepared by another version of Tinpan",
             Self::Truncated => "the prepared song is truncated",
             Self::SixteenBit => "on this machine a song has to be prepared with 8-bit samples",
+            Self::Codec => "the music was prepared for another machine's sound chip",
         })
     }
 }
@@ -52,7 +55,20 @@ impl<'a> Song<'a> {
     /// Only the header and the places of the samples are checked. Other damage can sound wrong, but
     /// is safe to play.
     pub const fn from_prepared(data: &'a Aligned<[u8]>) -> Result<Self, SongError> {
+        // Other machines are spared that decoder, in a program that cannot tell what it will load.
+        Self::with_driver(data, cfg!(any(feature = "yamaha", not(target_os = "none"))))
+    }
+
+    #[inline(always)]
+    const fn with_driver(data: &'a Aligned<[u8]>, has_yamaha: bool) -> Result<Self, SongError> {
         match Self::sequenced(data) {
+            Ok(song) if song.header().quirks.has(Quirks::ADPCM) && song.header().codec != 0 => {
+                if has_yamaha && song.header().codec == Codec::Yamaha as u8 {
+                    Ok(Self { recording: Some(&Driver::YAMAHA), ..song })
+                } else {
+                    Err(SongError::Codec)
+                }
+            }
             Ok(song) if song.header().quirks.has(Quirks::ADPCM) => {
                 let is_deep = song.header().quirks.has(Quirks::SIXTEEN_BIT);
                 let depth = if is_deep { Depth::Sixteen } else { Depth::Eight };
@@ -134,8 +150,8 @@ impl<'a> Song<'a> {
         let rest = data.0.split_at(start).1;
         assert!(start.is_multiple_of(4) && rest.len().is_multiple_of(4));
         // SAFETY: `Aligned` is `repr(C)` round the slice, which is whole words on a word boundary.
-        match Self::from_prepared(unsafe { &*(core::ptr::from_ref(rest) as *const Aligned<[u8]>) })
-        {
+        let data = unsafe { &*(core::ptr::from_ref(rest) as *const Aligned<[u8]>) };
+        match Self::with_driver(data, true) {
             Ok(song) => song,
             Err(SongError::SixteenBit) => panic!("on this machine a song needs `bits = 8`"),
             Err(_) => panic!("tinpan and tinpan-macros differ in version"),
@@ -191,8 +207,9 @@ impl<'a> Song<'a> {
             && header.magic == MAGIC
         {
             let (version, gain) = (VERSION, Le16::new(gain.min(MAX_GAIN)));
+            let (codec, reserved) = (if header.version == 1 { 0 } else { header.codec }, [0; _]);
             *header =
-                Header { version, gain, tracker_channels, narrowing, reserved: [0; _], ..*header };
+                Header { version, gain, tracker_channels, narrowing, codec, reserved, ..*header };
         }
         Self::from_prepared(data)
     }

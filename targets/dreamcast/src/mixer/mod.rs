@@ -105,6 +105,14 @@ impl<I: Interpolation, const VOICES: usize> Kernel for Sh4<I, VOICES> {
 
     const VOICES: usize = VOICES;
 
+    fn load_sound(&mut self, sound: &tinpan::Sound) -> bool {
+        #[cfg(feature = "rt")]
+        if sound.is_adpcm() {
+            defmt::error!("a sound with `bits = 4` plays only with `mixer: Aica`");
+        }
+        !sound.is_adpcm()
+    }
+
     unsafe fn mix(
         &mut self,
         lanes: &mut [Lane],

@@ -3,7 +3,7 @@
 //! The projection and the light are brought into each bone's own space first. No posed vertex is
 //! then ever stored, so the loop needs no scratch memory.
 
-use core::mem::{MaybeUninit, offset_of};
+use core::mem::MaybeUninit;
 
 use tinpan::fixed::Real;
 use tinpan::mesh::Weights;
@@ -16,12 +16,12 @@ use super::skin::Bone;
 #[cfg(tinpan_cpu = "sh4")]
 core::arch::global_asm!(".END",
     include_str!("lit_skin.s"),
-    bones = const offset_of!(Sending, bones),
-    positions = const offset_of!(Sending, positions),
-    normals = const offset_of!(Sending, normals),
-    weights = const offset_of!(Sending, weights),
-    towards = const offset_of!(SeenBone, towards),
-    w_row = const offset_of!(SeenBone, rows) + size_of::<[[f32; 4]; 2]>(),
+    bones = const core::mem::offset_of!(Sending, bones),
+    positions = const core::mem::offset_of!(Sending, positions),
+    normals = const core::mem::offset_of!(Sending, normals),
+    weights = const core::mem::offset_of!(Sending, weights),
+    towards = const core::mem::offset_of!(SeenBone, towards),
+    w_row = const core::mem::offset_of!(SeenBone, rows) + size_of::<[[f32; 4]; 2]>(),
 );
 
 /// With fewer vertices for each bone, the loop does not repay the work on the bones.

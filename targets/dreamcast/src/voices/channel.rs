@@ -20,7 +20,10 @@ const PITCH: u16 = 0x18;
 const PAN: u16 = 0x24;
 const LEVEL: u16 = 0x28;
 
-const EIGHT_BIT: u16 = 1 << 7;
+const UNFILTERED: u16 = 0x24;
+
+/// More than the mixer is ever ahead of what is heard.
+pub(super) const LEAD_FRAMES: u32 = 5120;
 
 /// A released note is 78 dB down after so many frames.
 const RELEASE_FRAMES: u32 = 256;
@@ -52,7 +55,6 @@ static ATTENUATIONS: [u8; UNITY_GAIN as usize + 1] = {
 fn pan_and_level(gains: [u16; 2]) -> [u16; 2] {
     const FULL_SEND: u16 = 15 << 8;
     const RIGHT_IS_QUIETER: u16 = 1 << 4;
-    const UNFILTERED: u16 = 0x24;
     let [left, right] =
         gains.map(|gain| u16::from(ATTENUATIONS[usize::from(gain.min(UNITY_GAIN))]));
     let steps = if gains.contains(&0) { 15 } else { ((left.abs_diff(right) + 4) / 8).min(14) };
@@ -157,7 +159,7 @@ impl Channels {
             released: 0,
         };
         Self {
-            clock: RELEASE_FRAMES,
+            clock: LEAD_FRAMES,
             sounding: Set::EMPTY,
             followed: Set::EMPTY,
             ramping: Set::EMPTY,
@@ -170,6 +172,12 @@ impl Channels {
         }
     }
 
+    /// Frames so far, wrapping.
+    #[inline(always)]
+    pub fn clock(&self) -> u32 {
+        self.clock
+    }
+
     /// Starts `note` at the pitch and gains of `lane`, and gives its channel if one is free.
     #[inline]
     pub fn start(&mut self, note: Note, lane: &Lane) -> Option<u8> {
@@ -179,13 +187,12 @@ impl Channels {
             return None;
         }
         (self.first_free, self.free_count) = (self.first_free.wrapping_add(1), self.free_count - 1);
-        let depth = if lane.flags & Lane::SIXTEEN_BIT == 0 { EIGHT_BIT } else { 0 };
-        let looping = if note.loop_start.is_some() { LOOP as u16 } else { 0 };
+        let looping = if note.loops { LOOP as u16 } else { 0 };
         *channel = Channel {
             step: lane.step,
             target: lane.gains,
             gains: lane.gains,
-            control: (note.address >> 16) as u16 | depth | looping,
+            control: (note.address >> 16) as u16 | (note.format as u16) << 7 | looping,
             pitch: pitch(lane.step),
             pan_and_level: pan_and_level(lane.gains),
             stairs_left: 0,
@@ -195,7 +202,7 @@ impl Channels {
         };
         for (offset, value) in [
             (START, note.address as u16),
-            (LOOP_START, note.loop_start.unwrap_or(0)),
+            (LOOP_START, note.loop_start),
             (LOOP_END, note.end),
             (PITCH, channel.pitch),
             (PAN, channel.pan_and_level[0]),
@@ -213,6 +220,25 @@ impl Channels {
     pub fn goes_on_into(&mut self, number: u8, lane: &Lane) -> bool {
         core::mem::take(&mut self.channels[usize::from(number) % CHANNELS].sequel)
             == lane.end.addr()
+    }
+
+    /// Turns the loop of an effect in ADPCM on or off, if `lane` has done so.
+    pub fn follow_loop(&mut self, number: u8, lane: &Lane) {
+        let channel = &mut self.channels[usize::from(number) % CHANNELS];
+        if (lane.rewind != 0) != (channel.control & LOOP as u16 != 0) {
+            channel.control ^= LOOP as u16;
+            let end = (LOOP_END, lane.end.addr().wrapping_sub(channel.sequel) as u16);
+            let control = (CONTROL, channel.control | KEY_ON as u16);
+            // The chip must not find the loop's end while the loop is off.
+            for (offset, value) in if lane.rewind == 0 { [end, control] } else { [control, end] } {
+                self.queue.push(register(number, offset), value);
+            }
+        }
+    }
+
+    /// Silences a channel that is about to be released.
+    pub fn mute(&mut self, number: u8) {
+        self.queue.push(register(number, LEVEL), 0xFF00 | UNFILTERED);
     }
 
     /// Keeps a channel sounding, at the pitch and gains of `lane`.
@@ -304,8 +330,6 @@ impl Channels {
 
     /// Whether a note that started in `pages` may yet be heard.
     pub fn uses(&self, pages: core::ops::Range<u16>) -> bool {
-        /// More than the mixer is ever ahead.
-        const LEAD_FRAMES: u32 = 8192;
         (0..).zip(&self.channels).any(|(number, channel)| {
             let mut own = Set::EMPTY;
             own.insert(number);

@@ -9,13 +9,15 @@ use core::ops::Range;
 use tinpan::mixer::Lane;
 use tinpan::sample::{Depth, GUARD, Sample};
 
-use crate::aica::RING_END;
+use super::streams;
 use crate::cache::{self, CacheAligned};
 use crate::g2;
 
 const PAGE_BYTES: usize = 1024;
 const PAGES: usize = (2 << 20) / PAGE_BYTES;
-const FIRST_PAGE: usize = (RING_END as usize).div_ceil(PAGE_BYTES);
+const FIRST_PAGE: usize = (streams::END as usize).div_ceil(PAGE_BYTES);
+/// Songs leave the rest to effects, as one in ADPCM has no other way to be heard.
+const SONG_PAGES: usize = PAGES - 64;
 const STAGED_PAGES: usize = 32;
 
 /// Two songs of the most samples would have 510.
@@ -26,16 +28,33 @@ const MOST_FRAMES: u32 = 65_534;
 
 type Page = CacheAligned<[u32; PAGE_BYTES / 4]>;
 
+/// The bit of [`Stored::holders`] for an effect in ADPCM that has yet to get its channel.
+const WAITING: u8 = 1 << 2;
+
+/// How a channel reads its frames. The value is that of the field PCMS.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Format {
+    SixteenBit = 0,
+    EightBit = 1,
+    /// At the loop's start, the decoder takes up the state that it first had there.
+    Adpcm = 2,
+    /// ADPCM whose decoder just goes on.
+    LongStream = 3,
+}
+
 /// What a channel needs to play a lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Note {
     /// Of its first frame, in sound memory.
     pub address: u32,
+    pub format: Format,
     /// In frames from there.
-    pub loop_start: Option<u16>,
+    pub loop_start: u16,
     pub end: u16,
+    pub loops: bool,
     /// An effect's last frames are stored twice, and its lane moves to the second copy. This is
-    /// the end of that, if the note has those frames already, and otherwise 0.
+    /// the end of that, if the note has those frames already, and otherwise 0. For an effect in
+    /// ADPCM it is where the lane starts.
     pub sequel: usize,
 }
 
@@ -50,19 +69,32 @@ impl Note {
 struct Stored {
     source: *const u8,
     bytes: usize,
-    /// In bytes: where the first pass ends, and one turn of the loop.
+    /// In bytes as a lane counts them: where the first pass ends, and one turn of the loop.
     first_end: usize,
     turn: usize,
     sequel: usize,
     first_page: u16,
     pages: u16,
     pages_copied: u16,
-    depth: Depth,
-    /// A bit for each deck whose song has it.
-    decks: u8,
+    format: Format,
+    /// A bit for each deck whose song has it, and [`WAITING`].
+    holders: u8,
 }
 
 impl Stored {
+    const NONE: Self = Self {
+        source: core::ptr::null(),
+        bytes: 0,
+        first_end: 0,
+        turn: 0,
+        sequel: 0,
+        first_page: 0,
+        pages: 0,
+        pages_copied: 0,
+        format: Format::Adpcm,
+        holders: 0,
+    };
+
     fn pages(&self) -> Range<u16> {
         self.first_page..self.first_page + self.pages
     }
@@ -83,24 +115,12 @@ pub(super) struct SoundMemory {
 
 impl SoundMemory {
     pub const fn new() -> Self {
-        let none = Stored {
-            source: core::ptr::null(),
-            bytes: 0,
-            first_end: 0,
-            turn: 0,
-            sequel: 0,
-            first_page: 0,
-            pages: 0,
-            pages_copied: 0,
-            depth: Depth::Eight,
-            decks: 0,
-        };
         Self {
             count: 0,
             has_work: false,
             staged: 0..0,
             next_page: FIRST_PAGE,
-            samples: [none; _],
+            samples: [Stored::NONE; _],
             is_taken: [false; _],
             staging: [const { MaybeUninit::uninit() }; _],
         }
@@ -113,45 +133,63 @@ impl SoundMemory {
 
     /// Makes sure that `sample` has pages, unless the chip cannot play it. False if there is no room.
     pub fn load(&mut self, sample: &Sample, sequel: usize, decks: u8) -> bool {
-        let (source, shape, depth) = (sample.address(0), sample.shape(), sample.depth());
-        let place = match self.stored().binary_search_by_key(&source, |it| it.source) {
-            Ok(found) => {
-                self.stored()[found].decks |= decks;
-                return true;
-            }
-            Err(_) if shape.end() > MOST_FRAMES => return true,
-            Err(place) => place,
-        };
+        let (shape, depth) = (sample.shape(), sample.depth());
         let in_bytes = |frames: u32| (frames as usize) << depth as u8;
-        let bytes = in_bytes(shape.stored_frames());
-        let pages = bytes.div_ceil(PAGE_BYTES);
-        let first_page = (self.count < MOST_SAMPLES).then(|| self.take_pages(pages)).flatten();
-        let Some(first_page) = first_page else { return false };
-        (self.count, self.has_work) = (self.count + 1, true);
-        self.stored()[place..].rotate_right(1);
-        self.stored()[place] = Stored {
+        shape.end() > MOST_FRAMES
+            || self.store(Stored {
+                source: sample.address(0),
+                bytes: in_bytes(shape.stored_frames()),
+                first_end: in_bytes(shape.first_end),
+                turn: in_bytes(shape.loop_frames),
+                sequel,
+                format: if depth == Depth::Eight { Format::EightBit } else { Format::SixteenBit },
+                holders: decks,
+                ..Stored::NONE
+            })
+    }
+
+    /// The same for an effect in ADPCM, which then stays at least until it has started.
+    pub fn load_adpcm(&mut self, codes: &[u8], repeat: &Range<u32>) -> bool {
+        let (source, bytes) = (codes.as_ptr(), codes.len());
+        let (first_end, turn, sequel) = (repeat.end as usize, repeat.len(), source.addr());
+        self.store(Stored {
             source,
             bytes,
-            first_end: in_bytes(shape.first_end),
-            turn: in_bytes(shape.loop_frames),
+            first_end,
+            turn,
             sequel,
-            first_page: first_page as u16,
-            pages: pages as u16,
-            pages_copied: 0,
-            depth,
-            decks,
+            holders: WAITING,
+            ..Stored::NONE
+        })
+    }
+
+    fn store(&mut self, sample: Stored) -> bool {
+        let place = match self.stored().binary_search_by_key(&sample.source, |it| it.source) {
+            Ok(found) => {
+                self.stored()[found].holders |= sample.holders;
+                return true;
+            }
+            Err(place) => place,
         };
+        let pages = sample.bytes.div_ceil(PAGE_BYTES);
+        let limit = if sample.holders & !WAITING == 0 { PAGES } else { SONG_PAGES };
+        let first_page = (self.count < MOST_SAMPLES).then(|| self.take_pages(pages, limit));
+        let Some(first_page) = first_page.flatten() else { return false };
+        (self.count, self.has_work) = (self.count + 1, true);
+        self.stored()[place..].rotate_right(1);
+        self.stored()[place] =
+            Stored { first_page: first_page as u16, pages: pages as u16, ..sample };
         true
     }
 
-    fn take_pages(&mut self, count: usize) -> Option<usize> {
+    fn take_pages(&mut self, count: usize, limit: usize) -> Option<usize> {
         let search = |from: usize| {
             let mut free = 0;
             let is_enough = |&page: &usize| {
                 free = if self.is_taken[page] { 0 } else { free + 1 };
                 free == count
             };
-            (from..PAGES).find(is_enough)
+            (from..limit.min(PAGES)).find(is_enough)
         };
         let end = search(self.next_page).or_else(|| search(FIRST_PAGE))? + 1;
         self.is_taken[end - count..end].fill(true);
@@ -161,7 +199,7 @@ impl SoundMemory {
 
     /// Notes that the songs of `decks` have stopped.
     pub fn unload(&mut self, decks: u8) {
-        self.stored().iter_mut().for_each(|sample| sample.decks &= !decks);
+        self.stored().iter_mut().for_each(|sample| sample.holders &= !decks);
     }
 
     /// Frees the samples that no playing song has, unless their pages are `in_use`.
@@ -169,7 +207,7 @@ impl SoundMemory {
         let mut kept = 0;
         for index in 0..self.count {
             let sample = self.samples[index];
-            if sample.decks != 0 || in_use(sample.pages()) {
+            if sample.holders != 0 || in_use(sample.pages()) {
                 self.samples[kept] = sample;
                 kept += 1;
             } else {
@@ -187,12 +225,19 @@ impl SoundMemory {
         let offset = |at: *const u8| at.addr().wrapping_sub(sample.source.addr());
         let (mut start, mut end, rewind) =
             (offset(lane.cursor), offset(lane.end), lane.rewind as usize);
-        if sample.pages_copied != sample.pages || start >= end || end > sample.bytes {
+        let is_adpcm = sample.format == Format::Adpcm;
+        let is_inside = if is_adpcm { start == 0 } else { start < end && end <= sample.bytes };
+        if sample.pages_copied != sample.pages
+            || !is_inside
+            || is_adpcm != (lane.flags & Lane::ADPCM != 0)
+        {
             return None;
         }
-        let shift = sample.depth as u8;
+        let shift = u8::from(sample.format == Format::SixteenBit);
         let mut loop_start = end.checked_sub(rewind).filter(|_| rewind != 0);
         match loop_start {
+            // The chip has to note the decoder's state there, in case the loop is turned on.
+            _ if is_adpcm => loop_start = Some(sample.first_end - sample.turn),
             None => end = end.max(sample.first_end),
             // A channel cannot start inside its loop, but the guard lets the loop start later.
             Some(first) if start > first => {
@@ -207,10 +252,19 @@ impl SoundMemory {
         let frames = |bytes: usize| ((bytes - start) >> shift) as u16;
         Some(Note {
             address: (usize::from(sample.first_page) * PAGE_BYTES + start) as u32,
-            loop_start: loop_start.map(frames),
+            format: sample.format,
+            loop_start: loop_start.map_or(0, frames),
             end: frames(end),
+            loops: rewind != 0,
             sequel: sample.sequel,
         })
+    }
+
+    /// Notes that the effect in ADPCM on `lane` has its channel, which now keeps it here.
+    pub fn note_start(&mut self, lane: &Lane) {
+        if let Ok(found) = self.stored().binary_search_by_key(&lane.cursor, |it| it.source) {
+            self.stored()[found].holders &= !WAITING;
+        }
     }
 
     /// Gets the next pages ready for [`SoundMemory::send`]. Their samples count as loaded at once,
@@ -225,7 +279,16 @@ impl SoundMemory {
         }
         self.has_work = false;
         let Self { samples, count, staged, staging, has_work, .. } = self;
-        for sample in samples.iter_mut().take(*count) {
+        // An effect that waits goes first. The others are mixed in software meanwhile.
+        let (samples, count) = (samples.get_mut(..*count).unwrap_or_default(), *count);
+        for turn in 0..2 * count {
+            let Some(sample) = samples.get_mut(if turn < count { turn } else { turn - count })
+            else {
+                break;
+            };
+            if turn < count && sample.holders & WAITING == 0 {
+                continue;
+            }
             while sample.pages_copied != sample.pages {
                 let page = usize::from(sample.first_page + sample.pages_copied);
                 if Range::is_empty(staged) {
@@ -238,7 +301,7 @@ impl SoundMemory {
                 let done = usize::from(sample.pages_copied) * PAGE_BYTES;
                 let words = (sample.bytes - done).min(PAGE_BYTES) / 4;
                 // The AICA's bytes are signed.
-                let signs = if sample.depth == Depth::Eight { 0x8080_8080 } else { 0 };
+                let signs = if sample.format == Format::EightBit { 0x8080_8080 } else { 0 };
                 let (from, to) = (sample.source.wrapping_add(done).cast::<u32>(), to.as_mut_ptr());
                 for word in 0..words {
                     // SAFETY: the caller's promise; a sample is whole, aligned words.
@@ -285,7 +348,8 @@ mod tests {
         let rewind = sample.shape().unrolled_frames;
         let lane = Lane { fraction: 0, flags: 0, step: 0, gains: [0; 2], cursor, end, rewind };
         let note = memory.note(&lane)?;
-        Some((note.address - (FIRST_PAGE * PAGE_BYTES) as u32, note.loop_start, note.end))
+        let loop_start = note.loops.then_some(note.loop_start);
+        Some((note.address - (FIRST_PAGE * PAGE_BYTES) as u32, loop_start, note.end))
     }
 
     fn stage(memory: &mut SoundMemory) -> Range<usize> {
@@ -319,11 +383,27 @@ mod tests {
     }
 
     #[test]
+    fn an_effect_in_adpcm_finds_room_and_is_copied_before_the_largest_song() {
+        let mut memory = Box::new(SoundMemory::new());
+        (0..600).for_each(|index| _ = memory.load(&sample(index << 12, 3300, 0..0), 0, 1));
+        let codes = &DATA.0[3 << 20..][..32_768];
+        assert!(memory.load_adpcm(codes, &(100..60_000)));
+        memory.free_spare(|_| false);
+        let (cursor, end) = (codes.as_ptr(), codes.as_ptr().wrapping_add(65_534));
+        let flags = Lane::ADPCM;
+        let lane = Lane { fraction: 0, flags, step: 0, gains: [0; 2], cursor, end, rewind: 0 };
+        assert_eq!(memory.note(&lane), None);
+        stage(&mut memory);
+        let Note { format, loop_start, end, loops, .. } = memory.note(&lane).unwrap();
+        assert_eq!((format, loop_start, end, loops), (Format::Adpcm, 100, 65_534, false));
+    }
+
+    #[test]
     fn only_what_no_song_has_and_nothing_plays_makes_room() {
         let mut memory = Box::new(SoundMemory::new());
         let large = |index: usize| sample(index << 16, 63 * 1024, 0..0);
         let fitting = (0..).take_while(|&index| memory.load(&large(index), 0, 1)).count();
-        assert_eq!(fitting, (PAGES - FIRST_PAGE) / 64);
+        assert_eq!(fitting, (SONG_PAGES - FIRST_PAGE) / 64);
         memory.free_spare(|_| false);
         assert!(!memory.load(&large(fitting), 0, 2));
         memory.unload(1);

@@ -5,7 +5,8 @@
 //! channel's registers. A timer's interrupt makes those writes when their frame is heard.
 //!
 //! A lane that no channel can play is mixed by [`Sh4`] and goes through the ring, in time with the
-//! rest. A note stays where it started, so none has a gap.
+//! rest. A note stays where it started, so none has a gap. Recorded music in Yamaha's codec is
+//! decoded by the chip too.
 //!
 //! ```no_run
 //! # use tinpan_dreamcast::prelude::*;
@@ -15,19 +16,23 @@
 //! ```
 
 mod channel;
+mod lead_in;
 mod memory;
 mod queue;
+mod reader;
+mod streams;
 
 use core::ops::Range;
 
 use channel::Channels;
 use memory::SoundMemory;
 pub(crate) use queue::cycles as timer_cycles;
-use tinpan::mixer::{Kernel, Lane, Linear, Wide};
-use tinpan::sample::Sample;
-use tinpan::{Song, Sound};
+use streams::Streams;
+use tinpan::mixer::{Kernel, Lane, Linear, REACH, Wide};
+use tinpan::recorded::yamaha::Stream;
+use tinpan::{Song, Sound, SoundData};
 
-use crate::aica::TICKS_PER_FRAME;
+use crate::aica::{BLOCK_FRAMES, TICKS_PER_FRAME};
 use crate::audio::Driven;
 use crate::mixer::Sh4;
 
@@ -55,7 +60,10 @@ pub struct AicaVoices<const VOICES: usize> {
     block_tick: u32,
     /// Blocks, this one included, that may hold software lanes or the mixer's fade after them.
     loud_blocks: u8,
+    /// Whether the last run had any.
+    had_software: bool,
     channels: Channels,
+    streams: Streams,
     pasts: [Past; VOICES],
     software: Sh4<Linear, VOICES>,
     memory: SoundMemory,
@@ -68,17 +76,109 @@ impl<const VOICES: usize> AicaVoices<VOICES> {
             run: 1,
             block_tick: 0,
             loud_blocks: 0,
+            had_software: false,
             channels: Channels::new(),
+            streams: Streams::new(),
             pasts: [Past { run: 0, place: Place::Software(None) }; _],
             software: Sh4::new(),
             memory: SoundMemory::new(),
         }
     }
 
-    /// Finds a channel for a lane that is not on one, unless it is to be mixed in software.
+    /// Dates the next writes to this frame of the block.
+    #[inline(always)]
+    fn go_to(&mut self, frame: usize) {
+        self.channels.queue.tick = self.block_tick.wrapping_add(frame as u32 * TICKS_PER_FRAME);
+    }
+
+    /// Has channels follow the lanes from this `frame` on. True if any lane is left to be mixed.
+    /// Doing so twice is as doing it once.
     #[inline(never)]
-    fn offload(&mut self, lane: &Lane, index: usize) -> Option<u8> {
-        let past = self.pasts.get(index).filter(|past| past.run.wrapping_add(1) == self.run);
+    fn assign(&mut self, lanes: &mut [Lane], frame: usize) -> bool {
+        const STATES: u16 = Lane::OFFLOADED | Lane::PAUSED | Lane::ADPCM;
+        self.go_to(frame);
+        let mut has_software = false;
+        for (index, lane) in lanes.iter_mut().enumerate() {
+            if lane.flags & STATES == Lane::OFFLOADED {
+                self.channels.follow((lane.flags >> 8) as u8, lane);
+            } else if lane.flags & Lane::IDLE == 0 {
+                has_software |= self.assign_rare(lane, index);
+            }
+        }
+        has_software
+    }
+
+    /// The same for a lane that is new, paused, in software or in ADPCM.
+    #[inline(never)]
+    fn assign_rare(&mut self, lane: &mut Lane, index: usize) -> bool {
+        let number = if lane.flags & Lane::PAUSED != 0 {
+            // It gives its channel up.
+            None
+        } else if lane.flags & Lane::ADPCM != 0 {
+            self.adpcm_channel(lane)
+        } else {
+            self.find_channel(lane, index)
+        };
+        lane.flags = lane.in_software().flags;
+        if let Some(number) = number {
+            lane.flags |= Lane::OFFLOADED | u16::from(number) << 8;
+            self.channels.follow(number, lane);
+        }
+        lane.is_moving()
+    }
+
+    /// The channel of an effect in ADPCM. Until it has one, it waits at its start.
+    #[inline(never)]
+    fn adpcm_channel(&mut self, lane: &Lane) -> Option<u8> {
+        if lane.flags & Lane::OFFLOADED != 0 {
+            let number = (lane.flags >> 8) as u8;
+            self.channels.follow_loop(number, lane);
+            return Some(number);
+        }
+        self.channels.start(self.memory.note(lane)?, lane).inspect(|_| self.memory.note_start(lane))
+    }
+
+    /// Lets `frames` go by for lanes that have been assigned, as [`Kernel::mix`] does.
+    ///
+    /// # Safety
+    /// If it `has_software`, as for that.
+    #[inline(never)]
+    unsafe fn run(
+        &mut self,
+        lanes: &mut [Lane],
+        out: &mut [[i16; 2]],
+        frames: Range<usize>,
+        has_software: bool,
+    ) -> bool {
+        let (length, mut has_ended) = (frames.len() as u32, false);
+        (self.run, self.had_software) = (self.run.wrapping_add(1), has_software);
+        for lane in lanes.iter_mut().filter(|lane| lane.flags & Lane::OFFLOADED != 0) {
+            has_ended |= lane.advance(length);
+            // A loop is unrolled only as far as a lane in software may travel.
+            while lane.cursor >= lane.end && lane.rewind != 0 {
+                lane.cursor = lane.cursor.wrapping_sub(lane.rewind as usize);
+            }
+        }
+        self.channels.finish_run(length);
+        if has_software {
+            if core::mem::replace(&mut self.loud_blocks, 2) == 0 {
+                out.iter_mut().take(frames.start).for_each(|frame| *frame = [0; 2]);
+            }
+            // SAFETY: the caller's promises. It leaves offloaded lanes alone, as they are not moving.
+            has_ended |= unsafe { self.software.mix(lanes, out, frames) };
+        } else if self.loud_blocks != 0 {
+            out.get_mut(frames).unwrap_or_default().fill([0; 2]);
+        }
+        if has_software || has_ended {
+            self.remember(lanes);
+        }
+        has_ended
+    }
+
+    /// Finds a channel for a lane that is not on one, unless it is to be mixed in software.
+    #[inline(always)]
+    fn find_channel(&mut self, lane: &Lane, index: usize) -> Option<u8> {
+        let past = self.pasts.get(index).filter(|past| past.run == self.run);
         match past.map(|past| past.place) {
             Some(Place::Software(cursor)) if cursor.is_none_or(|it| it == lane.cursor.addr()) => {
                 None
@@ -100,20 +200,16 @@ impl<const VOICES: usize> AicaVoices<VOICES> {
                 *past = Past { run: self.run, place };
             } else if has_ended && lane.flags & Lane::OFFLOADED != 0 {
                 *past = Past { run: self.run, place: Place::Channel((lane.flags >> 8) as u8) };
-                *lane = lane.in_software();
+                lane.flags = lane.in_software().flags & !Lane::ADPCM;
             }
         }
     }
 
-    fn load(&mut self, samples: &mut dyn Iterator<Item = (Sample, usize)>, decks: u8) {
-        let mut has_freed = false;
-        for (sample, sequel) in samples {
-            if !self.memory.load(&sample, sequel, decks)
-                && !core::mem::replace(&mut has_freed, true)
-            {
-                self.memory.free_spare(|pages| self.channels.uses(pages));
-                self.memory.load(&sample, sequel, decks);
-            }
+    /// Runs `load`, and if there is no room for all, frees what is spare and runs it again.
+    fn load(&mut self, load: impl Fn(&mut SoundMemory) -> bool) -> bool {
+        load(&mut self.memory) || {
+            self.memory.free_spare(|pages| self.channels.uses(pages));
+            load(&mut self.memory)
         }
     }
 }
@@ -139,56 +235,60 @@ impl<const VOICES: usize> Kernel for AicaVoices<VOICES> {
         out: &mut [[i16; 2]],
         frames: Range<usize>,
     ) -> bool {
+        let has_software = self.assign(lanes, frames.start);
+        // SAFETY: the caller's promises.
+        unsafe { self.run(lanes, out, frames, has_software) }
+    }
+
+    unsafe fn offload(
+        &mut self,
+        lanes: &mut [Lane],
+        out: &mut [[i16; 2]],
+        frames: Range<usize>,
+    ) -> Option<bool> {
         let length = frames.len() as u32;
-        self.run = self.run.wrapping_add(1);
-        self.channels.queue.tick =
-            self.block_tick.wrapping_add(frames.start as u32 * TICKS_PER_FRAME);
-        let (mut has_software, mut has_ended) = (false, false);
-        for (index, lane) in lanes.iter_mut().enumerate() {
-            if lane.flags & (Lane::OFFLOADED | Lane::PAUSED) != Lane::OFFLOADED {
-                if !lane.is_moving() {
-                    // A paused lane gives its channel up.
-                    lane.flags = lane.in_software().flags;
-                    continue;
-                }
-                let Some(number) = self.offload(lane, index) else {
-                    has_software = true;
-                    continue;
-                };
-                lane.flags |= Lane::OFFLOADED | u16::from(number) << 8;
-            }
-            self.channels.follow((lane.flags >> 8) as u8, lane);
-            has_ended |= lane.advance(length);
+        let overshoots = |lane: &Lane| {
+            let travel = ((lane.step * length) >> 16) as usize + 1;
+            let past = travel.saturating_sub(REACH as usize) << lane.depth() as u8;
+            lane.rewind == 0
+                && lane.flags & Lane::OFFLOADED != 0
+                && lane.cursor.wrapping_add(past) >= lane.end
+        };
+        if frames.len() > BLOCK_FRAMES
+            || self.had_software
+            || self.assign(lanes, frames.start)
+            || lanes.iter().any(overshoots)
+        {
+            return None;
         }
-        self.channels.finish_run(length);
-        if has_software {
-            if core::mem::replace(&mut self.loud_blocks, 2) == 0 {
-                out.iter_mut().take(frames.start).for_each(|frame| *frame = [0; 2]);
-            }
-            // SAFETY: the caller's promises. It leaves offloaded lanes alone, as they are not moving.
-            has_ended |= unsafe { self.software.mix(lanes, out, frames) };
-        } else if self.loud_blocks != 0 {
-            out.get_mut(frames).unwrap_or_default().fill([0; 2]);
-        }
-        if has_software || has_ended {
-            self.remember(lanes);
-        }
-        has_ended
+        // SAFETY: no lane is mixed.
+        Some(unsafe { self.run(lanes, out, frames, false) })
+    }
+
+    fn stream(&mut self, stream: &Stream, lanes: &mut [Lane], frame: usize) -> bool {
+        self.go_to(frame);
+        self.streams.offer(stream, lanes, &mut self.channels)
     }
 
     fn load_song(&mut self, is_second: bool, song: Option<&Song>) {
         let deck = 1 << u8::from(is_second);
-        match song {
-            Some(song) => self.load(&mut song.samples().map(|sample| (sample, 0)), deck),
-            None => self.memory.unload(deck),
-        }
+        let Some(song) = song else { return self.memory.unload(deck) };
+        self.load(|memory| song.samples().fold(true, |fits, it| memory.load(&it, 0, deck) && fits));
     }
 
-    fn load_sound(&mut self, sound: &Sound) {
-        let [body, release] = sound.parts();
-        let has_no_tail = body.shape().first_end == sound.frames();
-        let sequel = if has_no_tail { release.address(release.shape().end()).addr() } else { 0 };
-        self.load(&mut [(body, sequel), (release, 0)].into_iter(), 0);
+    fn load_sound(&mut self, sound: &Sound) -> bool {
+        match sound.data() {
+            SoundData::Adpcm(codes, repeat) => {
+                self.load(|memory| memory.load_adpcm(codes, &repeat))
+            }
+            SoundData::Frames([body, release]) => {
+                let has_no_tail = body.shape().first_end == sound.frames();
+                let end = release.address(release.shape().end()).addr();
+                let sequel = if has_no_tail { end } else { 0 };
+                self.load(|memory| memory.load(&body, sequel, 0) && memory.load(&release, 0, 0));
+                true
+            }
+        }
     }
 }
 
@@ -197,6 +297,11 @@ impl<const VOICES: usize> Driven for AicaVoices<VOICES> {
     unsafe fn start_update(&mut self) {
         // SAFETY: the caller's promises.
         unsafe { self.memory.stage() };
+    }
+
+    fn recover(&mut self) {
+        self.channels.queue.tick = crate::stopwatch::ticks();
+        self.streams.abandon(&mut self.channels);
     }
 
     #[inline]
@@ -210,7 +315,9 @@ impl<const VOICES: usize> Driven for AicaVoices<VOICES> {
     }
 
     #[inline]
-    fn finish_update(&mut self) {
+    unsafe fn finish_update(&mut self) {
+        // SAFETY: the caller's promise.
+        unsafe { self.streams.feed(self.channels.clock()) };
         self.memory.send();
         self.channels.queue.publish();
     }

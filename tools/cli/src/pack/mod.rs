@@ -199,6 +199,8 @@ fn prepare(asset: &Asset, path: &Path, options: &Options) -> Result<Prepared> {
             let music = MusicOptions {
                 rate_hz: options.rate.or(usual.rate_hz),
                 is_stereo: options.channels.as_ref().map_or(usual.is_stereo, |count| count == "2"),
+                // The C library mixes in software on every machine.
+                ..MusicOptions::default()
             };
             let options = SongOptions { depth, music, ..Default::default() };
             Prepared::Song(SongFile::from_sound(file, options)?)

@@ -32,6 +32,8 @@ impl Sound {
         let [music, jingle] = ["4ch.mod", "chip.mod"].map(|it| SongFile::load(asset(it)).unwrap());
         let file = SoundFile::load(asset("jump.wav")).unwrap();
         let (depth, music_options) = (target.sound.depth, target.sound.music());
+        let music_options =
+            tinpan_assets::MusicOptions { codec: Default::default(), ..music_options };
         let options = SongOptions { depth, music: music_options, ..SongOptions::default() };
         let recording = SongFile::from_sound(&file, options).unwrap();
         let prepared = file

@@ -5,7 +5,8 @@
 use tinpan::mixer::{Interpolation, Linear, Nearest, Reference};
 use tinpan_cases::machine::DREAMCAST;
 use tinpan_cases::{
-    Fixture, Job, Layout, MemoryFixture, NOISE_16, Tune, Workload, image, measure, recorded, voices,
+    Fixture, Job, Layout, MemoryFixture, NOISE_16, Tune, Workload, chip_adpcm, image, measure,
+    recorded, voices,
 };
 use tinpan_dreamcast::cache::CacheAligned;
 use tinpan_dreamcast::mixer::Sh4;
@@ -39,6 +40,7 @@ fn main(dreamcast: Dreamcast) -> ! {
         Job::Voices { has_recording } => {
             on_channels(audio!(sound, voices: voices::VOICES, mixer: Aica), clocks, has_recording);
         }
+        Job::ChipAdpcm => decode_on_channels(audio!(sound, voices: 2, mixer: Aica), &mut vblank),
         Job::MissedFrames => miss_frames(audio!(sound, voices: 8), &mut vblank),
         _ => panic!("the case is not in this image"),
     }
@@ -148,6 +150,18 @@ fn on_channels(
     );
     image::report_underruns(audio.underruns());
     image::report_ram(size_of::<AudioMemory<AicaVoices<{ voices::VOICES }>, { voices::VOICES }>>());
+}
+
+#[inline(never)]
+fn decode_on_channels(mut audio: Audio<AicaVoices<2>, 2>, vblank: &mut VBlank) {
+    let (mut mixed, mut called, mut effect) = (0, 0, Handle::from_bits(0));
+    while mixed < chip_adpcm::BLOCKS {
+        (called..=mixed).for_each(|block| chip_adpcm::call(&mut audio, block, &mut effect));
+        vblank.wait();
+        (called, mixed) = (mixed + 1, mixed + audio.update_with(|_, _| {}) / BLOCK_FRAMES);
+    }
+    assert!(!audio.is_playing(effect), "the effect has not ended");
+    image::report_underruns(audio.underruns());
 }
 
 /// Updates in every frame, twice in each, in every other, and then not for half a second.
