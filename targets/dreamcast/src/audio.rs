@@ -74,7 +74,7 @@ pub trait Driven: Kernel<Frame = [i16; 2], Output = [[i16; 2]]> {
     /// The blocks have been sent.
     ///
     /// # Safety
-    /// Every song that it has been told of is `'static`.
+    /// Every song that it has been told of is `'static`, and the DMA of the update before is over.
     #[doc(hidden)]
     unsafe fn finish_update(&mut self) {}
 }
@@ -143,7 +143,7 @@ impl<K: Driven, const VOICES: usize> Audio<K, VOICES> {
             }
             *back ^= 1;
         }
-        // SAFETY: the engine takes only what is `'static`.
+        // SAFETY: the engine takes only what is `'static`, and `blocks_due` has waited for DMA.
         unsafe { kernel(engine).finish_update() };
         self.sound.set_watchdog();
         due * BLOCK_FRAMES

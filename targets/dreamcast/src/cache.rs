@@ -70,6 +70,16 @@ pub unsafe fn invalidate<T>(value: &mut CacheAligned<T>) {
 /// # Safety
 /// Its content is lost, so any bytes must make a valid `T`.
 pub(crate) unsafe fn claim<T>(value: &mut CacheAligned<T>) {
+    // SAFETY: the caller's promise.
+    unsafe { claim_at(value) }
+}
+
+/// The same for memory that may not be initialised.
+///
+/// # Safety
+/// It may be written, and its content is lost.
+#[inline(always)]
+pub(crate) unsafe fn claim_at<T>(value: *mut CacheAligned<T>) {
     // SAFETY: the type's alignment gives it its lines to itself.
     lines(value).for_each(|line| unsafe { sh4!("movca.l r0,@{0}", line) });
 }

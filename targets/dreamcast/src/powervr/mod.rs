@@ -82,7 +82,12 @@ impl PowerVr {
     #[inline(never)]
     pub fn new(screen: Screen) -> Self {
         let (scene, mut layers) = (Scene::new(WIDTH as f32 / HEIGHT as f32), Layers::default());
-        let material = material(&scene);
+        let material = Material::new(
+            &scene.lighting,
+            &Matrix::IDENTITY,
+            scene.camera.backwards(),
+            Color::WHITE,
+        );
         static mut TEXTURES: MaybeUninit<Memory> = MaybeUninit::uninit();
         // SAFETY: this takes the only `Screen`.
         let (lists, pipeline, textures) = unsafe {
@@ -122,7 +127,8 @@ impl PowerVr {
 
     #[inline(never)]
     fn follow_scene(&mut self) {
-        (self.material, self.is_outdated) = (material(&self.scene), false);
+        self.is_outdated = false;
+        self.material.relight(&self.scene.lighting, self.scene.camera.backwards());
         self.view = View::new(&self.scene, self.material.first_light(), &mut self.layers);
     }
 
@@ -142,10 +148,6 @@ impl PowerVr {
         self.frames.begin(polygon_bytes);
         self.steps = [0; 2];
     }
-}
-
-fn material(scene: &Scene<f32>) -> Material {
-    Material::new(&scene.lighting, &Matrix::IDENTITY, scene.camera.backwards(), Color::WHITE)
 }
 
 impl Graphics for PowerVr {

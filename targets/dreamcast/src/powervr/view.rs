@@ -62,6 +62,7 @@ pub(super) struct View {
 
 impl View {
     /// `light` is the direction of the first, at length 1.
+    #[inline(always)]
     pub fn new(scene: &Scene<f32>, light: Vector<f32>, layers: &mut Layers) -> Self {
         let camera = &scene.camera;
         let near = if camera.near > LEAST_NEAR { camera.near } else { LEAST_NEAR };

@@ -102,38 +102,48 @@ impl Material {
             lamps: [Lamp::default(); _],
             count: 0,
             color,
-            has_highlights: lighting.highlight.is_some(),
+            has_highlights: false,
             is_textured: false,
             is_overlit: false,
             has_one_lamp: false,
             most_cosine: 2.0,
             fog: None,
             own: Ceiling::default(),
-            ambient: shares(Color(lighting.ambient.0 | Color::BLACK.0)),
+            ambient: [0.0; 4],
             sources: [Source::default(); _],
             speculars: [Specular::default(); _],
         };
+        material.relight(lighting, viewer);
+        material.turn(model);
+        material
+    }
+
+    /// Puts it under other lights, which then have to be turned.
+    #[inline(never)]
+    pub(crate) fn relight(&mut self, lighting: &Lighting<f32>, viewer: Vector<f32>) {
+        (self.count, self.has_highlights, self.most_cosine) =
+            (0, lighting.highlight.is_some(), 2.0);
+        self.ambient = shares(Color(lighting.ambient.0 | Color::BLACK.0));
+        (self.lamps[0], self.sources[0]) = Default::default();
         for (index, light) in lighting.lights.iter().flatten().enumerate() {
             let (towards, color) = (light.towards.normalized(), Color(light.color.0 & 0xFF_FFFF));
-            let source = &mut material.sources[index];
+            let source = &mut self.sources[index];
             (source.towards, source.half_color) = (towards, tint(shares(color), [0.5; 4]));
             if let Some(highlight) = lighting.highlight {
                 let squarings = highlight.tightness.min(6);
                 let strength = u16::from(highlight.strength) + u16::from(highlight.strength >> 7);
                 source.halfway = (towards + viewer.normalized()).normalized();
-                material.speculars[index] = Specular {
+                self.speculars[index] = Specular {
                     squarings: squarings.into(),
                     least_cosine: LEAST_COSINES[usize::from(squarings)],
                     color: shares(Color(0).towards(color, strength)),
                     ..Specular::default()
                 };
             }
-            material.count += 1;
+            self.count += 1;
         }
-        material.find_limit(lighting);
-        material.set_color(color);
-        material.turn(model);
-        material
+        self.find_limit(lighting);
+        self.set_color(self.color);
     }
 
     fn find_limit(&mut self, lighting: &Lighting<f32>) {

@@ -70,6 +70,7 @@ unsafe extern "C" {
 
 impl Lens {
     /// `to_screen` gives x and y in pixels times w, and w, which is to be between the `planes`.
+    #[inline(always)]
     pub fn new(to_screen: &Matrix<f32>, light: Vector<f32>, planes: [f32; 2]) -> Self {
         let [x, y, w] = &to_screen.rows;
         Self {

@@ -63,6 +63,11 @@ impl Block<'_> {
             weights: part(self.weights, &range),
         }
     }
+
+    #[inline(always)]
+    fn only_geometry(self) -> Self {
+        Self { colors: &[], uvs: &[], weights: &[], ..self }
+    }
 }
 
 /// The SH-4's vertex passes, and their scratch memory.
@@ -108,8 +113,7 @@ impl Pipeline {
     #[cfg_attr(tinpan_cpu = "sh4", unsafe(link_section = ".text.tinpan_mesh_job"))]
     pub(crate) fn send_job(&mut self, queues: &mut StoreQueues, job: &Job, room: usize) -> usize {
         let Job { mesh, material, weights, .. } = *job;
-        let covered = mesh.strips.lengths.iter().map(|&length| usize::from(length)).sum();
-        let mut total = mesh.strips.indices.len().min(covered);
+        let mut total = mesh.strips.indices.len().min(sum(mesh.strips.lengths));
         if mesh.strips.in_order {
             total = total.min(mesh.positions.len()).min(mesh.normals.len());
         }
@@ -125,37 +129,47 @@ impl Pipeline {
             done = unsafe { sender.send_plain(job, &mesh.positions[..total], color) };
         }
         if done < total {
-            done = self.send_blocks(&mut sender, job, done..total);
+            done = match mesh.strips.in_order && weights.is_empty() {
+                true => self.send_blocks::<true>(&mut sender, job, done..total),
+                false => self.send_blocks::<false>(&mut sender, job, done..total),
+            };
         }
         *queues = sender.finish();
         total - done
     }
 
-    /// Sends a range of indices that are within the strips, and gives the one that it reached.
+    /// Sends a range of indices that are within the strips, and gives the one that it reached. The
+    /// usual mesh is read `IN_PLACE`, with no gathering or posing, and so has a loop with few variables.
     #[inline(never)]
     #[cfg_attr(tinpan_cpu = "sh4", unsafe(link_section = ".text.tinpan_mesh_blocks"))]
-    fn send_blocks(&mut self, sender: &mut Sender, job: &Job, range: Range<usize>) -> usize {
+    fn send_blocks<const IN_PLACE: bool>(
+        &mut self,
+        sender: &mut Sender,
+        job: &Job,
+        range: Range<usize>,
+    ) -> usize {
         let Job { projection, mesh, material, weights } = *job;
         let Mesh { positions, normals, colors, uvs, .. } = *mesh;
         let all = Block { positions, normals, colors, uvs, weights };
         // A somewhat shorter block is worth it, if the first pass can then do all the fetching.
         let room =
             self.scratch.room_for_both(positions.as_ptr().addr(), normals.as_ptr().addr()) & !3;
-        let holds_both = mesh.strips.in_order && room >= self.block.min(MAX_BLOCK / 2);
-        let most = match (weights.is_empty(), holds_both) {
+        let holds_both = IN_PLACE && room >= self.block.min(MAX_BLOCK / 2);
+        let most = match (IN_PLACE || weights.is_empty(), holds_both) {
             (false, _) => self.block.min(POSED_BLOCK),
             (true, true) => self.block.min(room),
             (true, false) => self.block,
         };
         let needs_finishing = material.needs_finishing() || !colors.is_empty();
         let mut done = range.start;
-        if holds_both && weights.is_empty() {
+        if holds_both {
             cache::prefetch(part(normals, &(done..range.end.min(done + most))));
         }
         while done < range.end {
             let history = sender.history();
             let indices = done - history..range.end.min(done - history + most);
             let mut block = match mesh.strips.in_order {
+                _ if IN_PLACE => all.part(indices.clone()).only_geometry(),
                 true => all.part(indices.clone()),
                 // SAFETY: the only `Pipeline` has finished with the block before.
                 false => unsafe { gather(&all, part(mesh.strips.indices, &indices)) },
@@ -174,6 +188,7 @@ impl Pipeline {
             let shades = &mut Shades::of(paints, indices.len());
             material.start_painting(block.normals, prefetch, shades);
             if needs_finishing {
+                let block = if IN_PLACE { all.part(indices.clone()) } else { block };
                 material.finish_painting(&block, projection, shades);
             }
             let (paints, after) = (shades.as_mut().as_ptr(), range.end - indices.end);
@@ -185,6 +200,14 @@ impl Pipeline {
         }
         done
     }
+}
+
+/// Unrolled, which the compiler does not do by itself.
+#[inline(always)]
+fn sum(lengths: &[u16]) -> usize {
+    let plain = |lengths: &[u16]| lengths.iter().map(|&length| usize::from(length)).sum::<usize>();
+    let (eights, rest) = lengths.as_chunks::<8>();
+    eights.iter().map(|eight| plain(eight)).sum::<usize>() + plain(rest)
 }
 
 #[inline(always)]

@@ -50,6 +50,7 @@ tinpan_sh4_load_matrix:
 	pref	@r1;			add	#48, r1
 .else
 	pref	@r1;			add	#64 - 8 * \kind, r1
+.Lsubmit_sent_\kind\()_\x:
 	fsrra	fr\y3;			fmov	@r4+, dr\z0
 	fmov	@r4+, dr\z2;		dt	r5
 .endif
@@ -80,9 +81,15 @@ tinpan_sh4_load_matrix:
 
 .macro	submit_detours kind, x
 .Lsubmit_end_strip_\kind\()_\x:
-	mov.w	@r2+, r3
 	mov.l	r9, @r1
+.if \kind == 1
+	mov.w	@r2+, r3
 	bra	.Lsubmit_send_\kind\()_\x
+.else
+	pref	@r1;			add	#64 - 8 * \kind, r1	! at once, or the bus would stand idle
+	mov.w	@r2+, r3
+	bra	.Lsubmit_sent_\kind\()_\x
+.endif
 	 extu.w	r3, r3
 .Lsubmit_near_\kind\()_\x:
 	bra	.Lsubmit_next_\kind\()_\x

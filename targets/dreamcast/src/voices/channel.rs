@@ -5,7 +5,7 @@
 
 use tinpan::mixer::{Lane, UNITY_GAIN};
 
-use super::memory::Note;
+use super::memory::{Note, TAIL};
 use super::queue::Queue;
 use crate::aica::{CHANNEL_BYTES, KEY_EXECUTE, KEY_ON, LOOP, RING_CHANNELS, TICKS_PER_FRAME};
 
@@ -73,14 +73,16 @@ fn pitch(step: u32) -> u16 {
 
 /// A set of channels. The SH-4 has no quick 64-bit shift.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Set([u32; 2]);
+pub(super) struct Set([u32; 2]);
 
 impl Set {
-    const EMPTY: Self = Self([0; 2]);
+    pub const EMPTY: Self = Self([0; 2]);
 
     #[inline(always)]
-    fn insert(&mut self, number: u8) {
-        self.0[usize::from(number >> 5 & 1)] |= 1 << (number & 31);
+    pub fn insert(&mut self, number: u8) {
+        // An index would keep the set out of registers.
+        let bit = 1 << (number & 31);
+        if number & 32 == 0 { self.0[0] |= bit } else { self.0[1] |= bit }
     }
 
     #[inline(always)]
@@ -104,11 +106,12 @@ struct Channel {
     /// The lane's gains, and how far the stairs have come towards them.
     target: [u16; 2],
     gains: [u16; 2],
-    /// What its registers hold.
+    /// What its registers hold. At first they have values that no note has.
     control: u16,
+    loop_start: u16,
     pitch: u16,
     pan_and_level: [u16; 2],
-    stairs_left: u16,
+    stairs_left: u8,
     /// The page of sound memory at which its note started.
     page: u16,
     /// As [`Note::sequel`].
@@ -122,8 +125,6 @@ pub(super) struct Channels {
     /// Frames so far, wrapping.
     clock: u32,
     sounding: Set,
-    /// Those that a lane has asked for since the last [`Channels::finish_run`].
-    followed: Set,
     ramping: Set,
     has_new_keys: bool,
     /// A ring of the free ones, from the one that was released first.
@@ -151,7 +152,8 @@ impl Channels {
             target: [0; 2],
             gains: [0; 2],
             control: 0,
-            pitch: 0,
+            loop_start: u16::MAX,
+            pitch: u16::MAX,
             pan_and_level: [0; 2],
             stairs_left: 0,
             page: 0,
@@ -161,7 +163,6 @@ impl Channels {
         Self {
             clock: LEAD_FRAMES,
             sounding: Set::EMPTY,
-            followed: Set::EMPTY,
             ramping: Set::EMPTY,
             has_new_keys: false,
             first_free: RING_CHANNELS as u8,
@@ -188,6 +189,7 @@ impl Channels {
         }
         (self.first_free, self.free_count) = (self.first_free.wrapping_add(1), self.free_count - 1);
         let looping = if note.loops { LOOP as u16 } else { 0 };
+        let before = *channel;
         *channel = Channel {
             step: lane.step,
             target: lane.gains,
@@ -196,20 +198,23 @@ impl Channels {
             pitch: pitch(lane.step),
             pan_and_level: pan_and_level(lane.gains),
             stairs_left: 0,
+            loop_start: note.loop_start,
             page: note.page(),
             sequel: note.sequel,
             released: 0,
         };
-        for (offset, value) in [
-            (START, note.address as u16),
-            (LOOP_START, note.loop_start),
-            (LOOP_END, note.end),
-            (PITCH, channel.pitch),
-            (PAN, channel.pan_and_level[0]),
-            (LEVEL, channel.pan_and_level[1]),
-            (CONTROL, channel.control | KEY_ON as u16),
+        for (offset, value, before) in [
+            (START, note.address as u16, None),
+            (LOOP_START, note.loop_start, Some(before.loop_start)),
+            (LOOP_END, note.end, None),
+            (PITCH, channel.pitch, Some(before.pitch)),
+            (PAN, channel.pan_and_level[0], Some(before.pan_and_level[0])),
+            (LEVEL, channel.pan_and_level[1], None),
+            (CONTROL, channel.control | KEY_ON as u16, None),
         ] {
-            self.queue.push(register(number, offset), value);
+            if Some(value) != before {
+                self.queue.push(register(number, offset), value);
+            }
         }
         self.sounding.insert(number);
         self.has_new_keys = true;
@@ -220,6 +225,11 @@ impl Channels {
     pub fn goes_on_into(&mut self, number: u8, lane: &Lane) -> bool {
         core::mem::take(&mut self.channels[usize::from(number) % CHANNELS].sequel)
             == lane.end.addr()
+    }
+
+    /// Whether its note is followed by a [`TAIL`].
+    pub fn has_tail(&self, number: u8) -> bool {
+        self.channels[usize::from(number) % CHANNELS].sequel == TAIL
     }
 
     /// Turns the loop of an effect in ADPCM on or off, if `lane` has done so.
@@ -241,10 +251,9 @@ impl Channels {
         self.queue.push(register(number, LEVEL), 0xFF00 | UNFILTERED);
     }
 
-    /// Keeps a channel sounding, at the pitch and gains of `lane`.
+    /// Keeps a channel at the pitch and gains of `lane`.
     #[inline(always)]
     pub fn follow(&mut self, number: u8, lane: &Lane) {
-        self.followed.insert(number);
         let channel = &self.channels[usize::from(number) % CHANNELS];
         if channel.step != lane.step || channel.target != lane.gains {
             self.change(number, lane);
@@ -262,12 +271,17 @@ impl Channels {
         }
         if core::mem::replace(&mut channel.target, lane.gains) != lane.gains {
             let change = |side: usize| channel.gains[side].abs_diff(lane.gains[side]);
-            channel.stairs_left = change(0).max(change(1)).div_ceil(STAIR_GAIN).min(MOST_STAIRS);
+            let change = change(0).max(change(1));
+            if change <= STAIR_GAIN {
+                (channel.gains, channel.stairs_left) = (lane.gains, 0);
+                return self.send_gains(number);
+            }
+            channel.stairs_left = change.div_ceil(STAIR_GAIN).min(MOST_STAIRS) as u8;
             self.take_stair(number);
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn take_stair(&mut self, number: u8) {
         let channel = &mut self.channels[usize::from(number) % CHANNELS];
         if channel.stairs_left > 1 {
@@ -281,6 +295,12 @@ impl Channels {
         } else {
             channel.gains = channel.target;
         }
+        self.send_gains(number);
+    }
+
+    #[inline(always)]
+    fn send_gains(&mut self, number: u8) {
+        let channel = &mut self.channels[usize::from(number) % CHANNELS];
         let values = pan_and_level(channel.gains);
         let before = core::mem::replace(&mut channel.pan_and_level, values);
         for (index, offset) in [PAN, LEVEL].into_iter().enumerate() {
@@ -290,10 +310,9 @@ impl Channels {
         }
     }
 
-    /// Releases the channels that were not followed, turns the keys, and lets `frames` go by.
+    /// Releases the channels that were not `followed`, turns the keys, and lets `frames` go by.
     #[inline]
-    pub fn finish_run(&mut self, frames: u32) {
-        let followed = core::mem::replace(&mut self.followed, Set::EMPTY);
+    pub fn finish_run(&mut self, followed: Set, frames: u32) {
         let mut dropped = core::mem::replace(&mut self.sounding, followed).without(followed);
         self.ramping = self.ramping.without(dropped);
         while let Some(number) = dropped.pop() {
@@ -321,7 +340,7 @@ impl Channels {
             if ramping == Set::EMPTY {
                 return;
             }
-            self.queue.tick = self.queue.tick.wrapping_add(STAIR_FRAMES * TICKS_PER_FRAME);
+            self.queue.set_tick(self.queue.tick().wrapping_add(STAIR_FRAMES * TICKS_PER_FRAME));
             while let Some(number) = ramping.pop() {
                 self.take_stair(number);
             }

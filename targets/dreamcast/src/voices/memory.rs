@@ -1,6 +1,7 @@
 //! The samples that are in sound memory, and how they get there.
 //!
 //! A sample is given its pages at once, and copied in the background, [`STAGED_PAGES`] in each update.
+//! One that a note needs goes first.
 //! One that no playing song has is kept until its pages are wanted.
 
 use core::mem::MaybeUninit;
@@ -18,7 +19,9 @@ const PAGES: usize = (2 << 20) / PAGE_BYTES;
 const FIRST_PAGE: usize = (streams::END as usize).div_ceil(PAGE_BYTES);
 /// Songs leave the rest to effects, as one in ADPCM has no other way to be heard.
 const SONG_PAGES: usize = PAGES - 64;
-const STAGED_PAGES: usize = 32;
+const STAGED_PAGES: usize = 64;
+/// The most DMA transfers for those. Each takes pages that follow each other in sound memory.
+const TRANSFERS: usize = 12;
 
 /// Two songs of the most samples would have 510.
 const MOST_SAMPLES: usize = 640;
@@ -54,9 +57,12 @@ pub(super) struct Note {
     pub loops: bool,
     /// An effect's last frames are stored twice, and its lane moves to the second copy. This is
     /// the end of that, if the note has those frames already, and otherwise 0. For an effect in
-    /// ADPCM it is where the lane starts.
+    /// ADPCM it is where the lane starts. It can also be [`TAIL`].
     pub sequel: usize,
 }
+
+/// The sequel of an effect that goes on past its loop, and takes another channel to do so.
+pub(super) const TAIL: usize = 1;
 
 impl Note {
     pub fn page(&self) -> u16 {
@@ -103,8 +109,11 @@ impl Stored {
 pub(super) struct SoundMemory {
     count: usize,
     has_work: bool,
-    /// The pages that `staging` is for.
-    staged: Range<usize>,
+    /// The pages of `staging` that are left. There are none but during an update.
+    room: usize,
+    /// The pages that the rest of `staging` is for, in order.
+    transfers: [Range<u16>; TRANSFERS],
+    transfer_count: usize,
     /// Where the search for free pages starts, so that what is loaded together lies together.
     next_page: usize,
     /// In order of their sources.
@@ -118,7 +127,9 @@ impl SoundMemory {
         Self {
             count: 0,
             has_work: false,
-            staged: 0..0,
+            room: 0,
+            transfers: [const { 0..0 }; _],
+            transfer_count: 0,
             next_page: FIRST_PAGE,
             samples: [Stored::NONE; _],
             is_taken: [false; _],
@@ -221,7 +232,13 @@ impl SoundMemory {
     #[inline]
     pub fn note(&mut self, lane: &Lane) -> Option<Note> {
         let after = self.stored().partition_point(|it| it.source <= lane.cursor);
-        let sample = self.samples.get(after.wrapping_sub(1))?;
+        let (index, room) = (after.wrapping_sub(1), self.room);
+        let sample = self.samples.get(index)?;
+        let missing = usize::from(sample.pages - sample.pages_copied);
+        if missing != 0 && missing <= room {
+            self.stage(index);
+        }
+        let sample = self.samples.get(index)?;
         let offset = |at: *const u8| at.addr().wrapping_sub(sample.source.addr());
         let (mut start, mut end, rewind) =
             (offset(lane.cursor), offset(lane.end), lane.rewind as usize);
@@ -267,59 +284,84 @@ impl SoundMemory {
         }
     }
 
-    /// Gets the next pages ready for [`SoundMemory::send`]. Their samples count as loaded at once,
-    /// as they arrive well before anything that is mixed now is heard.
+    /// Lets samples be copied until the next [`SoundMemory::send`].
     ///
     /// # Safety
-    /// Every sample that was loaded is still there, and the last pages have been sent.
+    /// Every sample that was loaded is still there, and the DMA of the last pages is over.
     #[inline]
-    pub unsafe fn stage(&mut self) {
-        if !self.has_work {
-            return;
-        }
-        self.has_work = false;
-        let Self { samples, count, staged, staging, has_work, .. } = self;
-        // An effect that waits goes first. The others are mixed in software meanwhile.
-        let (samples, count) = (samples.get_mut(..*count).unwrap_or_default(), *count);
-        for turn in 0..2 * count {
-            let Some(sample) = samples.get_mut(if turn < count { turn } else { turn - count })
-            else {
-                break;
-            };
-            if turn < count && sample.holders & WAITING == 0 {
-                continue;
+    pub unsafe fn open(&mut self) {
+        self.room = STAGED_PAGES;
+    }
+
+    /// Gets as much of a sample ready as there is room for. That counts as copied at once, as it
+    /// arrives well before anything that is mixed now is heard.
+    #[inline(never)]
+    fn stage(&mut self, index: usize) {
+        let Some(sample) = self.samples.get_mut(index) else { return };
+        // The AICA's bytes are signed.
+        let signs = if sample.format == Format::EightBit { 0x8080_8080 } else { 0 };
+        while sample.pages_copied != sample.pages
+            && let Some(to) = self.staging.get_mut(STAGED_PAGES - self.room)
+        {
+            let (page, count) = (sample.first_page + sample.pages_copied, self.transfer_count);
+            match self.transfers.get_mut(count.wrapping_sub(1)) {
+                Some(last) if last.end == page => last.end += 1,
+                _ if count >= TRANSFERS => return,
+                _ => (self.transfers[count], self.transfer_count) = (page..page + 1, count + 1),
             }
-            while sample.pages_copied != sample.pages {
-                let page = usize::from(sample.first_page + sample.pages_copied);
-                if Range::is_empty(staged) {
-                    *staged = page..page;
-                }
-                let Some(to) = staging.get_mut(staged.len()).filter(|_| staged.end == page) else {
-                    *has_work = true;
-                    break;
-                };
-                let done = usize::from(sample.pages_copied) * PAGE_BYTES;
-                let words = (sample.bytes - done).min(PAGE_BYTES) / 4;
-                // The AICA's bytes are signed.
-                let signs = if sample.format == Format::EightBit { 0x8080_8080 } else { 0 };
-                let (from, to) = (sample.source.wrapping_add(done).cast::<u32>(), to.as_mut_ptr());
-                for word in 0..words {
-                    // SAFETY: the caller's promise; a sample is whole, aligned words.
-                    unsafe { to.cast::<u32>().add(word).write(from.add(word).read() ^ signs) };
-                }
-                (sample.pages_copied, staged.end) = (sample.pages_copied + 1, page + 1);
-            }
+            let done = usize::from(sample.pages_copied) * PAGE_BYTES;
+            let words = (sample.bytes - done).min(PAGE_BYTES) / 4;
+            // SAFETY: there is room only after `open`, by whose promise the sample is there. It is
+            // whole, aligned words.
+            unsafe { copy_page(sample.source.wrapping_add(done).cast(), to, words, signs) };
+            (sample.pages_copied, self.room) = (sample.pages_copied + 1, self.room - 1);
         }
     }
 
-    /// Starts the DMA of what was staged.
+    /// Fills what room is left with samples that no note has needed yet.
+    #[inline(never)]
+    fn stage_the_rest(&mut self) {
+        self.has_work = (0..self.count.min(MOST_SAMPLES)).any(|index| {
+            self.stage(index);
+            self.samples[index].pages_copied != self.samples[index].pages
+        });
+    }
+
+    /// Queues the DMA of this update's pages.
     #[inline]
     pub fn send(&mut self) {
-        let staged = core::mem::take(&mut self.staged);
-        if let Some(pages @ [_, ..]) = self.staging.get(..staged.len()) {
-            pages.iter().for_each(|page| cache::write_back_at(page.as_ptr()));
-            g2::copy(pages, (staged.start * PAGE_BYTES) as u32);
+        if self.has_work {
+            self.stage_the_rest();
         }
+        let mut rest = &self.staging[..];
+        for pages in self.transfers.iter().take(core::mem::take(&mut self.transfer_count)) {
+            let Some(staged) = rest.split_off(..pages.len()) else { break };
+            staged.iter().for_each(|page| cache::write_back_at(page.as_ptr()));
+            g2::copy_later(staged, u32::from(pages.start) * PAGE_BYTES as u32);
+        }
+        self.room = 0;
+    }
+}
+
+/// Copies `words` to a page and flips their `signs`, with no wait for a line of either.
+///
+/// # Safety
+/// They can be read, and fit the page.
+#[inline(never)]
+unsafe fn copy_page(from: *const u32, to: &mut MaybeUninit<Page>, words: usize, signs: u32) {
+    const LINE_WORDS: usize = cache::LINE_BYTES / 4;
+    let (to, whole) = (to.as_mut_ptr().cast::<u32>(), words - words % LINE_WORDS);
+    // SAFETY: the caller's promises. All of a line that is claimed is then written.
+    unsafe {
+        for first in (0..whole).step_by(LINE_WORDS) {
+            let (from, to) = (from.add(first), to.add(first));
+            if cfg!(tinpan_cpu = "sh4") {
+                cache::claim_at(to.cast::<CacheAligned<[u32; LINE_WORDS]>>());
+                cache::prefetch_at(from.wrapping_add(2 * LINE_WORDS));
+            }
+            (0..LINE_WORDS).for_each(|word| to.add(word).write(from.add(word).read() ^ signs));
+        }
+        (whole..words).for_each(|word| to.add(word).write(from.add(word).read() ^ signs));
     }
 }
 
@@ -328,6 +370,7 @@ mod tests {
     extern crate std;
 
     use std::boxed::Box;
+    use std::vec::Vec;
 
     use tinpan::sample::{Aligned, Layout};
 
@@ -352,22 +395,35 @@ mod tests {
         Some((note.address - (FIRST_PAGE * PAGE_BYTES) as u32, loop_start, note.end))
     }
 
-    fn stage(memory: &mut SoundMemory) -> Range<usize> {
+    fn open(memory: &mut SoundMemory) {
         // SAFETY: the samples are static.
-        unsafe { memory.stage() };
-        core::mem::take(&mut memory.staged)
+        unsafe { memory.open() };
+    }
+
+    /// Ends an update, and gives its transfers' pages.
+    fn finish(memory: &mut SoundMemory) -> Vec<(usize, usize)> {
+        memory.stage_the_rest();
+        memory.room = 0;
+        let transfers = &memory.transfers[..core::mem::take(&mut memory.transfer_count)];
+        transfers.iter().map(|it| (usize::from(it.start) - FIRST_PAGE, it.len())).collect()
     }
 
     #[test]
-    fn a_sample_plays_once_all_of_it_is_staged() {
-        let (mut memory, long) = (Box::new(SoundMemory::new()), sample(0, 40_000, 0..0));
-        assert!(memory.load(&long, 0, 1));
-        assert_eq!(stage(&mut memory).len(), STAGED_PAGES);
+    fn a_sample_plays_once_all_of_it_is_staged_and_one_that_is_needed_goes_first() {
+        let mut memory = Box::new(SoundMemory::new());
+        let [first, second] = [0, 1 << 16].map(|offset| sample(offset, 40_000, 0..0));
+        assert!(memory.load(&first, 0, 1) && memory.load(&second, 0, 1));
+        assert_eq!(note_at(&mut memory, &second, 0), None, "nothing is read outside an update");
+        open(&mut memory);
+        assert_eq!(note_at(&mut memory, &second, 100), Some((40 * 1024 + 100, None, 39_900)));
+        assert_eq!(note_at(&mut memory, &first, 0), None);
+        assert_eq!(finish(&mut memory), [(40, 40), (0, STAGED_PAGES - 40)]);
         // SAFETY: that page was written.
         assert_eq!(unsafe { memory.staging[0].assume_init_ref() }.0[0], 0x0101_0101);
-        assert_eq!(note_at(&mut memory, &long, 0), None);
-        assert_eq!(stage(&mut memory), FIRST_PAGE + STAGED_PAGES..FIRST_PAGE + 40);
-        assert_eq!(note_at(&mut memory, &long, 100), Some((100, None, 39_900)));
+        assert_eq!(note_at(&mut memory, &first, 0), None);
+        open(&mut memory);
+        assert_eq!(finish(&mut memory), [(STAGED_PAGES - 40, 80 - STAGED_PAGES)]);
+        assert!(note_at(&mut memory, &first, 0).is_some() && !memory.has_work);
     }
 
     #[test]
@@ -375,7 +431,7 @@ mod tests {
         let mut memory = Box::new(SoundMemory::new());
         let (tiny, long) = (sample(0, 42, 10..42), sample(4096, 5000, 1000..5000));
         assert!(memory.load(&tiny, 0, 1) && memory.load(&long, 0, 1));
-        stage(&mut memory);
+        open(&mut memory);
         assert_eq!(note_at(&mut memory, &tiny, 0), Some((0, Some(10), 682)));
         assert_eq!(note_at(&mut memory, &tiny, 10 + 20 * 32 + 5), Some((15, Some(0), 672)));
         assert_eq!(note_at(&mut memory, &long, 1600), Some((2048 + 1600, Some(0), 4000)));
@@ -393,7 +449,7 @@ mod tests {
         let flags = Lane::ADPCM;
         let lane = Lane { fraction: 0, flags, step: 0, gains: [0; 2], cursor, end, rewind: 0 };
         assert_eq!(memory.note(&lane), None);
-        stage(&mut memory);
+        open(&mut memory);
         let Note { format, loop_start, end, loops, .. } = memory.note(&lane).unwrap();
         assert_eq!((format, loop_start, end, loops), (Format::Adpcm, 100, 65_534, false));
     }

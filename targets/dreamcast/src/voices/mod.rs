@@ -24,8 +24,8 @@ mod streams;
 
 use core::ops::Range;
 
-use channel::Channels;
-use memory::SoundMemory;
+use channel::{Channels, Set};
+use memory::{SoundMemory, TAIL};
 pub(crate) use queue::cycles as timer_cycles;
 use streams::Streams;
 use tinpan::mixer::{Kernel, Lane, Linear, REACH, Wide};
@@ -35,6 +35,9 @@ use tinpan::{Song, Sound, SoundData};
 use crate::aica::{BLOCK_FRAMES, TICKS_PER_FRAME};
 use crate::audio::Driven;
 use crate::mixer::Sh4;
+
+/// A flag of a lane whose end has to be met in time, as another channel takes over there.
+const HAS_TAIL: u16 = 32;
 
 /// How a lane left the last run in which it was mixed in software or ended on a channel.
 #[derive(Clone, Copy)]
@@ -60,8 +63,10 @@ pub struct AicaVoices<const VOICES: usize> {
     block_tick: u32,
     /// Blocks, this one included, that may hold software lanes or the mixer's fade after them.
     loud_blocks: u8,
-    /// Whether the last run had any.
-    had_software: bool,
+    /// Whether a lane is left to be mixed.
+    has_software: bool,
+    /// Whether a lane is that, or [has a tail](HAS_TAIL).
+    needs_short_runs: bool,
     channels: Channels,
     streams: Streams,
     pasts: [Past; VOICES],
@@ -76,7 +81,8 @@ impl<const VOICES: usize> AicaVoices<VOICES> {
             run: 1,
             block_tick: 0,
             loud_blocks: 0,
-            had_software: false,
+            has_software: false,
+            needs_short_runs: false,
             channels: Channels::new(),
             streams: Streams::new(),
             pasts: [Past { run: 0, place: Place::Software(None) }; _],
@@ -88,29 +94,29 @@ impl<const VOICES: usize> AicaVoices<VOICES> {
     /// Dates the next writes to this frame of the block.
     #[inline(always)]
     fn go_to(&mut self, frame: usize) {
-        self.channels.queue.tick = self.block_tick.wrapping_add(frame as u32 * TICKS_PER_FRAME);
+        self.channels.queue.set_tick(self.block_tick.wrapping_add(frame as u32 * TICKS_PER_FRAME));
     }
 
-    /// Has channels follow the lanes from this `frame` on. True if any lane is left to be mixed.
-    /// Doing so twice is as doing it once.
+    /// Gives each lane a channel from this `frame` on, if it needs one and can have one.
     #[inline(never)]
-    fn assign(&mut self, lanes: &mut [Lane], frame: usize) -> bool {
-        const STATES: u16 = Lane::OFFLOADED | Lane::PAUSED | Lane::ADPCM;
+    fn assign(&mut self, lanes: &mut [Lane], frame: usize) {
         self.go_to(frame);
-        let mut has_software = false;
+        (self.has_software, self.needs_short_runs) = (false, false);
         for (index, lane) in lanes.iter_mut().enumerate() {
-            if lane.flags & STATES == Lane::OFFLOADED {
-                self.channels.follow((lane.flags >> 8) as u8, lane);
-            } else if lane.flags & Lane::IDLE == 0 {
-                has_software |= self.assign_rare(lane, index);
+            let state = lane.flags & 0xFF & !Lane::SIXTEEN_BIT;
+            if state != Lane::OFFLOADED && state & Lane::IDLE == 0 {
+                self.assign_rare(lane, index);
             }
         }
-        has_software
     }
 
-    /// The same for a lane that is new, paused, in software or in ADPCM.
+    /// The same for a lane that is not just playing on.
     #[inline(never)]
-    fn assign_rare(&mut self, lane: &mut Lane, index: usize) -> bool {
+    fn assign_rare(&mut self, lane: &mut Lane, index: usize) {
+        if lane.flags & (HAS_TAIL | Lane::PAUSED) == HAS_TAIL {
+            self.needs_short_runs = true;
+            return;
+        }
         let number = if lane.flags & Lane::PAUSED != 0 {
             // It gives its channel up.
             None
@@ -121,10 +127,12 @@ impl<const VOICES: usize> AicaVoices<VOICES> {
         };
         lane.flags = lane.in_software().flags;
         if let Some(number) = number {
-            lane.flags |= Lane::OFFLOADED | u16::from(number) << 8;
-            self.channels.follow(number, lane);
+            let tail =
+                if lane.rewind == 0 && self.channels.has_tail(number) { HAS_TAIL } else { 0 };
+            lane.flags |= Lane::OFFLOADED | tail | u16::from(number) << 8;
         }
-        lane.is_moving()
+        self.has_software |= lane.is_moving();
+        self.needs_short_runs |= lane.is_moving() || lane.flags & HAS_TAIL != 0;
     }
 
     /// The channel of an effect in ADPCM. Until it has one, it waits at its start.
@@ -141,25 +149,27 @@ impl<const VOICES: usize> AicaVoices<VOICES> {
     /// Lets `frames` go by for lanes that have been assigned, as [`Kernel::mix`] does.
     ///
     /// # Safety
-    /// If it `has_software`, as for that.
+    /// If it `needs_short_runs`, as for that.
     #[inline(never)]
     unsafe fn run(
         &mut self,
         lanes: &mut [Lane],
         out: &mut [[i16; 2]],
         frames: Range<usize>,
-        has_software: bool,
     ) -> bool {
-        let (length, mut has_ended) = (frames.len() as u32, false);
-        (self.run, self.had_software) = (self.run.wrapping_add(1), has_software);
+        let (length, has_software) = (frames.len() as u32, self.has_software);
+        let (mut followed, mut has_ended) = (Set::EMPTY, false);
+        self.run = self.run.wrapping_add(1);
         for lane in lanes.iter_mut().filter(|lane| lane.flags & Lane::OFFLOADED != 0) {
-            has_ended |= lane.advance(length);
-            // A loop is unrolled only as far as a lane in software may travel.
-            while lane.cursor >= lane.end && lane.rewind != 0 {
-                lane.cursor = lane.cursor.wrapping_sub(lane.rewind as usize);
+            let number = (lane.flags >> 8) as u8;
+            followed.insert(number);
+            self.channels.follow(number, lane);
+            lane.advance(length);
+            if lane.cursor >= lane.end {
+                has_ended |= pull_back(lane);
             }
         }
-        self.channels.finish_run(length);
+        self.channels.finish_run(followed, length);
         if has_software {
             if core::mem::replace(&mut self.loud_blocks, 2) == 0 {
                 out.iter_mut().take(frames.start).for_each(|frame| *frame = [0; 2]);
@@ -214,6 +224,18 @@ impl<const VOICES: usize> AicaVoices<VOICES> {
     }
 }
 
+/// Deals with a lane that has gone further past its end than one in software could, or has ended.
+/// True if it has.
+#[cold]
+fn pull_back(lane: &mut Lane) -> bool {
+    let past = lane.cursor.addr() - lane.end.addr();
+    lane.cursor = match past.checked_rem(lane.rewind as usize) {
+        Some(into_loop) => lane.end.wrapping_sub(lane.rewind as usize - into_loop),
+        None => lane.end.wrapping_add(past.min((REACH as usize) << lane.depth() as u8)),
+    };
+    lane.rewind == 0
+}
+
 impl<const VOICES: usize> Default for AicaVoices<VOICES> {
     fn default() -> Self {
         Self::new()
@@ -235,9 +257,9 @@ impl<const VOICES: usize> Kernel for AicaVoices<VOICES> {
         out: &mut [[i16; 2]],
         frames: Range<usize>,
     ) -> bool {
-        let has_software = self.assign(lanes, frames.start);
+        self.assign(lanes, frames.start);
         // SAFETY: the caller's promises.
-        unsafe { self.run(lanes, out, frames, has_software) }
+        unsafe { self.run(lanes, out, frames) }
     }
 
     unsafe fn offload(
@@ -246,23 +268,12 @@ impl<const VOICES: usize> Kernel for AicaVoices<VOICES> {
         out: &mut [[i16; 2]],
         frames: Range<usize>,
     ) -> Option<bool> {
-        let length = frames.len() as u32;
-        let overshoots = |lane: &Lane| {
-            let travel = ((lane.step * length) >> 16) as usize + 1;
-            let past = travel.saturating_sub(REACH as usize) << lane.depth() as u8;
-            lane.rewind == 0
-                && lane.flags & Lane::OFFLOADED != 0
-                && lane.cursor.wrapping_add(past) >= lane.end
-        };
-        if frames.len() > BLOCK_FRAMES
-            || self.had_software
-            || self.assign(lanes, frames.start)
-            || lanes.iter().any(overshoots)
-        {
+        if self.needs_short_runs || frames.len() > BLOCK_FRAMES {
             return None;
         }
-        // SAFETY: no lane is mixed.
-        Some(unsafe { self.run(lanes, out, frames, false) })
+        self.assign(lanes, frames.start);
+        // SAFETY: it needs no short runs.
+        (!self.needs_short_runs).then(|| unsafe { self.run(lanes, out, frames) })
     }
 
     fn stream(&mut self, stream: &Stream, lanes: &mut [Lane], frame: usize) -> bool {
@@ -284,7 +295,7 @@ impl<const VOICES: usize> Kernel for AicaVoices<VOICES> {
             SoundData::Frames([body, release]) => {
                 let has_no_tail = body.shape().first_end == sound.frames();
                 let end = release.address(release.shape().end()).addr();
-                let sequel = if has_no_tail { end } else { 0 };
+                let sequel = if has_no_tail { end } else { TAIL };
                 self.load(|memory| memory.load(&body, sequel, 0) && memory.load(&release, 0, 0));
                 true
             }
@@ -296,11 +307,11 @@ impl<const VOICES: usize> Driven for AicaVoices<VOICES> {
     #[inline]
     unsafe fn start_update(&mut self) {
         // SAFETY: the caller's promises.
-        unsafe { self.memory.stage() };
+        unsafe { self.memory.open() };
     }
 
     fn recover(&mut self) {
-        self.channels.queue.tick = crate::stopwatch::ticks();
+        self.channels.queue.set_tick(crate::stopwatch::ticks());
         self.streams.abandon(&mut self.channels);
     }
 
@@ -316,7 +327,7 @@ impl<const VOICES: usize> Driven for AicaVoices<VOICES> {
 
     #[inline]
     unsafe fn finish_update(&mut self) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller's promises.
         unsafe { self.streams.feed(self.channels.clock()) };
         self.memory.send();
         self.channels.queue.publish();

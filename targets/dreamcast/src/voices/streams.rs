@@ -24,10 +24,12 @@ pub(super) const END: u32 = FIRST_ADDRESS + RINGS as u32 * RING_FRAMES / 2;
 
 /// The frames that one DMA transfer brings.
 const PIECE_FRAMES: u32 = 4096;
-/// A ring that is less far ahead of the mixer gets a piece, if no other has had one in this update.
-const WANTED_FRAMES: i32 = 3072;
-/// Below this it gets one in any case, though the CPU then has to wait for the bus.
-const NEEDED_FRAMES: i32 = 512;
+/// A ring that is less far ahead of the mixer gets a piece.
+const LEAST_AHEAD: i32 = 512;
+/// One for each side of two songs.
+const PIECES: usize = 4;
+
+type Piece = CacheAligned<[u32; (PIECE_FRAMES / WORD_FRAMES) as usize]>;
 
 /// A step is rounded to so many bits of fraction, which the chip and its emulators all follow exactly.
 /// So counting frames tells where a channel is, however long it plays.
@@ -73,7 +75,7 @@ pub(super) struct Streams {
     /// A bit for each ring that has been offered its music in this update.
     playing: u8,
     rings: [Ring; RINGS],
-    piece: CacheAligned<[u32; (PIECE_FRAMES / WORD_FRAMES) as usize]>,
+    pieces: [Piece; PIECES],
 }
 
 impl Streams {
@@ -91,7 +93,7 @@ impl Streams {
             current: [[None; 2]; 2],
             playing: 0,
             rings: [UNUSED; _],
-            piece: CacheAligned([0; _]),
+            pieces: [CacheAligned([0; _]); _],
         }
     }
 
@@ -134,35 +136,35 @@ impl Streams {
     /// Keeps the rings that were played in this update ahead of `clock`.
     ///
     /// # Safety
-    /// Their songs are still there.
+    /// Their songs are still there, and the pieces of the update before have been sent.
     #[inline]
     pub unsafe fn feed(&mut self, clock: u32) {
-        let (mut playing, mut least) = (core::mem::take(&mut self.playing), WANTED_FRAMES);
+        let (mut playing, mut index, mut sent) = (core::mem::take(&mut self.playing), 0, 0);
         while playing != 0 {
-            let index = playing.trailing_zeros() as usize % RINGS;
-            if self.rings[index].catch_up(clock) < least {
-                // SAFETY: the caller's promise.
-                unsafe { self.send_piece(index) };
-                least = NEEDED_FRAMES;
-            } else {
-                playing &= playing - 1;
+            while playing & 1 != 0 && self.rings[index % RINGS].catch_up(clock) < LEAST_AHEAD {
+                // SAFETY: the caller's promises.
+                unsafe { self.send_piece(index, sent) };
+                sent += 1;
             }
+            (playing, index) = (playing >> 1, index + 1);
         }
     }
 
     /// # Safety
-    /// The ring has been started, and its song is still there.
+    /// The ring has been started, and its song is still there. So many pieces may yet have to be `sent`.
     #[inline(never)]
-    unsafe fn send_piece(&mut self, index: usize) {
-        let ring = &mut self.rings[index % RINGS];
-        g2::wait();
+    unsafe fn send_piece(&mut self, index: usize, sent: usize) {
+        let (ring, piece) = (&mut self.rings[index % RINGS], &mut self.pieces[sent % PIECES]);
+        if sent >= PIECES {
+            g2::wait();
+        }
         // SAFETY: any bytes are words, and the caller's promise.
         unsafe {
-            cache::claim(&mut self.piece);
-            ring.reader.read(ring.track.assume_init_ref(), &mut self.piece.0);
+            cache::claim(piece);
+            ring.reader.read(ring.track.assume_init_ref(), &mut piece.0);
         }
-        cache::write_back(&self.piece);
-        g2::copy(&self.piece.0, address(index) + ring.next / 2);
+        cache::write_back(piece);
+        g2::copy_later(&piece.0, address(index) + ring.next / 2);
         ring.next = (ring.next + PIECE_FRAMES) % RING_FRAMES;
         ring.ahead = ring.ahead.wrapping_add_unsigned(PIECE_FRAMES << STEP_BITS);
     }

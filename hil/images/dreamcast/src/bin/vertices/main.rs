@@ -295,6 +295,13 @@ fn check_pipeline(graphics: &mut PowerVr) {
             }
             graphics.set_blocks(blocks);
             check_draw(graphics, &shot, false);
+            if seed % 12 == 1 {
+                // A skin of one colour under one light has a loop of its own.
+                (shot.mesh.colors, shot.scene.lighting) = (&[], Lighting::default());
+                check_draw(graphics, &shot, false);
+                shot.model = shot.model.moved(Vector::whole(0, 0, -3));
+                check_draw(graphics, &shot, false);
+            }
         }
         if seed % 4 == 0 {
             // The same from afar, stretched and perhaps mirrored, and mostly under one light.
