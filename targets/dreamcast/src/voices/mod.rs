@@ -5,7 +5,8 @@
 //! channel's registers. A timer's interrupt makes those writes when their frame is heard.
 //!
 //! A lane that no channel can play is mixed by [`Sh4`] and goes through the ring, in time with the
-//! rest. A note stays where it started, so none has a gap.
+//! rest. A note stays where it started, so none has a gap. Recorded music in Yamaha's codec is
+//! decoded by the chip too.
 //!
 //! ```no_run
 //! # use tinpan_dreamcast::prelude::*;
@@ -15,21 +16,28 @@
 //! ```
 
 mod channel;
+mod lead_in;
 mod memory;
 mod queue;
+mod reader;
+mod streams;
 
 use core::ops::Range;
 
-use channel::Channels;
-use memory::SoundMemory;
+use channel::{Channels, Set};
+use memory::{SoundMemory, TAIL};
 pub(crate) use queue::cycles as timer_cycles;
-use tinpan::mixer::{Kernel, Lane, Linear, Wide};
-use tinpan::sample::Sample;
-use tinpan::{Song, Sound};
+use streams::Streams;
+use tinpan::mixer::{Kernel, Lane, Linear, REACH, Wide};
+use tinpan::recorded::yamaha::Stream;
+use tinpan::{Song, Sound, SoundData};
 
-use crate::aica::TICKS_PER_FRAME;
+use crate::aica::{BLOCK_FRAMES, TICKS_PER_FRAME};
 use crate::audio::Driven;
 use crate::mixer::Sh4;
+
+/// A flag of a lane whose end has to be met in time, as another channel takes over there.
+const HAS_TAIL: u16 = 32;
 
 /// How a lane left the last run in which it was mixed in software or ended on a channel.
 #[derive(Clone, Copy)]
@@ -55,7 +63,12 @@ pub struct AicaVoices<const VOICES: usize> {
     block_tick: u32,
     /// Blocks, this one included, that may hold software lanes or the mixer's fade after them.
     loud_blocks: u8,
+    /// Whether a lane is left to be mixed.
+    has_software: bool,
+    /// Whether a lane is that, or [has a tail](HAS_TAIL).
+    needs_short_runs: bool,
     channels: Channels,
+    streams: Streams,
     pasts: [Past; VOICES],
     software: Sh4<Linear, VOICES>,
     memory: SoundMemory,
@@ -68,17 +81,114 @@ impl<const VOICES: usize> AicaVoices<VOICES> {
             run: 1,
             block_tick: 0,
             loud_blocks: 0,
+            has_software: false,
+            needs_short_runs: false,
             channels: Channels::new(),
+            streams: Streams::new(),
             pasts: [Past { run: 0, place: Place::Software(None) }; _],
             software: Sh4::new(),
             memory: SoundMemory::new(),
         }
     }
 
-    /// Finds a channel for a lane that is not on one, unless it is to be mixed in software.
+    /// Dates the next writes to this frame of the block.
+    #[inline(always)]
+    fn go_to(&mut self, frame: usize) {
+        self.channels.queue.set_tick(self.block_tick.wrapping_add(frame as u32 * TICKS_PER_FRAME));
+    }
+
+    /// Gives each lane a channel from this `frame` on, if it needs one and can have one.
     #[inline(never)]
-    fn offload(&mut self, lane: &Lane, index: usize) -> Option<u8> {
-        let past = self.pasts.get(index).filter(|past| past.run.wrapping_add(1) == self.run);
+    fn assign(&mut self, lanes: &mut [Lane], frame: usize) {
+        self.go_to(frame);
+        (self.has_software, self.needs_short_runs) = (false, false);
+        for (index, lane) in lanes.iter_mut().enumerate() {
+            let state = lane.flags & 0xFF & !Lane::SIXTEEN_BIT;
+            if state != Lane::OFFLOADED && state & Lane::IDLE == 0 {
+                self.assign_rare(lane, index);
+            }
+        }
+    }
+
+    /// The same for a lane that is not just playing on.
+    #[inline(never)]
+    fn assign_rare(&mut self, lane: &mut Lane, index: usize) {
+        if lane.flags & (HAS_TAIL | Lane::PAUSED) == HAS_TAIL {
+            self.needs_short_runs = true;
+            return;
+        }
+        let number = if lane.flags & Lane::PAUSED != 0 {
+            // It gives its channel up.
+            None
+        } else if lane.flags & Lane::ADPCM != 0 {
+            self.adpcm_channel(lane)
+        } else {
+            self.find_channel(lane, index)
+        };
+        lane.flags = lane.in_software().flags;
+        if let Some(number) = number {
+            let tail =
+                if lane.rewind == 0 && self.channels.has_tail(number) { HAS_TAIL } else { 0 };
+            lane.flags |= Lane::OFFLOADED | tail | u16::from(number) << 8;
+        }
+        self.has_software |= lane.is_moving();
+        self.needs_short_runs |= lane.is_moving() || lane.flags & HAS_TAIL != 0;
+    }
+
+    /// The channel of an effect in ADPCM. Until it has one, it waits at its start.
+    #[inline(never)]
+    fn adpcm_channel(&mut self, lane: &Lane) -> Option<u8> {
+        if lane.flags & Lane::OFFLOADED != 0 {
+            let number = (lane.flags >> 8) as u8;
+            self.channels.follow_loop(number, lane);
+            return Some(number);
+        }
+        self.channels.start(self.memory.note(lane)?, lane).inspect(|_| self.memory.note_start(lane))
+    }
+
+    /// Lets `frames` go by for lanes that have been assigned, as [`Kernel::mix`] does.
+    ///
+    /// # Safety
+    /// If it `needs_short_runs`, as for that.
+    #[inline(never)]
+    unsafe fn run(
+        &mut self,
+        lanes: &mut [Lane],
+        out: &mut [[i16; 2]],
+        frames: Range<usize>,
+    ) -> bool {
+        let (length, has_software) = (frames.len() as u32, self.has_software);
+        let (mut followed, mut has_ended) = (Set::EMPTY, false);
+        self.run = self.run.wrapping_add(1);
+        for lane in lanes.iter_mut().filter(|lane| lane.flags & Lane::OFFLOADED != 0) {
+            let number = (lane.flags >> 8) as u8;
+            followed.insert(number);
+            self.channels.follow(number, lane);
+            lane.advance(length);
+            if lane.cursor >= lane.end {
+                has_ended |= pull_back(lane);
+            }
+        }
+        self.channels.finish_run(followed, length);
+        if has_software {
+            if core::mem::replace(&mut self.loud_blocks, 2) == 0 {
+                out.iter_mut().take(frames.start).for_each(|frame| *frame = [0; 2]);
+            }
+            // SAFETY: the caller's promises. It leaves offloaded lanes alone, as they are not moving.
+            has_ended |= unsafe { self.software.mix(lanes, out, frames) };
+        } else if self.loud_blocks != 0 {
+            out.get_mut(frames).unwrap_or_default().fill([0; 2]);
+        }
+        if has_software || has_ended {
+            self.remember(lanes);
+        }
+        has_ended
+    }
+
+    /// Finds a channel for a lane that is not on one, unless it is to be mixed in software.
+    #[inline(always)]
+    fn find_channel(&mut self, lane: &Lane, index: usize) -> Option<u8> {
+        let past = self.pasts.get(index).filter(|past| past.run == self.run);
         match past.map(|past| past.place) {
             Some(Place::Software(cursor)) if cursor.is_none_or(|it| it == lane.cursor.addr()) => {
                 None
@@ -100,22 +210,30 @@ impl<const VOICES: usize> AicaVoices<VOICES> {
                 *past = Past { run: self.run, place };
             } else if has_ended && lane.flags & Lane::OFFLOADED != 0 {
                 *past = Past { run: self.run, place: Place::Channel((lane.flags >> 8) as u8) };
-                *lane = lane.in_software();
+                lane.flags = lane.in_software().flags & !Lane::ADPCM;
             }
         }
     }
 
-    fn load(&mut self, samples: &mut dyn Iterator<Item = (Sample, usize)>, decks: u8) {
-        let mut has_freed = false;
-        for (sample, sequel) in samples {
-            if !self.memory.load(&sample, sequel, decks)
-                && !core::mem::replace(&mut has_freed, true)
-            {
-                self.memory.free_spare(|pages| self.channels.uses(pages));
-                self.memory.load(&sample, sequel, decks);
-            }
+    /// Runs `load`, and if there is no room for all, frees what is spare and runs it again.
+    fn load(&mut self, load: impl Fn(&mut SoundMemory) -> bool) -> bool {
+        load(&mut self.memory) || {
+            self.memory.free_spare(|pages| self.channels.uses(pages));
+            load(&mut self.memory)
         }
     }
+}
+
+/// Deals with a lane that has gone further past its end than one in software could, or has ended.
+/// True if it has.
+#[cold]
+fn pull_back(lane: &mut Lane) -> bool {
+    let past = lane.cursor.addr() - lane.end.addr();
+    lane.cursor = match past.checked_rem(lane.rewind as usize) {
+        Some(into_loop) => lane.end.wrapping_sub(lane.rewind as usize - into_loop),
+        None => lane.end.wrapping_add(past.min((REACH as usize) << lane.depth() as u8)),
+    };
+    lane.rewind == 0
 }
 
 impl<const VOICES: usize> Default for AicaVoices<VOICES> {
@@ -139,56 +257,49 @@ impl<const VOICES: usize> Kernel for AicaVoices<VOICES> {
         out: &mut [[i16; 2]],
         frames: Range<usize>,
     ) -> bool {
-        let length = frames.len() as u32;
-        self.run = self.run.wrapping_add(1);
-        self.channels.queue.tick =
-            self.block_tick.wrapping_add(frames.start as u32 * TICKS_PER_FRAME);
-        let (mut has_software, mut has_ended) = (false, false);
-        for (index, lane) in lanes.iter_mut().enumerate() {
-            if lane.flags & (Lane::OFFLOADED | Lane::PAUSED) != Lane::OFFLOADED {
-                if !lane.is_moving() {
-                    // A paused lane gives its channel up.
-                    lane.flags = lane.in_software().flags;
-                    continue;
-                }
-                let Some(number) = self.offload(lane, index) else {
-                    has_software = true;
-                    continue;
-                };
-                lane.flags |= Lane::OFFLOADED | u16::from(number) << 8;
-            }
-            self.channels.follow((lane.flags >> 8) as u8, lane);
-            has_ended |= lane.advance(length);
+        self.assign(lanes, frames.start);
+        // SAFETY: the caller's promises.
+        unsafe { self.run(lanes, out, frames) }
+    }
+
+    unsafe fn offload(
+        &mut self,
+        lanes: &mut [Lane],
+        out: &mut [[i16; 2]],
+        frames: Range<usize>,
+    ) -> Option<bool> {
+        if self.needs_short_runs || frames.len() > BLOCK_FRAMES {
+            return None;
         }
-        self.channels.finish_run(length);
-        if has_software {
-            if core::mem::replace(&mut self.loud_blocks, 2) == 0 {
-                out.iter_mut().take(frames.start).for_each(|frame| *frame = [0; 2]);
-            }
-            // SAFETY: the caller's promises. It leaves offloaded lanes alone, as they are not moving.
-            has_ended |= unsafe { self.software.mix(lanes, out, frames) };
-        } else if self.loud_blocks != 0 {
-            out.get_mut(frames).unwrap_or_default().fill([0; 2]);
-        }
-        if has_software || has_ended {
-            self.remember(lanes);
-        }
-        has_ended
+        self.assign(lanes, frames.start);
+        // SAFETY: it needs no short runs.
+        (!self.needs_short_runs).then(|| unsafe { self.run(lanes, out, frames) })
+    }
+
+    fn stream(&mut self, stream: &Stream, lanes: &mut [Lane], frame: usize) -> bool {
+        self.go_to(frame);
+        self.streams.offer(stream, lanes, &mut self.channels)
     }
 
     fn load_song(&mut self, is_second: bool, song: Option<&Song>) {
         let deck = 1 << u8::from(is_second);
-        match song {
-            Some(song) => self.load(&mut song.samples().map(|sample| (sample, 0)), deck),
-            None => self.memory.unload(deck),
-        }
+        let Some(song) = song else { return self.memory.unload(deck) };
+        self.load(|memory| song.samples().fold(true, |fits, it| memory.load(&it, 0, deck) && fits));
     }
 
-    fn load_sound(&mut self, sound: &Sound) {
-        let [body, release] = sound.parts();
-        let has_no_tail = body.shape().first_end == sound.frames();
-        let sequel = if has_no_tail { release.address(release.shape().end()).addr() } else { 0 };
-        self.load(&mut [(body, sequel), (release, 0)].into_iter(), 0);
+    fn load_sound(&mut self, sound: &Sound) -> bool {
+        match sound.data() {
+            SoundData::Adpcm(codes, repeat) => {
+                self.load(|memory| memory.load_adpcm(codes, &repeat))
+            }
+            SoundData::Frames([body, release]) => {
+                let has_no_tail = body.shape().first_end == sound.frames();
+                let end = release.address(release.shape().end()).addr();
+                let sequel = if has_no_tail { end } else { TAIL };
+                self.load(|memory| memory.load(&body, sequel, 0) && memory.load(&release, 0, 0));
+                true
+            }
+        }
     }
 }
 
@@ -196,7 +307,12 @@ impl<const VOICES: usize> Driven for AicaVoices<VOICES> {
     #[inline]
     unsafe fn start_update(&mut self) {
         // SAFETY: the caller's promises.
-        unsafe { self.memory.stage() };
+        unsafe { self.memory.open() };
+    }
+
+    fn recover(&mut self) {
+        self.channels.queue.set_tick(crate::stopwatch::ticks());
+        self.streams.abandon(&mut self.channels);
     }
 
     #[inline]
@@ -210,7 +326,9 @@ impl<const VOICES: usize> Driven for AicaVoices<VOICES> {
     }
 
     #[inline]
-    fn finish_update(&mut self) {
+    unsafe fn finish_update(&mut self) {
+        // SAFETY: the caller's promises.
+        unsafe { self.streams.feed(self.channels.clock()) };
         self.memory.send();
         self.channels.queue.publish();
     }
