@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [gba, atari-st, atari-ste, dreamcast, symbian, symbian-v4t, cortex-m0, cortex-m4]
+        target: [gba, atari-st, atari-ste, dreamcast, symbian, symbian-v4t, cortex-m0, cortex-m4, pico]
     env:
       TARGET: ${{ matrix.target }}
     steps:

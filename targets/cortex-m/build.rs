@@ -15,18 +15,21 @@ fn main() -> std::io::Result<()> {
     println!(r#"cargo::rustc-cfg=kernel="{kernel}""#);
 
     println!("cargo::rerun-if-env-changed=TINPAN_MEMORY_X");
-    if env::var_os("CARGO_FEATURE_RT").is_some() {
-        let own = match (kernel, env::var_os("CARGO_FEATURE_PLATFORM")) {
-            ("dsp", Some(_)) => "memory/cortex-m4-game.x",
-            ("dsp", None) => "memory/cortex-m4.x",
-            _ => "memory/cortex-m0.x",
-        };
-        let script = env::var_os("TINPAN_MEMORY_X").map_or(own.into(), PathBuf::from);
-        let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-        println!("cargo::rerun-if-changed={}", script.display());
-        println!("cargo::rustc-link-search={}", folder.display());
-        let memory = std::fs::read_to_string(script)? + include_str!("memory/heap.x");
-        std::fs::write(folder.join("memory.x"), memory)?;
+    if !cfg!(feature = "rt") {
+        return Ok(());
     }
-    Ok(())
+    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    println!("cargo::rustc-link-search={}", folder.display());
+    let heap = include_str!("memory/heap.x");
+    if cfg!(feature = "own-chip") {
+        return std::fs::write(folder.join("tinpan-heap.x"), heap);
+    }
+    let own = match kernel {
+        "dsp" if cfg!(feature = "platform") => "memory/cortex-m4-game.x",
+        "dsp" => "memory/cortex-m4.x",
+        _ => "memory/cortex-m0.x",
+    };
+    let script = env::var_os("TINPAN_MEMORY_X").map_or(own.into(), PathBuf::from);
+    println!("cargo::rerun-if-changed={}", script.display());
+    std::fs::write(folder.join("memory.x"), std::fs::read_to_string(script)? + heap)
 }

@@ -10,9 +10,10 @@ use tinpan::vertex::Short;
 use tinpan::{Audio, Hertz};
 use tinpan_atari_st_reference::Strided;
 use tinpan_gba_reference::Patterned;
+use tinpan_pico_reference as pwm;
 
 use crate::graphics::{self, Drawing};
-use crate::{Case, Hash, Layout, MemoryFixture, Workload, measure};
+use crate::{Case, Fixture, Hash, Layout, MemoryFixture, Workload, measure};
 
 /// The settings under which a target is measured.
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +92,14 @@ pub const CORTEX_M0: Machine = Machine {
 pub const CORTEX_M4: Machine =
     Machine { rate: Hertz::new(32_000), period_cycles: 512_000, ..CORTEX_M0 };
 
+/// The Raspberry Pi Pico, through its PWM.
+pub const PICO: Machine = Machine {
+    rate: pwm::RATE,
+    period_frames: pwm::HALF_FRAMES,
+    period_cycles: pwm::PERIOD * pwm::HALF_FRAMES as u32,
+    depth: Depth::Sixteen,
+};
+
 /// An ARM9 phone at 104 MHz, at 16 kHz.
 pub const SYMBIAN: Machine = Machine {
     rate: Hertz::new(16_000),
@@ -118,6 +127,7 @@ pub(crate) fn reference_hash(
         "cortex-m4" => Some(for_layout::<Wide, i16>(&CORTEX_M4, layout, workload)),
         "gba" if case.is_fast => Some(for_layout::<Patterned, i8>(&GBA, layout, workload)),
         "gba" => Some(for_layout::<Packed, i8>(&own.unwrap_or(GBA), layout, workload)),
+        "pico" => Some(measure(&mut PwmLevels::new(), &PICO, workload).hash),
         "symbian" | "symbian-v4t" => Some(for_layout::<Wide, i16>(&SYMBIAN, layout, workload)),
         _ => None,
     }
@@ -179,4 +189,34 @@ fn for_voices<A: Arithmetic, F: Frame, I: Interpolation, const VOICES: usize>(
         },
     };
     measure(&mut fixture, machine, workload).hash
+}
+
+type PicoAudio = Audio<'static, Portable<Wide, [i16; 2], Nearest>, { Workload::EFFECT_VOICES }>;
+
+/// Mixes on the host, and puts out the levels of the Pico's PWM.
+struct PwmLevels(PicoAudio, [[i16; 2]; pwm::HALF_FRAMES]);
+
+impl PwmLevels {
+    fn new() -> Self {
+        Self(Audio::new(Portable::new(), PICO.rate), [[0; 2]; _])
+    }
+}
+
+impl Fixture<{ Workload::EFFECT_VOICES }> for PwmLevels {
+    type Kernel = Portable<Wide, [i16; 2], Nearest>;
+
+    fn audio(&mut self) -> &mut PicoAudio {
+        &mut self.0
+    }
+
+    fn time(&mut self, mut calls: impl FnMut(&mut PicoAudio)) -> u32 {
+        calls(&mut self.0);
+        0
+    }
+
+    fn period(&mut self) -> (u32, &[[i16; 2]]) {
+        self.0.render(&mut self.1);
+        self.1.as_flattened_mut().iter_mut().for_each(|it| *it = pwm::level(*it).cast_signed());
+        (0, &self.1)
+    }
 }

@@ -19,6 +19,7 @@ const CORTEX_M: &[&str] = &["cortex-m0", "cortex-m4"];
 const CORTEX_M4: &[&str] = &["cortex-m4"];
 const DC: &[&str] = &["dreamcast"];
 const GBA: &[&str] = &["gba"];
+const PICO: &[&str] = &["pico"];
 const SYMBIAN: &[&str] = &["symbian"];
 const ARM9: &[&str] = &["symbian", "symbian-v4t"];
 
@@ -281,6 +282,8 @@ pub const CASES: &[Case] = &[
     case("check/commands", CORTEX_M, "commands", Job::Commands),
     case("check/missed-frames", CORTEX_M, "checks", Job::MissedFrames),
     case("check/counted-loops", CORTEX_M, "checks", Job::CountedLoops),
+    case("song/4ch", PICO, "cases", song(Stereo, Tune::FourChannels)),
+    case("check/missed-frames", PICO, "cases", Job::MissedFrames),
     case("mix/mono/8v/step1.0", ARM9, "cases", mix(Mono, 8, 100)),
     case("mix/mono/8v/loud", SYMBIAN, "cases", loud(Mono)),
     case("mix/mono-linear/8v/step1.0", ARM9, "cases", mix(MonoLinear, 8, 100)),

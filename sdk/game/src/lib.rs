@@ -35,6 +35,8 @@ pub use tinpan_desktop as native;
 pub use tinpan_dreamcast as native;
 #[cfg(feature = "gba")]
 pub use tinpan_gba as native;
+#[cfg(any(feature = "pico", feature = "pico2"))]
+pub use tinpan_pico as native;
 #[cfg(feature = "symbian")]
 pub use tinpan_symbian as native;
 

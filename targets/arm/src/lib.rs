@@ -96,3 +96,37 @@ pub fn vertices(assembly: &mut Assembly, offsets: &[Offset], normals: &[Normal])
     assembly.placement.project(offsets, &mut assembly.points);
     light(assembly, normals);
 }
+
+/// The drawing methods of a [`Surface`](tinpan::raster::Surface) whose canvas is a
+/// `Chunky<Bytes>`, each through this crate.
+#[macro_export]
+macro_rules! surface_methods {
+    () => {
+        fn clear(&mut self) {
+            $crate::clear(self.canvas());
+        }
+
+        #[inline(always)]
+        fn fill(&mut self, quad: &tinpan::raster::Quad, ink: [u8; 2]) {
+            $crate::fill(self.canvas(), quad, ink[0]);
+        }
+
+        #[inline(always)]
+        fn shade(&mut self, quad: &tinpan::raster::Quad, indices: [u8; 4]) {
+            $crate::shade(self.canvas(), quad, indices);
+        }
+
+        #[inline(always)]
+        fn texture(&mut self, quad: &tinpan::raster::Quad, brush: &tinpan::raster::Brush) {
+            $crate::texture(self.canvas(), quad, brush);
+        }
+
+        fn blit(&mut self, blit: &tinpan::raster::Blit) {
+            self.blit_scaled(blit, [blit.width, blit.height]);
+        }
+
+        fn blit_scaled(&mut self, blit: &tinpan::raster::Blit, size: [u16; 2]) {
+            $crate::blit(self.canvas(), blit, size);
+        }
+    };
+}

@@ -122,7 +122,7 @@ impl Entry {
         ];
         refuse(&strays, "chip")?;
         ensure!(
-            self.target.to_lowercase().starts_with("cortex-m"),
+            ["cortex-m", "pico"].iter().any(|it| self.target.to_lowercase().starts_with(it)),
             "`chip` is for the Cortex-M targets; `{}` needs `load` and `serial`",
             self.target
         );

@@ -37,5 +37,5 @@ pub use desktop::DESKTOPS;
 pub use image::dreamcast;
 pub use image::{Image, ImageFormat, Size, prg};
 pub use sound::SoundFormat;
-pub use target::{TARGETS, Target};
+pub use target::{PICO_2, TARGETS, Target};
 pub use tinpan_bridge::RUSTC_VERSION as RUST_VERSION;

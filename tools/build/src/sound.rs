@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use tinpan::mixer::{Arithmetic, Frame, Interpolation, Kernel, Nearest, Portable};
+use tinpan::mixer::{Arithmetic, Frame, Interpolation, Kernel, Nearest, Portable, Wide};
 use tinpan::sample::Depth;
 use tinpan::tracker::{MAX_CHANNELS, Repeat};
 use tinpan::{Audio, Hertz, Song};
 use tinpan_assets::{MAX_PREPARED_RATE_HZ, MusicOptions, SongFile, SongOptions};
 use tinpan_atari_st_reference::{Paired, PortablePairs, RingBuffer};
+use tinpan_pico_reference as pwm;
 
 /// A multiple of every arithmetic's grid.
 const BLOCK_FRAMES: usize = 1024;
@@ -61,6 +62,11 @@ impl SoundFormat {
             render: render_pairs::<BLOCK>,
             ..Self::new::<Paired<BLOCK>, [i8; 2], Nearest>(Paired::<BLOCK>::RATE)
         }
+    }
+
+    /// The sound of the Pico, whose PWM has fewer levels than a sample has.
+    pub const fn of_pwm() -> Self {
+        Self { render: render_pwm, ..Self::new::<Wide, [i16; 2], Nearest>(pwm::RATE) }
     }
 
     /// The same, for a machine with too little room or time for recorded music in stereo.
@@ -153,6 +159,12 @@ fn render<A: Arithmetic, F: Frame, I: Interpolation>(
         sink(&samples)?;
     }
     Ok(())
+}
+
+fn render_pwm(song: &Song, rate: Hertz, order: usize, frames: usize, sink: Sink) -> Result<()> {
+    render::<Wide, [i16; 2], Nearest>(song, rate, order, frames, &mut |block| {
+        sink(&Vec::from_iter(block.iter().map(|&sample| pwm::sample(pwm::level(sample)))))
+    })
 }
 
 fn render_pairs<const BLOCK: usize>(

@@ -7,7 +7,7 @@ use tinpan_assets::MeshLimit;
 use tinpan_atari_st_reference::Strided;
 use tinpan_gba_reference::Patterned;
 
-use crate::image::{ImageFormat, gba, hex};
+use crate::image::{ImageFormat, gba, hex, uf2};
 use crate::setup::{Evidence, Tool};
 use crate::{DESKTOPS, SoundFormat};
 
@@ -49,7 +49,7 @@ pub struct Target {
 
 const GBA_RATE: Hertz = Hertz::from_clock(1 << 24, 924);
 
-/// Every machine.
+/// Every machine that has an emulator.
 pub static TARGETS: &[Target] = &[
     Target {
         name: "gba",
@@ -76,6 +76,7 @@ pub static TARGETS: &[Target] = &[
     DREAMCAST,
     CORTEX_M0,
     CORTEX_M4,
+    PICO,
     SYMBIAN,
     Target { name: "symbian-v4t", triple: "armv4t-none-eabi", ..SYMBIAN },
 ];
@@ -155,6 +156,28 @@ const CORTEX_M4: Target = Target {
     ..CORTEX_M0
 };
 
+/// Its C library is that of any Cortex-M0, so `package` stays.
+const PICO: Target = Target {
+    name: "pico",
+    hil_package: "tinpan-hil-pico",
+    format: ImageFormat { extension: "uf2", from_elf: |elf, _| uf2::file(elf, uf2::RP2040) },
+    sound: SoundFormat::of_pwm(),
+    mesh_limit: Some(MeshLimit { vertices: 2048, triangles: 3072 }),
+    headless_tools: &[Tool { apt: "nodejs", evidence: Evidence::Program("node") }],
+    ..CORTEX_M0
+};
+
+/// The Pico 2, which no emulator runs, and which is therefore not among [`TARGETS`]. Its Cortex-M33
+/// runs the Cortex-M4's code.
+pub static PICO_2: Target = Target {
+    name: "pico2",
+    hil_package: "",
+    triple: CORTEX_M4.triple,
+    format: ImageFormat { extension: "uf2", from_elf: |elf, _| uf2::file(elf, uf2::RP2350) },
+    headless_tools: &[],
+    ..PICO
+};
+
 const SYMBIAN: Target = Target {
     name: "symbian",
     package: "tinpan-symbian",
@@ -174,7 +197,7 @@ const SYMBIAN: Target = Target {
 impl Target {
     /// Looks a target up. The error lists the known names.
     pub fn named(name: &str) -> Result<&'static Self> {
-        let all = || TARGETS.iter().chain(&DESKTOPS);
+        let all = || TARGETS.iter().chain([&PICO_2]).chain(&DESKTOPS);
         all().find(|target| target.name.eq_ignore_ascii_case(name)).with_context(|| {
             let names: Vec<_> = all().map(|target| target.name).collect();
             format!("there is no target `{name}`; the targets are {}", names.join(", "))
@@ -203,7 +226,8 @@ impl Target {
     pub fn chosen_or_all(chosen: &[&Self]) -> Vec<&'static Self> {
         let is_chosen = |target: &Self| chosen.iter().any(|choice| choice.name == target.name);
         let machines = TARGETS.iter().filter(|target| chosen.is_empty() || is_chosen(target));
-        machines.chain(DESKTOPS.iter().filter(|target| is_chosen(target))).collect()
+        let others = [&PICO_2].into_iter().chain(&DESKTOPS);
+        machines.chain(others.filter(|target| is_chosen(target))).collect()
     }
 }
 

@@ -23,8 +23,8 @@ pub const CASE: &str = "demo";
 const PACKAGE: &str = "tinpan-demo";
 
 /// The machines that run it.
-pub const TARGETS: [&str; 7] =
-    ["gba", "atari-st", "atari-ste", "dreamcast", "symbian", "cortex-m4", "cortex-m0"];
+pub const TARGETS: [&str; 8] =
+    ["gba", "atari-st", "atari-ste", "dreamcast", "symbian", "cortex-m4", "cortex-m0", "pico"];
 
 /// The machine's seconds allowed for painting the backdrop and winding down.
 const SPARE_SECONDS: f64 = 20.0;
@@ -68,8 +68,8 @@ impl<'a> Demo<'a> {
     /// Runs it for a few seconds, and checks what it showed and played. The last picture and the
     /// sound are also written beside the image.
     pub fn show(&self, profile: bool, log: &mut Vec<String>) -> Result<(Figures, Showcase)> {
-        // MAME takes several seconds over each of the machine's.
-        let seconds = if self.target.name == "dreamcast" { 2.5 } else { 7.5 };
+        // MAME and rp2040js take several seconds over each of the machine's.
+        let seconds = if matches!(self.target.name, "dreamcast" | "pico") { 2.5 } else { 7.5 };
         let capture = Capture {
             sound: true,
             screen: self.target.mesh_limit.is_some(),

@@ -25,7 +25,7 @@ use tinpan::Color;
 use tinpan::chunky::{Area, Bytes, Canvas, Chunky};
 use tinpan::fixed::Fixed;
 use tinpan::mesh::{Offset, Polygon};
-use tinpan::raster::{Assembly, Blit, Brush, Face, Pipeline, Progress, Quad, Restore, Surface};
+use tinpan::raster::{Assembly, Face, Pipeline, Progress, Restore, Surface};
 use tinpan::vertex::Normal;
 
 /// [`Graphics`](tinpan::Graphics) on a [`FrameBuffer`].
@@ -98,32 +98,7 @@ impl<'m, F: FnMut(Picture)> Surface for FrameBuffer<'m, F> {
         &mut self.canvas
     }
 
-    fn clear(&mut self) {
-        tinpan_arm::clear(&mut self.canvas);
-    }
-
-    #[inline(always)]
-    fn fill(&mut self, quad: &Quad, ink: [u8; 2]) {
-        tinpan_arm::fill(&mut self.canvas, quad, ink[0]);
-    }
-
-    #[inline(always)]
-    fn shade(&mut self, quad: &Quad, indices: [u8; 4]) {
-        tinpan_arm::shade(&mut self.canvas, quad, indices);
-    }
-
-    #[inline(always)]
-    fn texture(&mut self, quad: &Quad, brush: &Brush) {
-        tinpan_arm::texture(&mut self.canvas, quad, brush);
-    }
-
-    fn blit(&mut self, blit: &Blit) {
-        self.blit_scaled(blit, [blit.width, blit.height]);
-    }
-
-    fn blit_scaled(&mut self, blit: &Blit, size: [u16; 2]) {
-        tinpan_arm::blit(&mut self.canvas, blit, size);
-    }
+    tinpan_arm::surface_methods!();
 
     fn set_color(&mut self, index: u8, color: Color) {
         self.palette[usize::from(index)] = color;

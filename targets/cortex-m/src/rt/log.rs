@@ -32,9 +32,20 @@ fn send(channel: &mut Option<UpChannel>, bytes: &[u8]) {
     }
 }
 
-/// Reports must not be lost, so a full channel waits for the probe.
+/// The runner of a board writes 1 over this, as no report may be lost. Otherwise there may be no
+/// probe, and a full channel drops the message rather than wait for ever.
+#[unsafe(no_mangle)]
+static TINPAN_LOG_WAITS: u8 = 0;
+
 fn open_channel() -> UpChannel {
-    rtt_init! { up: { 0: { size: 256, mode: ChannelMode::BlockIfFull, name: "defmt" } } }.up.0
+    let channels =
+        rtt_init! { up: { 0: { size: 256, mode: ChannelMode::NoBlockSkip, name: "defmt" } } };
+    let mut channel = channels.up.0;
+    // SAFETY: it is a static. Volatile, because the compiler does not know of the runner.
+    if unsafe { (&raw const TINPAN_LOG_WAITS).read_volatile() } != 0 {
+        channel.set_mode(ChannelMode::BlockIfFull);
+    }
+    channel
 }
 
 #[defmt::global_logger]

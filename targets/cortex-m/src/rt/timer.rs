@@ -14,7 +14,7 @@ static TICKS: AtomicU32 = AtomicU32::new(0);
 
 fn tick() {
     TICKS.store(TICKS.load(Relaxed).wrapping_add(1), Relaxed);
-    #[cfg(feature = "platform")]
+    #[cfg(any(feature = "platform", feature = "own-chip"))]
     cortex_m::peripheral::SCB::set_pendsv();
 }
 

@@ -22,6 +22,8 @@ pub use qemu::Qemu;
 
 /// The static from which an image takes the length of its periods.
 const CLOCK_SYMBOL: &str = "TINPAN_CLOCK_HZ";
+/// The static that has an image wait for the probe when its log is full.
+const LOG_WAITS_SYMBOL: &str = "TINPAN_LOG_WAITS";
 
 pub(crate) struct DebugLink {
     program: Program,
@@ -68,17 +70,19 @@ impl Link for DebugLink {
         files::create_folder(&build.work_folder)?;
         files::update(&script, linker_script(&self.memory))?;
         let images = build.run_with(folder, &[("TINPAN_MEMORY_X", script.as_os_str())])?;
-        let with_clock = |image: &Image| {
-            let elf = files::read(&image.elf)?;
-            let elf = Elf::parse(&elf)?;
-            if elf.address_of(CLOCK_SYMBOL).is_none() {
-                // It reports no load.
-                return Ok(image.clone());
+        let clock = self.chip.clock_hz.to_le_bytes();
+        let for_this_board = |image: &Image| {
+            let mut bytes = files::read(&image.elf)?;
+            for (symbol, value) in [(CLOCK_SYMBOL, &clock[..]), (LOG_WAITS_SYMBOL, &[1])] {
+                let elf = Elf::parse(&bytes)?;
+                // A program that reports no load has no clock, and one with its own logger neither.
+                if elf.address_of(symbol).is_some() {
+                    bytes = elf.with_static(symbol, value)?;
+                }
             }
-            let elf = elf.with_static(CLOCK_SYMBOL, &self.chip.clock_hz.to_le_bytes())?;
-            Image::write(build.target, &elf, folder, &image.name)
+            Image::write(build.target, &bytes, folder, &image.name)
         };
-        images.iter().map(with_clock).collect()
+        images.iter().map(for_this_board).collect()
     }
 
     fn run(&mut self, job: &Job) -> Result<Transcript> {

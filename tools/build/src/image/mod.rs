@@ -4,6 +4,7 @@ pub mod dreamcast;
 pub(crate) mod gba;
 pub(crate) mod hex;
 pub mod prg;
+pub(crate) mod uf2;
 
 use std::path::{Path, PathBuf};
 

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use tinpan_bridge::Cpu;
 
 use super::apt::{self, Evidence, Tool};
+use super::cache::cached;
 use crate::{files, process, progress};
 
 const M68K_FOLDER: &str = "m68k-elf-gcc";
@@ -77,30 +78,6 @@ pub(crate) fn command(cpu: Cpu) -> Result<Command> {
     gcc.arg("--library-path").arg(&libraries).arg(folder.join("usr/bin/sh-elf-gcc"));
     gcc.arg("-wrapper").arg(format!("{},--library-path,{}", loader.display(), libraries.display()));
     Ok(gcc)
-}
-
-/// Creates a folder of the cache unless it exists. `make` gets an empty work folder and returns
-/// the result within it, which is moved into place last: an interrupted run leaves nothing that
-/// looks complete.
-fn cached(name: &str, make: fn(&Path) -> Result<PathBuf>) -> Result<()> {
-    let folder = files::cache()?.join(name);
-    if folder.is_dir() {
-        return Ok(());
-    }
-    let _lock = files::lock(&format!("{name} set-up"))?;
-    if folder.is_dir() {
-        return Ok(());
-    }
-    let work = folder.with_extension("work");
-    let clear =
-        || fs::remove_dir_all(&work).with_context(|| format!("cannot remove {}", work.display()));
-    if work.exists() {
-        clear()?;
-    }
-    files::create_folder(&work)?;
-    fs::rename(make(&work)?, &folder)
-        .with_context(|| format!("cannot create {}", folder.display()))?;
-    clear()
 }
 
 fn build_m68k(work: &Path) -> Result<PathBuf> {

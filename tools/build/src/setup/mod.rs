@@ -1,7 +1,9 @@
 //! Installs what a target needs, and nothing that is already there.
 
 mod apt;
+mod cache;
 mod gcc;
+mod npm;
 mod rust;
 
 use anyhow::Result;
@@ -9,6 +11,7 @@ use anyhow::Result;
 use crate::{Target, bridge};
 pub use apt::{Evidence, Tool};
 pub(crate) use gcc::command as gcc;
+pub use npm::{RP2040JS_VERSION, rp2040js};
 pub use rust::{cargo_make, point_at_rust_source, toolchain};
 
 /// Provides what building for `target` needs.
@@ -62,7 +65,11 @@ pub fn mednafen() -> Result<std::process::Command> {
 /// Provides what building for `target`, and running it without a window, needs.
 pub fn headless(target: &Target) -> Result<()> {
     compiler(target)?;
-    apt::provide(target.headless_tools)
+    apt::provide(target.headless_tools)?;
+    if target.name == "pico" {
+        rp2040js()?;
+    }
+    Ok(())
 }
 
 /// Provides what building for `target`, and running it in a window, needs.

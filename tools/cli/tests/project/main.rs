@@ -4,6 +4,7 @@ mod desktop;
 mod faults;
 mod installed;
 mod ordinary;
+mod pico;
 mod strain;
 mod user;
 

@@ -9,6 +9,7 @@ mod atari;
 mod desktop;
 mod dreamcast;
 mod mgba;
+mod pico;
 mod qemu;
 mod stack;
 mod watchdog;
@@ -23,6 +24,9 @@ use crate::transcript::Transcript;
 pub use mgba::gba_link_port;
 pub use watchdog::STALL_SECONDS;
 
+/// Longer than any song, for a run that has no limit of its own.
+const DAY_SECONDS: f64 = 86_400.0;
+
 /// The runner for a target, whose tools must be set up.
 pub fn for_target(target: &Target) -> Result<Box<dyn Runner>> {
     match target.name {
@@ -32,10 +36,11 @@ pub fn for_target(target: &Target) -> Result<Box<dyn Runner>> {
         "cortex-m0" => Ok(Box::new(qemu::Qemu::new(qemu::cortex_m::MICROBIT)?)),
         "cortex-m4" => Ok(Box::new(qemu::Qemu::new(qemu::cortex_m::MPS2_AN386)?)),
         "gba" => Ok(Box::new(mgba::Mgba::new()?)),
+        "pico" => Ok(Box::new(pico::Pico::new()?)),
         "symbian" => Ok(Box::new(qemu::versatile::Phone::new(qemu::versatile::ARM926)?)),
         "symbian-v4t" => Ok(Box::new(qemu::versatile::Phone::new(qemu::versatile::ARM925)?)),
         _ if target.is_desktop() => Ok(Box::new(desktop::Desktop)),
-        other => bail!("nothing can run images for {other}"),
+        other => bail!("no emulator runs {other}; `tinpan build` makes its image, for a board"),
     }
 }
 
@@ -43,6 +48,21 @@ pub fn for_target(target: &Target) -> Result<Box<dyn Runner>> {
 /// crashes and hangs stay there. In that copy this call does the work and never returns.
 pub fn serve_if_worker() {
     mgba::serve_if_worker();
+}
+
+/// [`Runner::show`] for an emulator that has no window: it prints only the log.
+fn show_log(runner: &dyn Runner, image: &Image, seconds: Option<f64>) -> Result<Transcript> {
+    eprintln!("This machine's emulator has no screen or speaker; --wav and --screenshot save them");
+    let job = Job {
+        image: image.clone(),
+        limit_seconds: DAY_SECONDS,
+        stop_seconds: seconds,
+        capture: Capture { faults: true, ..Capture::default() },
+        presses: Vec::new(),
+    };
+    let transcript = runner.run(&job)?.transcript;
+    transcript.logs().for_each(|line| eprintln!("{line}"));
+    Ok(transcript)
 }
 
 /// An emulator or a board.

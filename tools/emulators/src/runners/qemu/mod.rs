@@ -24,7 +24,7 @@ use tinpan_build::{Image, files, process};
 use super::child::{Output, Supervised};
 use super::stack::Stack;
 use super::watchdog::Watchdog;
-use super::{Capture, Captured, Clock, Job, Picture, Run, Runner};
+use super::{Captured, Clock, Job, Picture, Run, Runner};
 use crate::decoder::Strings;
 use crate::transcript::{Ending, Transcript, fields, report};
 use keys::Typist;
@@ -34,9 +34,6 @@ const HOSTED_SYMBOL: &str = "TINPAN_HOSTED";
 
 /// From one look at a watched game to the next. No frame is a multiple of it.
 const SAMPLE_SECONDS: f64 = 0.0137;
-
-/// Longer than any song, for a run that has no limit of its own.
-const DAY_SECONDS: f64 = 86_400.0;
 
 /// One of QEMU's machines, and the CPU that it stands in for.
 pub(super) struct Board {
@@ -221,18 +218,6 @@ impl Runner for Qemu {
     }
 
     fn show(&self, image: &Image, seconds: Option<f64>) -> Result<Transcript> {
-        eprintln!(
-            "This machine has no screen or speaker in QEMU; --wav and --screenshot save them"
-        );
-        let job = Job {
-            image: image.clone(),
-            limit_seconds: DAY_SECONDS,
-            stop_seconds: seconds,
-            capture: Capture { faults: true, ..Capture::default() },
-            presses: Vec::new(),
-        };
-        let transcript = self.run(&job)?.transcript;
-        transcript.logs().for_each(|line| eprintln!("{line}"));
-        Ok(transcript)
+        super::show_log(self, image, seconds)
     }
 }

@@ -11,10 +11,10 @@ use anyhow::{Context, Result, bail};
 use tinpan_build::{Image, files};
 
 use super::keys::{self, Typist};
-use super::{Board, DAY_SECONDS, Qemu, patience, plugin};
+use super::{Board, Qemu, patience, plugin};
 use crate::keys::Binding;
 use crate::runners::child::{Output, Supervised};
-use crate::runners::{Capture, Clock, Job, Picture, Run, Runner};
+use crate::runners::{Capture, Clock, DAY_SECONDS, Job, Picture, Run, Runner};
 use crate::transcript::{Ending, Fields, Transcript};
 
 pub(in crate::runners) const ARM926: Board = Board {
