@@ -25,6 +25,8 @@
 //! ```
 #![no_std]
 
+mod literals;
+
 #[cfg(feature = "atari-st")]
 pub use tinpan_atari_st as native;
 #[cfg(any(feature = "cortex-m0", feature = "cortex-m4"))]
@@ -38,6 +40,8 @@ pub use tinpan_gba as native;
 #[cfg(feature = "symbian")]
 pub use tinpan_symbian as native;
 
+#[doc(hidden)]
+pub use literals::Literal as __Literal;
 use native::platform::Native;
 pub use native::platform::{include_image, include_mesh, include_song, include_sound};
 pub use tinpan;
@@ -78,15 +82,15 @@ pub mod prelude {
     pub use tinpan::chunky::{Area, Canvas};
     pub use tinpan::fixed::{Angle, Fixed, Matrix, Real, Vector};
     pub use tinpan::tracker::Repeat;
+    pub use tinpan::vertex::Light;
     pub use tinpan::{At, Backdrop, Color, Graphics, Image, Scenery, Shading, Sprite, Sprites};
-    pub use tinpan::{Clip, Pose, Socket};
+    pub use tinpan::{Clip, Fog, Pose, Socket};
     pub use tinpan::{Deck, Effect, Event, Handle, LockedAudio, Pan, Ratio, Song, Sound, Volume};
     pub use tinpan_macros::entry;
 
-    pub use crate::{Audio, Key, Machine, Mesh, Number, Renderer, Silence, Stage};
-    pub use crate::{
-        audio, graphics, include_image, include_mesh, include_song, include_sound, stage,
-    };
+    pub use crate::{Audio, Key, Keys, Machine, Mesh, Number, Renderer, Silence, Stage};
+    pub use crate::{audio, graphics, number, stage, vector};
+    pub use crate::{include_image, include_mesh, include_song, include_sound};
 }
 
 #[cfg(feature = "meter")]

@@ -1,8 +1,10 @@
 //! The source of the meshes in `assets/`: tubes round closed curves, and an animated robot.
+//! Also that of the example game's models and pictures.
 //!
 //! `cargo run -p tinpan-meshes` writes the files again.
 
 pub mod gltf;
+mod lamplighter;
 mod robot;
 
 use std::array::from_fn;
@@ -25,7 +27,9 @@ pub fn bundled() -> Vec<(PathBuf, Vec<u8>)> {
         ("fine-knot.obj", knot(240, 23)),
     ];
     let files = files.into_iter().map(|(name, text)| (name, text.into_bytes()));
-    files.chain([("robot.glb", robot())]).map(|(name, bytes)| (folder.join(name), bytes)).collect()
+    let files = files.chain([("robot.glb", robot())]);
+    let game = lamplighter::files(&folder.join("../examples/lamplighter/assets"));
+    files.map(|(name, bytes)| (folder.join(name), bytes)).chain(game).collect()
 }
 
 /// A torus of `segments` times `sides` quads, as OBJ text.

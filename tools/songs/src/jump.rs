@@ -2,7 +2,7 @@
 
 use crate::synth::{decay, harmonics, record};
 
-const RATE: u32 = 16_000;
+pub const RATE: u32 = 16_000;
 const FRAMES: usize = 4000;
 
 /// As an 8-bit mono WAV.
@@ -14,8 +14,13 @@ pub fn wav() -> Vec<u8> {
         let square = harmonics(turns, 7, |number| number % 2.0 / number);
         square * (1.0 - decay(frame, 40.0)) * (1.0 - progress * progress)
     });
+    wav_of(&chirp.frames)
+}
+
+/// An 8-bit mono WAV of `frames` at [`RATE`].
+pub fn wav_of(frames: &[i8]) -> Vec<u8> {
     let (pcm, mono, frame_bytes, bits) = (1u16, 1u16, 1u16, 8u16);
-    let data: Vec<u8> = chirp.frames.iter().map(|frame| frame.cast_unsigned() ^ 0x80).collect();
+    let data: Vec<u8> = frames.iter().map(|frame| frame.cast_unsigned() ^ 0x80).collect();
     let format = [
         &pcm.to_le_bytes()[..],
         &mono.to_le_bytes(),

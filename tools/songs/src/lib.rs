@@ -8,6 +8,7 @@ pub mod xm;
 mod band;
 mod chip;
 mod jump;
+mod lamplighter;
 mod sampled;
 mod score;
 mod synth;
@@ -25,6 +26,13 @@ pub fn bundled() -> [(&'static str, Vec<u8>); 4] {
         ("chip.mod", chip::song().to_bytes()),
         ("jump.wav", jump::wav()),
     ]
+}
+
+/// The path and content of each file that is written: the bundled ones, and the example game's.
+pub fn files() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
+    let game = assets_dir().join("../examples/lamplighter/assets");
+    let game = lamplighter::files().map(|(name, bytes)| (game.join(name), bytes));
+    bundled().map(|(name, bytes)| (assets_dir().join(name), bytes)).into_iter().chain(game)
 }
 
 /// The repository's `assets` folder.

@@ -31,9 +31,9 @@ const BASS: usize = 1;
 const CHORDS: usize = 2;
 const LEAD: usize = 3;
 
-const BASS_TUNING: Tuning = Tuning(128);
-const CHORD_TUNING: Tuning = Tuning(64);
-const LEAD_TUNING: Tuning = Tuning(32);
+pub const BASS_TUNING: Tuning = Tuning(128);
+pub const CHORD_TUNING: Tuning = Tuning(64);
+pub const LEAD_TUNING: Tuning = Tuning(32);
 
 pub fn song() -> Module {
     let mut song = Module::new("Lamplight Alley", 4, 6);

@@ -1,9 +1,9 @@
-//! The files in `assets/` are the generator's.
+//! The songs and sounds in the repository are the generator's.
 
 #[test]
 fn the_committed_files_are_what_the_generator_writes() {
-    for (name, bytes) in tinpan_songs::bundled() {
-        let committed = std::fs::read(tinpan_songs::assets_dir().join(name)).unwrap();
-        assert!(committed == bytes, "assets/{name} is stale: run `cargo run -p tinpan-songs`");
+    for (path, bytes) in tinpan_songs::files() {
+        let is_current = std::fs::read(&path).unwrap() == bytes;
+        assert!(is_current, "{} is stale: run `cargo run -p tinpan-songs`", path.display());
     }
 }

@@ -1,7 +1,7 @@
 //! Binary angles and their sines.
 
 use core::f64::consts::FRAC_PI_2;
-use core::ops::{Add, AddAssign, Mul, Neg, Sub};
+use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use super::Fixed;
 
@@ -73,11 +73,8 @@ impl Add for Angle {
     }
 }
 
-impl AddAssign for Angle {
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
+assign_by_operator!([] Angle, AddAssign<Self>::add_assign, +);
+assign_by_operator!([] Angle, SubAssign<Self>::sub_assign, -);
 
 impl Sub for Angle {
     type Output = Self;

@@ -8,6 +8,18 @@
 //! assert_eq!(place.point(Vector::whole(1, 0, 0)), Vector::whole(0, 1, -3));
 //! ```
 
+/// Gives a type `+=` or its like, from the plain operator.
+macro_rules! assign_by_operator {
+    ([$($generics:tt)*] $type:ty, $assign:ident<$other:ty>::$method:ident, $operator:tt) => {
+        impl<$($generics)*> $assign<$other> for $type {
+            #[inline]
+            fn $method(&mut self, other: $other) {
+                *self = *self $operator other;
+            }
+        }
+    };
+}
+
 mod angle;
 mod matrix;
 mod number;

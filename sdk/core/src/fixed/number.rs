@@ -1,6 +1,6 @@
 //! The 16.16 number.
 
-use core::ops::{Add, Div, Mul, Neg, Sub};
+use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 /// A number from -32768 to just under 32768, in steps of 1/65536.
 ///
@@ -87,6 +87,11 @@ impl Div for Fixed {
         Self(if negative { -(quotient as i32) } else { quotient as i32 })
     }
 }
+
+assign_by_operator!([] Fixed, AddAssign<Self>::add_assign, +);
+assign_by_operator!([] Fixed, SubAssign<Self>::sub_assign, -);
+assign_by_operator!([] Fixed, MulAssign<Self>::mul_assign, *);
+assign_by_operator!([] Fixed, DivAssign<Self>::div_assign, /);
 
 /// `dividend * 65536 / divisor`, which must fit 31 bits.
 fn long_division(dividend: u32, divisor: u32) -> u32 {

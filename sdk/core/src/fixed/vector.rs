@@ -1,6 +1,6 @@
 //! Points and directions.
 
-use core::ops::{Add, Mul, Neg, Sub};
+use core::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 use super::Real;
 
@@ -52,6 +52,11 @@ impl<R: Real> Vector<R> {
         R::normalize(self.parts()).into()
     }
 
+    /// The point that is `share` of the way to `other`: this one at 0, and `other` at 1.
+    pub fn towards(self, other: Self, share: R) -> Self {
+        self + (other - self) * share
+    }
+
     /// The length, even where its square would be out of range.
     pub fn length(self) -> R {
         self.dot(self.normalized())
@@ -91,3 +96,7 @@ impl<R: Real> Mul<R> for Vector<R> {
         Self::new(self.x * factor, self.y * factor, self.z * factor)
     }
 }
+
+assign_by_operator!([R: Real] Vector<R>, AddAssign<Self>::add_assign, +);
+assign_by_operator!([R: Real] Vector<R>, SubAssign<Self>::sub_assign, -);
+assign_by_operator!([R: Real] Vector<R>, MulAssign<R>::mul_assign, *);

@@ -31,6 +31,27 @@ proptest! {
     }
 
     #[test]
+    fn assigning_operators_do_as_the_plain_ones(a in any_fixed(), b in any_fixed()) {
+        let ([mut sum, mut rest, mut product, mut quotient], start) = ([a; 4], Vector::new(a, b, a));
+        sum += b;
+        rest -= b;
+        product *= b;
+        quotient /= b;
+        assert_eq!([sum, rest, product, quotient], [a + b, a - b, a * b, a / b]);
+        let mut vector = start;
+        vector += Vector::UP;
+        vector *= b;
+        vector -= start;
+        assert_eq!(vector, (start + Vector::UP) * b - start);
+    }
+
+    #[test]
+    fn a_vector_goes_its_share_of_the_way(from in -999..999_i16, step in -999..999_i16) {
+        let [start, quarter, end] = [0, 1, 4].map(|it| Vector::whole(from + it * step, 7, -it));
+        assert_eq!(start.towards(end, Fixed::ratio(1, 4)), quarter);
+    }
+
+    #[test]
     fn a_dot_product_saturates_only_at_its_end(
         a in [any_fixed(), any_fixed(), any_fixed()],
         b in [any_fixed(), any_fixed(), any_fixed()],
