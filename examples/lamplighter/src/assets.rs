@@ -1,4 +1,4 @@
-//! The game's files, and the one place where it differs between machines.
+//! The game's files, and how much of them each machine can afford.
 
 use tinpan_game::prelude::*;
 
@@ -20,16 +20,23 @@ pub struct Island {
     pub solution: &'static [u8],
 }
 
-/// Includes the models and backdrops. The options are literals, which a macro can pass on.
-macro_rules! include_scenery {
-    (textured_ground: $ground:tt, textured_things: $things:tt, sky_colors: $colors:tt) => {
-        pub static TITLE: Image = include_image!("assets/title.png", fit = screen, colors = $colors, dither = true);
-        pub static SKY: Image = include_image!("assets/sky.png", fit = screen, colors = $colors, dither = true);
+pub static TREE: Mesh = include_mesh!("assets/tree.obj", scale = 1);
+pub static PLATE: Mesh = include_mesh!("assets/plate.obj", scale = 1);
 
-        pub static ROBOT: Mesh = include_mesh!("../../assets/robot.glb", scale = 0.66, textured = $things);
-        pub static TREE: Mesh = include_mesh!("assets/tree.obj", scale = 1);
-        pub static DARK_LANTERN: Mesh = include_mesh!("assets/dark-lantern.obj", scale = 1, textured = $things);
-        pub static LIT_LANTERN: Mesh = include_mesh!("assets/lit-lantern.obj", scale = 1, textured = $things);
+/// Includes what has options that differ. They must be literals, which a macro can pass on.
+macro_rules! include_scenery {
+    (ground: $ground:tt, things: $things:tt, colors: [$title:tt, $sky:tt], dither: $dither:tt) => {
+        pub static TITLE: Image =
+            include_image!("assets/title.png", fit = screen, colors = $title, dither = $dither);
+        pub static SKY: Image =
+            include_image!("assets/sky.png", fit = screen, colors = $sky, dither = $dither);
+
+        pub static ROBOT: Mesh =
+            include_mesh!("../../assets/robot.glb", scale = 0.66, textured = $things);
+        pub static DARK_LANTERN: Mesh =
+            include_mesh!("assets/dark-lantern.obj", scale = 1, textured = $things);
+        pub static LIT_LANTERN: Mesh =
+            include_mesh!("assets/lit-lantern.obj", scale = 1, textured = $things);
 
         /// Where the robot waits under the title.
         pub static ISLET: Island = Island {
@@ -57,17 +64,32 @@ macro_rules! include_scenery {
     };
 }
 
+// `ground` and `things` say whether each has its textures.
 core::cfg_select! {
-    any(feature = "atari-st", feature = "desktop-atari-st") => {
-        include_scenery!(textured_ground: false, textured_things: false, sky_colors: 5);
+    feature = "frugal" => {
+        include_scenery!(ground: true, things: false, colors: [12, 5], dither: true);
     }
-    any(feature = "gba", feature = "desktop-gba") => {
-        include_scenery!(textured_ground: false, textured_things: true, sky_colors: 40);
+    feature = "plain-ground" => {
+        include_scenery!(ground: false, things: true, colors: [64, 48], dither: false);
     }
     _ => {
-        include_scenery!(textured_ground: true, textured_things: true, sky_colors: 40);
+        include_scenery!(ground: true, things: true, colors: [64, 48], dither: true);
     }
 }
+
+/// With 16 colours, these join the sky's five and the background.
+pub const PALETTE: [Color; 10] = [
+    Color::rgb(109, 182, 73),
+    Color::rgb(73, 146, 73),
+    Color::rgb(0, 73, 73),
+    Color::rgb(146, 73, 36),
+    Color::rgb(219, 36, 36),
+    Color::rgb(109, 109, 182),
+    Color::rgb(182, 182, 219),
+    Color::rgb(255, 146, 36),
+    Color::rgb(255, 219, 73),
+    Color::rgb(255, 255, 219),
+];
 
 pub const IDLE: Clip = ROBOT.clip("idle");
 pub const WALK: Clip = ROBOT.clip("walk");

@@ -126,7 +126,7 @@ impl Game {
         found.map(|&(direction, ..)| direction)
     }
 
-    pub fn draw(&self, stage: &mut Stage) {
+    pub fn draw(&mut self, stage: &mut Stage) {
         let (backdrop, shot) = match self.mode {
             Mode::Title => (&assets::TITLE, Shot::Title),
             Mode::Ending => (&assets::SKY, Shot::Ending),

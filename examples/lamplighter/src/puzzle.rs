@@ -61,7 +61,7 @@ pub struct Puzzle {
     pub robot: Tile,
     pub lanterns: Tiles,
     pub trees: Tiles,
-    plates: Tiles,
+    pub plates: Tiles,
 }
 
 impl Puzzle {

@@ -2,6 +2,7 @@
 
 use tinpan_game::prelude::*;
 
+use crate::IS_FRUGAL;
 use crate::assets::{self, Island};
 use crate::puzzle::{Direction, Outcome, Puzzle, Tile};
 
@@ -31,13 +32,15 @@ pub struct World {
     /// The way that the robot is to face, and the way that it has turned so far.
     heading: Angle,
     facing: Angle,
+    /// That of the last picture.
+    shot: Option<Shot>,
 }
 
 impl World {
     pub fn new(island: &'static Island) -> Self {
         let puzzle = Puzzle::new(island.map);
         let (start, outcome, ahead) = (place(puzzle.robot), Outcome::Blocked, Angle(0));
-        Self { island, puzzle, now: 0, stepped_at: None, start, outcome, heading: ahead, facing: ahead }
+        Self { island, puzzle, now: 0, stepped_at: None, start, outcome, heading: ahead, facing: ahead, shot: None }
     }
 
     /// Lets so many milliseconds pass.
@@ -72,29 +75,37 @@ impl World {
         self.now - self.stepped_at.unwrap_or(0)
     }
 
-    pub fn draw(&self, stage: &mut Stage, shot: Shot) {
+    pub fn draw(&mut self, stage: &mut Stage, shot: Shot) {
         let goal = place(self.puzzle.robot);
         let robot = self.start.towards(goal, share(self.since_step(), STEP_MS));
-        self.aim_camera(stage, shot, robot);
-
-        // In a lower layer, the ground can never be drawn over what stands on it.
-        stage.scene().layer = -1;
-        stage.draw(&self.island.ground, &Matrix::IDENTITY, Color::WHITE);
-        stage.scene().layer = 0;
-        for &tree in self.puzzle.trees.all() {
-            stage.draw(&assets::TREE, &Matrix::translation(place(tree)), Color::WHITE);
+        if self.shot.replace(shot) != Some(shot) || !IS_FRUGAL {
+            self.aim_camera(stage, shot, if IS_FRUGAL { goal } else { robot });
         }
+        stage.draw_still(&raw const *self.island as u32, |stage| self.draw_island(stage));
         self.draw_robot(stage, robot, shot);
         for (number, &tile) in self.puzzle.lanterns.all().iter().enumerate() {
             let mut at = place(tile);
             if self.outcome == Outcome::Pushed(number) {
                 at += robot - goal;
             }
-            if self.puzzle.is_lit(number) {
-                self.draw_lit_lantern(stage, at, number as u32);
-            } else {
-                stage.draw(&assets::DARK_LANTERN, &Matrix::translation(at), Color::WHITE);
+            let is_lit = self.puzzle.is_lit(number);
+            let mesh = if is_lit { &assets::LIT_LANTERN } else { &assets::DARK_LANTERN };
+            stage.draw(mesh, &Matrix::translation(at), Color::WHITE);
+            if is_lit && !IS_FRUGAL {
+                draw_spark(stage, at, self.now + 400 * number as u32);
             }
+        }
+    }
+
+    fn draw_island(&self, stage: &mut Stage) {
+        for &tree in self.puzzle.trees.all() {
+            stage.draw(&assets::TREE, &Matrix::translation(place(tree)), Color::WHITE);
+        }
+        // In a lower layer, the ground can never be drawn over what stands on it.
+        stage.scene().layer -= 1;
+        stage.draw(&self.island.ground, &Matrix::IDENTITY, Color::WHITE);
+        for &plate in self.puzzle.plates.all() {
+            stage.draw(&assets::PLATE, &Matrix::translation(place(plate)), Color::WHITE);
         }
     }
 
@@ -114,49 +125,47 @@ impl World {
         stage.draw_posed(&assets::ROBOT, pose, &model, Color::WHITE);
     }
 
-    /// It has no side in shadow, and sparks rise from it.
-    fn draw_lit_lantern(&self, stage: &mut Stage, at: Vector<Number>, number: u32) {
-        let ambient = core::mem::replace(&mut stage.scene().lighting.ambient, Color::grey(200));
-        stage.draw(&assets::LIT_LANTERN, &Matrix::translation(at), Color::WHITE);
-        stage.scene().lighting.ambient = ambient;
-
-        let time = self.now + 400 * number;
-        let drift = Number::sin(Angle(48) * time) * number!(0.25);
-        let rise = Vector::new(drift, number!(0.8) + share(time % 1024, 2048), Number::ZERO);
-        stage.draw_billboard(assets::SPARK.frame((time / 256) as u16), at + rise, number!(0.3));
-    }
-
     fn aim_camera(&self, stage: &mut Stage, shot: Shot, robot: Vector<Number>) {
+        // A camera that stands still goes straight to where a moving one comes to rest.
+        let [now, since_step] = if IS_FRUGAL { [4096; 2] } else { [self.now, self.since_step()] };
+        let sway = Angle((Fixed::sin(Angle(8) * now).to_bits() >> 4) as u16);
         let [columns, rows] = self.puzzle.size;
         let middle = place([columns - 1, rows - 1]) * number!(0.5);
-        // The lens spans the screen's shorter side, so an upright screen needs more distance.
+        let follow = if IS_FRUGAL { number!(0) } else { number!(0.2) };
+        let mut focus = middle.towards(robot, follow) + vector!(0, 0.2, 0);
+        // The lens spans the screen's shorter side, so a narrow screen needs more distance.
         let [width, height] = stage.size();
-        let distance = if width < height { number!(10) } else { number!(7.4) };
-        let mut focus = middle.towards(robot, number!(0.2)) + vector!(0, 0.15, 0);
-        let mut back = Vector::new(Number::ZERO, Number::ZERO, distance);
+        let mut distance = if width < height { number!(9.6) } else if 2 * width < 3 * height { number!(7.6) } else { number!(6.8) };
         let (mut pitch, mut yaw) = (const { Angle::degrees(40) }, const { Angle::degrees(-10) });
-        let sway = Angle((Fixed::sin(Angle(8) * self.now).to_bits() >> 4) as u16);
         match shot {
             Shot::Title => {
-                (pitch, yaw, focus) = (const { Angle::degrees(8) }, sway, middle + vector!(0, 2.2, 0));
-                back.z = number!(9);
+                (pitch, yaw) = (const { Angle::degrees(8) }, sway);
+                (focus, distance) = (middle + vector!(0, 2.1, 0), number!(8));
             }
             Shot::Play => {
                 // A new island rises out of the clouds.
-                let rest = Number::ONE - share(self.now, 512);
+                let rest = Number::ONE - share(now, 512);
                 focus.y += rest * rest * number!(3);
             }
             Shot::Ending => {
-                let time = self.since_step().min(1024);
-                focus = focus.towards(robot + vector!(0.4, 1, 0), share(time, 1024));
-                back = back.towards(back * number!(0.72), share(time, 1024));
+                let time = since_step.min(1024);
+                focus = focus.towards(robot + vector!(0.5, 1, 0), share(time, 1024));
+                distance *= Number::ONE - share(time, 4096);
                 pitch -= Angle(3) * time;
                 yaw += Angle(((i32::from(sway.0 as i16) * time as i32) >> 10) as u16);
             }
         }
         let turn = Matrix::rotation_x(pitch) * Matrix::rotation_y(yaw);
+        let back = Vector::new(Number::ZERO, Number::ZERO, distance);
         stage.scene().camera.set_view(turn.moved(-(turn.direction(focus) + back)));
     }
+}
+
+/// A spark that rises from the lantern at `foot`, over and over.
+fn draw_spark(stage: &mut Stage, foot: Vector<Number>, time: u32) {
+    let drift = Number::sin(Angle(48) * time) * number!(0.25);
+    let rise = Vector::new(drift, number!(0.8) + share(time % 1024, 2048), Number::ZERO);
+    stage.draw_billboard(assets::SPARK.frame((time / 256) as u16), foot + rise, number!(0.3));
 }
 
 /// The middle of a tile's top.

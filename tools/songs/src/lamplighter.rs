@@ -75,7 +75,7 @@ fn song() -> Module {
 /// So many `seconds` of `wave`, which is given the time, and which fades to nothing at the end.
 fn effect(seconds: f64, mut wave: impl FnMut(f64) -> f64) -> Vec<u8> {
     let (rate, frames) = (f64::from(RATE), (seconds * f64::from(RATE)) as usize);
-    let faded = |frame| wave(frame / rate) * (1.0 - (frame / frames as f64).powi(4));
+    let faded = |frame: f64| wave(frame / rate) * (1.0 - (frame / frames as f64).powi(4));
     wav_of(&record("", 64, (frames, 0), faded).frames)
 }
 

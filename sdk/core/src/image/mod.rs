@@ -244,6 +244,28 @@ pub trait Backdrop: Scenery {
     /// to [`cover`] the screen. Its transparent pixels show the scene's background, and
     /// [`paint_backdrop`](Scenery::paint_backdrop) paints over it.
     fn set_backdrop(&mut self, image: &'static Image);
+
+    /// Adds the meshes that `draw` draws, one layer behind the scene's. They are those that never
+    /// move, such as a level. Call it once in each frame, after setting the camera and before
+    /// drawing anything else.
+    ///
+    /// With a picture as the backdrop and a [palette of your own](Scenery::set_palette), a software
+    /// renderer keeps their pixels in the backdrop while the camera stands still, and does not call
+    /// `draw`. So give another `key` whenever they, or their light, are to look different.
+    fn draw_still(&mut self, key: u32, mut draw: impl FnMut(&mut Self))
+    where
+        Self: Sized,
+    {
+        _ = key;
+        in_lower_layer(self, &mut draw);
+    }
+}
+
+pub(crate) fn in_lower_layer<G: Graphics>(graphics: &mut G, draw: &mut dyn FnMut(&mut G)) {
+    let layer = graphics.scene().layer;
+    graphics.scene().layer = layer.saturating_sub(1);
+    draw(graphics);
+    graphics.scene().layer = layer;
 }
 
 pub(crate) use at::visible;

@@ -44,6 +44,7 @@ mod record;
 mod renderer;
 mod sprites;
 mod stage;
+mod still;
 mod surface;
 mod texture;
 mod view;

@@ -4,7 +4,7 @@ use core::mem::MaybeUninit;
 
 use super::backdrop::Picture;
 use super::{Blit, Pipeline, Renderer, Surface};
-use crate::chunky::{Area, InMemory};
+use crate::chunky::{Area, Canvas, InMemory};
 use crate::fixed::{Fixed, Matrix, Vector};
 use crate::image::{Mask, Sprite, Sprites};
 use crate::vertex::{Portable, Scalar};
@@ -26,6 +26,14 @@ pub trait Restore: Surface {
     /// Copies `area`, or more, from a `backdrop` of the canvas's size and layout that starts on a
     /// multiple of 4.
     fn restore(&mut self, backdrop: &Self::Canvas, area: Area);
+
+    /// The reverse: copies `area` of the canvas, or more, to the `backdrop`.
+    fn keep(&mut self, backdrop: &mut Self::Canvas, area: Area) {
+        let canvas = self.canvas();
+        for y in area.rows() {
+            backdrop.paint_span(y, area.columns(), |x| canvas.index_at(x, y));
+        }
+    }
 
     /// Shows the picture, which differs from the one before only within `changed`.
     fn show_changes(&mut self, _changed: [Area; 2]) {
@@ -154,6 +162,11 @@ impl<D: Restore, S: Scalar<Real = Fixed>, P: Pipeline> Scenery for Stage<'_, D, 
     }
 
     fn paint_backdrop<R>(&mut self, paint: impl FnOnce(&mut D::Canvas) -> R) -> R {
+        if let Some(picture) = self.picture.as_mut().filter(|picture| picture.still.is_kept) {
+            // That takes the still meshes out, which is not possible once it is painted over.
+            picture.still.is_wanted = false;
+            (picture.refresh)(self);
+        }
         self.picture.iter_mut().for_each(|picture| picture.is_painted_over = true);
         let result = paint(&mut self.backdrop);
         self.take_up_backdrop();

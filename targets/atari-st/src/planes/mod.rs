@@ -195,6 +195,23 @@ impl<const ZOOM: u16> Planes<ZOOM> {
         }
     }
 
+    /// Copies `area`, grown to whole columns.
+    fn copy_columns(from: &Bitplanes<ZOOM>, to: &mut Bitplanes<ZOOM>, area: Area) {
+        let area = Self::whole_columns(area);
+        if !area.is_empty() {
+            let column = area.left / Bitplanes::<ZOOM>::COLUMN_PIXELS;
+            let job = Job {
+                source: from.column(column, area.top).cast(),
+                source_stride: from.stride(),
+                screen: to.column(column, area.top).cast(),
+                screen_stride: to.stride(),
+                ..Self::job(core::ptr::null_mut(), area)
+            };
+            // SAFETY: the area is in both pictures.
+            unsafe { crate::c2p::tinpan_st_copy_columns(&job) }
+        }
+    }
+
     /// Doubles the rows within `changed`, and flips the pages.
     fn flip(&mut self, changed: &[Area]) {
         let page = self.page();
@@ -316,18 +333,22 @@ unsafe impl<const ZOOM: u16> Filler for Planes<ZOOM> {
 impl<const ZOOM: u16> Restore for Planes<ZOOM> {
     const PAGES: usize = 2;
 
-    fn restore(&mut self, backdrop: &Self::Canvas, area: Area) {
-        let area = Self::whole_columns(area);
-        if !area.is_empty() {
-            let column = area.left / Bitplanes::<ZOOM>::COLUMN_PIXELS;
-            let job = Job {
-                source: backdrop.column(column, area.top).cast(),
-                source_stride: backdrop.stride(),
-                ..Self::job(self.page(), area)
-            };
-            // SAFETY: the area is in both pictures.
-            unsafe { crate::c2p::tinpan_st_copy_columns(&job) }
+    fn paint(&mut self, backdrop: &mut Self::Canvas, blit: &Blit, place: [i32; 4]) {
+        if place != blit.place([Self::AREA.right, Self::AREA.bottom]) {
+            return blit.draw_in(backdrop, place);
         }
+        // By way of the hidden page, whose c2p is faster. A new backdrop is restored whole anyway.
+        self.restore(backdrop, Self::AREA);
+        self.blit_scaled(blit, [Self::AREA.right, Self::AREA.bottom]);
+        self.keep(backdrop, Self::AREA);
+    }
+
+    fn restore(&mut self, backdrop: &Self::Canvas, area: Area) {
+        Self::copy_columns(backdrop, self.canvas(), area);
+    }
+
+    fn keep(&mut self, backdrop: &mut Self::Canvas, area: Area) {
+        Self::copy_columns(self.canvas(), backdrop, area);
     }
 
     fn show_changes(&mut self, changed: [Area; 2]) {

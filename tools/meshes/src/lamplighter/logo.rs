@@ -4,7 +4,7 @@ use super::{Rgb, blend, length, rgb};
 
 /// Each line's text, top, and pixels to a step of the letters' grid. All of it is in the middle of
 /// the picture, which is what is left on a screen of any shape.
-const LINES: [(&str, f64, f64); 2] = [("LAMP", 62.0, 11.0), ("LIGHTER", 160.0, 7.6)];
+const LINES: [(&str, f64, f64); 2] = [("LAMP", 64.0, 12.5), ("LIGHTER", 172.0, 8.4)];
 
 /// A letter's strokes, through points of a grid that is 4 steps wide and 6 high: x, then y.
 fn strokes(letter: char) -> &'static str {
@@ -47,7 +47,7 @@ pub fn over(mut pixels: Vec<Rgb>, width: usize) -> Vec<Rgb> {
 
 /// The ends of each straight piece of a line of text, whose top has its middle at this point.
 fn segments(text: &str, [middle, top]: [f64; 2], step: f64) -> Vec<[[f64; 2]; 2]> {
-    const GAP: f64 = 2.5;
+    const GAP: f64 = 2.7;
     let advance = |letter| GAP + if letter == 'I' { 0.0 } else { 4.0 };
     let mut left = middle - step * (text.chars().map(advance).sum::<f64>() - GAP) / 2.0;
     let mut segments = Vec::new();

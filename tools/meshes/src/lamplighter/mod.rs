@@ -20,6 +20,7 @@ type Rgb = [f64; 3];
 pub fn files(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let mut texts = vec![
         ("materials.mtl".to_owned(), models::materials()),
+        ("plate.obj".to_owned(), models::plate()),
         ("tree.obj".to_owned(), models::tree()),
         ("dark-lantern.obj".to_owned(), models::lantern("dark")),
         ("lit-lantern.obj".to_owned(), models::lantern("lit")),

@@ -4,8 +4,7 @@ use super::{random, rgb, textures};
 use crate::Point;
 
 /// The materials that have no texture.
-const PAINTS: [(&str, u32); 4] =
-    [("needles", 0x1F8A62), ("bark", 0x8C5A48), ("iron", 0x5A6490), ("copper", 0xFF9A30)];
+const PAINTS: [(&str, u32); 3] = [("needles", 0x1F8A62), ("bark", 0x8C5A48), ("iron", 0x6C74B0)];
 
 /// A square's corners, anticlockwise as seen from above, from its near left.
 const SQUARE: [[f64; 2]; 4] = [[-1.0, 1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]];
@@ -20,7 +19,7 @@ pub fn materials() -> String {
     paints.concat() + &textures::TEXTURES.map(textured).concat()
 }
 
-/// The ground of a map, in which any letter but a space is a tile, and `o` and `*` have plates. The
+/// The ground of a map, in which any letter but a space is a tile, with gaps for the plates at `o` and `*`. The
 /// first tile of the first row is at the origin, and rows come nearer along z.
 pub fn island(map: &str) -> String {
     let rows: Vec<_> = map.lines().map(str::as_bytes).collect();
@@ -34,13 +33,13 @@ pub fn island(map: &str) -> String {
     };
     let mut model = Model::default();
     for (x, z) in (0..width * rows.len()).map(|tile| (tile % width, tile / width)) {
-        let material = match letter(x, z) {
-            b' ' => continue,
-            b'o' | b'*' => "plate",
-            _ => ["grass", "moss"][(x + z) % 2],
-        };
+        if letter(x, z) == b' ' {
+            continue;
+        }
         let top = SQUARE.map(|[across, along]| [x as f64 + across / 2.0, 0.0, z as f64 + along / 2.0]);
-        model.face(material, &top);
+        if !matches!(letter(x, z), b'o' | b'*') {
+            model.face(["grass", "moss"][(x + z) % 2], &top);
+        }
         // The camera never sees the far side.
         for (side, x, z) in [(0, x, z + 1), (1, x + 1, z), (3, x.wrapping_sub(1), z)] {
             let (left, right) = (top[side], top[(side + 1) % 4]);
@@ -52,11 +51,18 @@ pub fn island(map: &str) -> String {
     model.text()
 }
 
+/// The top of one tile.
+pub fn plate() -> String {
+    let mut model = Model::default();
+    model.face("plate", &SQUARE.map(|[x, z]| [x / 2.0, 0.0, z / 2.0]));
+    model.text()
+}
+
 /// A box of panes under a pointed roof. `glass` is `dark` or `lit`.
 pub fn lantern(glass: &str) -> String {
     let mut model = Model::default();
     model.walls(glass, (0.0, 0.31), (0.62, 0.31));
-    model.walls(if glass == "lit" { "copper" } else { "iron" }, (0.62, 0.36), (0.9, 0.0));
+    model.walls("iron", (0.62, 0.31), (0.86, 0.0));
     model.text()
 }
 

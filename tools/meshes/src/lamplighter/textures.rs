@@ -13,7 +13,7 @@ pub const TEXTURES: [(&str, Texel); 6] = [
     ("moss", |x, y| turf(x, y, 1)),
     ("plate", plate),
     ("cliff", cliff),
-    ("dark", |x, y| pane(x, y, [0x5A6490, 0x232850, 0x232850, 0x8C9CC8])),
+    ("dark", |x, y| pane(x, y, [0x6C74B0, 0x30246C, 0x30246C, 0xB0C0E0])),
     ("lit", |x, y| pane(x, y, [0xFF9A30, 0xFFD040, 0xFFF8D0, 0xFFF8D0])),
 ];
 

@@ -249,6 +249,11 @@ impl<'m> Palette<'m> {
         self.size - self.taken
     }
 
+    /// Whether meshes have only the program's own colours, and so keep their inks.
+    pub(super) fn is_fixed(&self) -> bool {
+        self.is_fixed
+    }
+
     fn outdate(&mut self) {
         (self.has_news, self.is_outdated) = (true, true);
     }
