@@ -48,6 +48,18 @@
 //!
 //! [`Camera`](crate::Camera) says how to look at what you have placed.
 
+/// Gives a type `+=` or its like, from the plain operator.
+macro_rules! assign_by_operator {
+    ([$($generics:tt)*] $type:ty, $assign:ident<$other:ty>::$method:ident, $operator:tt) => {
+        impl<$($generics)*> $assign<$other> for $type {
+            #[inline]
+            fn $method(&mut self, other: $other) {
+                *self = *self $operator other;
+            }
+        }
+    };
+}
+
 mod angle;
 mod matrix;
 mod number;
