@@ -117,7 +117,11 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     /// oldest. If all of them outrank it, or a song has all the voices, it does not play.
     pub fn play_with(&mut self, sound: &'a Sound<'a>, effect: Effect) -> Handle {
         let can_play = self.kernel.load_sound(sound) && (K::OFFLOADS || !sound.is_adpcm());
-        let source = if sound.is_adpcm() { Source::Adpcm(sound) } else { Source::Body(sound) };
+        let source = if K::OFFLOADS && sound.is_adpcm() {
+            Source::Adpcm(sound)
+        } else {
+            Source::Body(sound)
+        };
         let source = (can_play && sound.frames() != 0).then_some(source);
         self.start(source, sound.rate(), effect)
     }
@@ -260,7 +264,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         {
             change(playing, lane);
             lane.gains = Self::effect_gains(playing, master);
-            self.needs_care |= lane.step >= Self::STEEP_STEP;
+            self.hazards |= if lane.step >= Self::STEEP_STEP { super::STEEP } else { 0 };
             self.settle();
         }
     }

@@ -76,20 +76,23 @@ enum Owner<'a> {
     Song(Channel),
 }
 
+/// A lane's step may take it past its guard frames within one run.
+const STEEP: u8 = 1;
+/// A lane's sample is to be swapped at its end.
+const SWAPPING: u8 = 2;
+
 /// Mixes `VOICES` voices through the kernel `K`. [`Audio`](crate::Audio) adds a song player.
 #[derive(Debug)]
 // In this order the most used fields are within reach of Thumb's short offsets.
 #[repr(C)]
 pub struct Mixer<'a, K, const VOICES: usize> {
-    /// A lane may be steep or about to swap, so the next run has to be worked out.
-    needs_care: bool,
+    /// [`STEEP`] and [`SWAPPING`], if a lane may be so. The next run then has to be worked out.
+    hazards: u8,
     /// An effect has ended since the last `settle`.
     unsettled: bool,
     /// The last that a song sent and nobody took.
     marker: Option<u8>,
     ramp: Ramp,
-    /// For a kernel that offloads: a lane may be about to swap.
-    has_swaps: bool,
     /// Lanes that the kernel gets; those after them are unused.
     lanes_in_use: usize,
     /// Frames rendered, wrapping.
@@ -126,11 +129,10 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
         }
         let rate = rate.clamped(MIN_RATE, MAX_RATE);
         Self {
-            needs_care: false,
+            hazards: 0,
             unsettled: false,
             marker: None,
             ramp: Ramp::OVER,
-            has_swaps: false,
             lanes_in_use: 1,
             clock: 0,
             declick: Declick::NONE,
@@ -200,7 +202,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
                 cold_path();
                 run = K::Arithmetic::RUN;
             }
-            if self.needs_care {
+            if self.hazards != 0 {
                 cold_path();
                 run = self.careful_run(run);
             }
@@ -228,7 +230,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
     /// Does all of `frames` in one call, if the kernel has nothing to mix in them.
     #[inline(always)]
     fn leave_to_hardware(&mut self, out: &mut K::Output, frames: Range<usize>) -> bool {
-        if self.has_swaps || self.ramp.is_under_way() {
+        if self.hazards & SWAPPING != 0 || self.ramp.is_under_way() {
             return false;
         }
         let lanes = first(&mut self.lanes, self.lanes_in_use);
@@ -259,18 +261,16 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
             runs
         };
         let off_grid = K::Arithmetic::GRID - 1;
-        let (mut run, mut needs_care) = (wanted, false);
-        self.has_swaps &= !K::OFFLOADS;
+        let (mut run, mut hazards) = (wanted, 0);
         for (lane, owner) in self.lanes.iter().zip(&self.owners).take(self.lanes_in_use) {
             if lane.step >= Self::STEEP_STEP {
-                needs_care = true;
+                hazards |= STEEP;
                 run = run.min(usize::from(SAFE_RUNS[(lane.step >> 16) as usize & 15]) & !off_grid);
             }
             if let Owner::Song(channel) = owner
                 && channel.is_swapping()
             {
-                needs_care = true;
-                self.has_swaps |= K::OFFLOADS;
+                hazards |= SWAPPING;
                 let lane = if K::OFFLOADS { &lane.in_software() } else { lane };
                 if let Some(frames) = lane.frames_to_end(run as u32) {
                     let on_grid = self.clock.wrapping_add(frames as usize + off_grid) & !off_grid;
@@ -278,7 +278,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
                 }
             }
         }
-        self.needs_care = needs_care;
+        self.hazards = hazards;
         run
     }
 

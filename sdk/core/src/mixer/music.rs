@@ -148,7 +148,7 @@ impl<'a, K: Kernel, const VOICES: usize> Mixer<'a, K, VOICES> {
                 lane.step = Self::snapped(self.tuning.step(channel.pitch));
             }
         }
-        self.needs_care = true;
+        self.hazards |= super::STEEP;
     }
 
     /// Gives `voices` to a tracker's [`Voices`] commands, silent and at unity gain. Effects move
@@ -376,8 +376,7 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
             }
             Command::Swap(sample) => {
                 channel.swap(lane, sample);
-                self.needs_care = true;
-                self.has_swaps |= K::OFFLOADS;
+                self.hazards |= super::SWAPPING;
             }
             Command::Stop => {
                 Self::declick_cut(lane, &mut self.declick);
@@ -388,7 +387,7 @@ impl<'a, K: Kernel, const VOICES: usize> Voices<'a> for Mixer<'a, K, VOICES> {
                 lane.step = Self::snapped(self.tuning.step(pitch));
                 if lane.step >= Self::STEEP_STEP {
                     cold_path();
-                    self.needs_care = true;
+                    self.hazards |= super::STEEP;
                 }
             }
             Command::Volume(volume) => {

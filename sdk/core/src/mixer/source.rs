@@ -3,6 +3,7 @@
 use super::Lane;
 use super::stream::Stream;
 use crate::Sound;
+use crate::recorded::yamaha::IS_PLAYED;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Source<'a> {
@@ -23,6 +24,7 @@ impl<'a> Source<'a> {
     pub(super) fn start(&mut self, lane: &mut Lane, looping: bool) {
         match *self {
             Self::Body(sound) | Self::Release(sound) => self.place(sound, lane, 0, looping),
+            Self::Adpcm(_) if !IS_PLAYED => {}
             Self::Adpcm(sound) => {
                 (lane.flags, lane.cursor) = (Lane::ADPCM, sound.body.address(0));
                 self.set_looping(lane, looping);
@@ -43,6 +45,7 @@ impl<'a> Source<'a> {
                 let index = sound.release_start() + lane.frames_past(sound.release.address(0));
                 self.place(sound, lane, index, looping);
             }
+            Self::Adpcm(_) if !IS_PLAYED => {}
             Self::Adpcm(sound @ Sound { body, .. }) => {
                 let loop_end = body.address(body.shape().first_end);
                 (lane.end, lane.rewind) = if looping && lane.cursor < loop_end {

@@ -27,7 +27,8 @@ impl<D: Restore, S: Scalar<Real = Fixed>, P: Pipeline> Backdrop for Stage<'_, D,
         if !self.picture.as_ref().is_some_and(is_shown) {
             let (first, refresh) = (Self::UNPAINTED.into(), Self::refresh);
             let (is_painted_over, still) = (false, Still::default());
-            self.picture = Some(Picture { image, version: 0, first, is_painted_over, still, refresh });
+            self.picture =
+                Some(Picture { image, version: 0, first, is_painted_over, still, refresh });
             // The picture waits for the frame's other colours, under anything that is painted first.
             let (whole, ink) = (self.renderer.whole(), self.backdrop.ink(Self::UNPAINTED));
             self.backdrop.fill_area(whole, ink);

@@ -1,10 +1,10 @@
 //! Meshes that stand still, drawn once into a stage's backdrop.
 
 use super::{Pipeline, Restore, Stage};
+use crate::Color;
 use crate::fixed::{Fixed, Matrix};
 use crate::image::in_lower_layer;
 use crate::vertex::Scalar;
-use crate::Color;
 
 /// What a stage knows of its still meshes.
 #[derive(Clone, Copy, Default)]
@@ -23,9 +23,8 @@ impl<D: Restore, S: Scalar<Real = Fixed>, P: Pipeline> Stage<'_, D, S, P> {
         let (scene, frame) = (&self.renderer.setting.scene, &mut *self.renderer.frame);
         let look = Some((key, *scene.camera.to_clip(), scene.background));
         // Only then do the pixels keep their colours, and can they be taken out again.
-        let may_keep = frame.palette.is_fixed()
-            && frame.queue.count == 0
-            && frame.queue.drawn().is_empty();
+        let may_keep =
+            frame.palette.is_fixed() && frame.queue.count == 0 && frame.queue.drawn().is_empty();
         let Some(picture) = self.picture.as_mut().filter(|it| may_keep && !it.is_painted_over)
         else {
             return in_lower_layer(self, draw);

@@ -96,8 +96,8 @@ impl Driver {
 /// Where a recording has got to.
 pub(crate) struct Playback<'a> {
     pub driver: &'static Driver,
-    first_voice: u8,
-    channels: u8,
+    /// Twice the first voice, and 1 more for stereo. It shares a byte to save the GBA's IWRAM.
+    voices: u8,
     /// It goes round its loop, and never ends.
     pub repeats: bool,
     pub is_over: bool,
@@ -156,8 +156,13 @@ impl Playback<'_> {
 
     #[inline(always)]
     fn voices(&self) -> Range<usize> {
-        let first = usize::from(self.first_voice);
-        first..first + usize::from(self.channels)
+        let first = usize::from(self.voices >> 1);
+        first..first + 1 + self.last_channel()
+    }
+
+    #[inline(always)]
+    fn last_channel(&self) -> usize {
+        usize::from(self.voices & 1)
     }
 
     #[inline(always)]
@@ -242,8 +247,7 @@ fn start<'a>(song: &Song<'a>, first_voice: u8, codec: Codec) -> Option<Playback<
     let tracks = data.len().checked_sub(size_of::<Info>())?;
     let playback = Playback {
         driver: song.recording?,
-        first_voice,
-        channels: channels as u8,
+        voices: first_voice << 1 | u8::from(channels > 1),
         repeats: false,
         is_over: false,
         route: Route::Cued,
@@ -255,7 +259,7 @@ fn start<'a>(song: &Song<'a>, first_voice: u8, codec: Codec) -> Option<Playback<
         borrow: PhantomData,
     };
     let Info { frames, loop_start, loop_end, .. } = playback.info();
-    let is_whole = channels <= MAX_CHANNELS
+    let is_whole = (1..=MAX_CHANNELS).contains(&channels)
         && loop_start.get() < loop_end.get()
         && loop_end.get() <= frames.get()
         && frames.get() <= MAX_FRAMES
@@ -266,7 +270,7 @@ fn start<'a>(song: &Song<'a>, first_voice: u8, codec: Codec) -> Option<Playback<
 
 fn seek(playback: &mut Playback, second: usize) -> bool {
     let Some(()) = playback.go_to_second(second) else { return false };
-    for channel in 0..usize::from(playback.channels).min(MAX_CHANNELS) {
+    for channel in 0..playback.last_channel() + 1 {
         playback.states[channel] = playback.stored_state(channel, 1 + second, Codec::Tinpan);
         playback.last[channel] = u8::from_level(playback.states[channel].level);
     }
@@ -316,7 +320,7 @@ fn feed_steadily<T: Decoded, const WORDS: usize>(
     frames: usize,
     buffer: &mut [MaybeUninit<u32>; WORDS],
 ) -> bool {
-    let share = (size_of_val(buffer) / size_of::<T>()) >> (playback.channels / 2);
+    let share = (size_of_val(buffer) / size_of::<T>()) >> playback.last_channel();
     let (from, lanes) = (playback.frame, playback.lanes(lanes));
     let is_steady = matches!(lanes.first(), Some(Lane { step: UNIT_STEP, fraction: 0, .. }))
         && (1..=share - SLACK).contains(&frames)
@@ -423,7 +427,7 @@ fn play<T: Decoded>(
     scratch: &mut Scratch,
 ) {
     let Scratch { ref mut buffer, grid } = *scratch;
-    let share = (size_of_val(*buffer) / size_of::<T>()) >> (playback.channels / 2);
+    let share = (size_of_val(*buffer) / size_of::<T>()) >> playback.last_channel();
     // The most that a run may travel, in 16.16.
     let room = ((share - SLACK - LOOKAHEAD - 1) as u32) << 16;
     while frames != 0 {

@@ -14,6 +14,9 @@
 
 use core::ops::Range;
 
+/// Whether this machine may have a sound chip that plays it. Others are spared its code.
+pub(crate) const IS_PLAYED: bool = cfg!(any(feature = "yamaha", not(target_os = "none")));
+
 /// The least and the greatest step.
 pub const STEPS: [u16; 2] = [127, 24_576];
 

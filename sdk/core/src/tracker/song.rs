@@ -55,8 +55,7 @@ impl<'a> Song<'a> {
     /// Only the header and the places of the samples are checked. Other damage can sound wrong, but
     /// is safe to play.
     pub const fn from_prepared(data: &'a Aligned<[u8]>) -> Result<Self, SongError> {
-        // Other machines are spared that decoder, in a program that cannot tell what it will load.
-        Self::with_driver(data, cfg!(any(feature = "yamaha", not(target_os = "none"))))
+        Self::with_driver(data, crate::recorded::yamaha::IS_PLAYED)
     }
 
     #[inline(always)]

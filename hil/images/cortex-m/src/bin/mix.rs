@@ -12,9 +12,7 @@ fn main() -> ! {
     let timer = &start();
     match job() {
         Job::Audio(Layout::Mono, work) => benchmark::<Mono, Nearest, true>(timer, work),
-        Job::Audio(Layout::MonoLinear, work) => benchmark::<Mono, Linear, true>(timer, work),
         Job::Audio(Layout::Stereo, work) => benchmark::<Stereo, Nearest, true>(timer, work),
-        Job::Audio(Layout::StereoLinear, work) => benchmark::<Stereo, Linear, true>(timer, work),
         _ => panic!("the case is not in this image"),
     }
     finish()

@@ -116,10 +116,10 @@ fn play(playback: &mut Playback, mixing: &mut dyn Mixing, frames: usize, scratch
     }
     if playback.route != Route::Software {
         let stream = Stream {
-            tracks: [0, playback.channels.into()].map(|it| track(playback, it / 2)),
+            tracks: [0, playback.last_channel()].map(|channel| track(playback, channel)),
             frame: playback.frame,
             repeats: playback.repeats,
-            is_second: playback.first_voice != 0,
+            is_second: playback.voices().start != 0,
         };
         if mixing.stream(&stream, playback.voices()) {
             return keep_time(playback, &stream, mixing, frames);

@@ -1,0 +1,19 @@
+//! The benchmarks that mix noise with interpolation.
+#![no_std]
+#![no_main]
+
+use tinpan_cases::{Job, Layout};
+use tinpan_cortex_m::prelude::*;
+use tinpan_hil_cortex_m::audio::{benchmark, start};
+use tinpan_hil_cortex_m::{finish, job};
+
+#[tinpan_cortex_m::rt::entry]
+fn main() -> ! {
+    let timer = &start();
+    match job() {
+        Job::Audio(Layout::MonoLinear, work) => benchmark::<Mono, Linear, true>(timer, work),
+        Job::Audio(Layout::StereoLinear, work) => benchmark::<Stereo, Linear, true>(timer, work),
+        _ => panic!("the case is not in this image"),
+    }
+    finish()
+}
