@@ -25,7 +25,8 @@ fn main() -> std::io::Result<()> {
         return std::fs::write(folder.join("tinpan-heap.x"), heap);
     }
     let own = match kernel {
-        "dsp" if cfg!(feature = "platform") => "memory/cortex-m4-game.x",
+        _ if cfg!(feature = "board") => "memory/game.x",
+        "dsp" if cfg!(feature = "platform") => "memory/game.x",
         "dsp" => "memory/cortex-m4.x",
         _ => "memory/cortex-m0.x",
     };

@@ -40,7 +40,17 @@ impl World {
     pub fn new(island: &'static Island) -> Self {
         let puzzle = Puzzle::new(island.map);
         let (start, outcome, ahead) = (place(puzzle.robot), Outcome::Blocked, Angle(0));
-        Self { island, puzzle, now: 0, stepped_at: None, start, outcome, heading: ahead, facing: ahead, shot: None }
+        Self {
+            island,
+            puzzle,
+            now: 0,
+            stepped_at: None,
+            start,
+            outcome,
+            heading: ahead,
+            facing: ahead,
+            shot: None,
+        }
     }
 
     /// Lets so many milliseconds pass.
@@ -135,7 +145,13 @@ impl World {
         let mut focus = middle.towards(robot, follow) + vector!(0, 0.2, 0);
         // The lens spans the screen's shorter side, so a narrow screen needs more distance.
         let [width, height] = stage.size();
-        let mut distance = if width < height { number!(9.6) } else if 2 * width < 3 * height { number!(7.6) } else { number!(6.8) };
+        let mut distance = if width < height {
+            number!(9.6)
+        } else if 2 * width < 3 * height {
+            number!(7.6)
+        } else {
+            number!(6.8)
+        };
         let (mut pitch, mut yaw) = (const { Angle::degrees(40) }, const { Angle::degrees(-10) });
         match shot {
             Shot::Title => {

@@ -3,11 +3,11 @@
 
 /// Paces frames, and tells the time as the screen and the speakers see it.
 pub trait Clock {
-    /// Cycles in a second, for this and for the [`Stopwatch`]. At least 1000.
-    const HZ: u32;
-
     /// True if a frame may end at any moment, and [`Clock::end_frame`] never waits.
     const RUNS_FREELY: bool = false;
+
+    /// Cycles in a second, for this and for the [`Stopwatch`]. At least 1000.
+    fn hz(&self) -> u32;
 
     /// The first frame is about to start. A machine starts its frame interrupt here.
     fn start(&mut self);

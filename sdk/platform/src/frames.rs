@@ -78,7 +78,7 @@ impl<P: Platform> Frames<P> {
         if !core::mem::replace(&mut self.has_started, true) {
             let _rate_hz = audio.start();
             #[cfg(feature = "report")]
-            self.report.start(_rate_hz, P::Clock::HZ);
+            self.report.start(_rate_hz, self.clock.hz());
             self.meter.start(audio);
             self.clock.start();
         }
@@ -96,7 +96,7 @@ impl<P: Platform> Frames<P> {
             self.wait(audio);
         }
         self.meter.game_stops(audio);
-        let mut cycles_left = P::Clock::HZ / 1000 * DRAIN_MS;
+        let mut cycles_left = self.clock.hz() / 1000 * DRAIN_MS;
         while cycles_left != 0 {
             self.clock.wait();
             cycles_left = cycles_left.saturating_sub(self.clock.end_frame());
@@ -128,7 +128,7 @@ impl<P: Platform> Frames<P> {
         #[cfg(feature = "report")]
         self.report.frame(cycles, &self.meter.last, audio.status(), [_has_picture.into(), _rows]);
         let (cycles, in_a_millisecond) =
-            (self.spare_cycles.wrapping_add(cycles), P::Clock::HZ / 1000);
+            (self.spare_cycles.wrapping_add(cycles), self.clock.hz() / 1000);
         self.milliseconds = self.milliseconds.wrapping_add(cycles / in_a_millisecond);
         self.spare_cycles = cycles % in_a_millisecond;
         self.meter.game_starts(audio);

@@ -59,16 +59,6 @@ pub trait Input {
     fn read(&mut self) -> Buttons;
 }
 
-/// The [`Input`] of a machine that has none.
-#[derive(Debug)]
-pub struct NoKeys;
-
-impl Input for NoKeys {
-    fn read(&mut self) -> Buttons {
-        Buttons::default()
-    }
-}
-
 /// Counts the presses that an interrupt or a thread sees, until the game has had each. A
 /// `&KeyLatch` is an [`Input`].
 ///

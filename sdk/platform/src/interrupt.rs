@@ -93,8 +93,9 @@ pub unsafe trait Output<const VOICES: usize>: Sized + 'static {
     type Memory: 'static;
     /// As [`SoundSetup::MEMORY`].
     const MEMORY: Self::Memory;
+
     /// The cycles from one call of [`mix`] to the next.
-    const PERIOD: u32;
+    fn period(&self) -> u32;
 
     /// Sets the hardware up, in silence. Also gives the [`SoundDriver::background_share`].
     fn new(speakers: Self::Speakers, memory: &'static mut Self::Memory) -> (Self, u16);
@@ -116,7 +117,7 @@ pub unsafe trait Output<const VOICES: usize>: Sized + 'static {
 }
 
 /// Mixes for the [`InterruptAudio`], if one has started. The machine calls it once in each
-/// [`Output::PERIOD`].
+/// [`Output::period`].
 ///
 /// # Safety
 /// It is called from an interrupt on the program's core, and not from within itself.
@@ -142,8 +143,9 @@ impl<O: Output<VOICES>, const VOICES: usize> Refill for Mixing<O, VOICES> {
         let cycles = O::Stopwatch::time(|| {
             output.update(|event, frame| monitor.events.push(event, frame));
         });
-        if monitor.count(cycles, O::PERIOD, output.underruns()) {
-            monitor.shed(output.audio(), O::PERIOD);
+        let period = output.period();
+        if monitor.count(cycles, period, output.underruns()) {
+            monitor.shed(output.audio(), period);
         }
     }
 }

@@ -7,7 +7,7 @@
 //! |---|---|---|
 //! | [`Clock`] | Frame pacing and real time | |
 //! | [`Stopwatch`] | A count of CPU cycles | |
-//! | [`Input`] | Buttons and stick | [`KeyLatch`], [`NoKeys`] |
+//! | [`Input`] | Buttons and stick | [`KeyLatch`] |
 //! | [`Screen`] | The display, as a plain bitmap | [`NoBitmap`] |
 //! | [`Present`] | The renderer | Done for any `tinpan::raster::Surface`; [`NoRenderer`] |
 //! | [`SoundDriver`] | Mixing, in an interrupt or a thread | [`InterruptAudio`], [`Monitor`] |
@@ -49,7 +49,7 @@ mod sound;
 pub use clock::{Clock, Stopwatch};
 pub use events::EventQueue;
 pub use frames::Frames;
-pub use input::{Buttons, Input, Key, KeyLatch, Keys, NoKeys};
+pub use input::{Buttons, Input, Key, KeyLatch, Keys};
 pub use interrupt::InterruptAudio;
 pub use meter::Split;
 #[cfg(feature = "meter")]

@@ -165,8 +165,12 @@ pub struct Clock {
 }
 
 impl api::Clock for Clock {
-    const HZ: u32 = CLOCK_HZ;
     const RUNS_FREELY: bool = true;
+
+    #[inline(always)]
+    fn hz(&self) -> u32 {
+        CLOCK_HZ
+    }
 
     fn start(&mut self) {
         self.vblanks = Some(VBlank::count());

@@ -43,7 +43,10 @@ pub struct Clock {
 }
 
 impl api::Clock for Clock {
-    const HZ: u32 = CLOCK_HZ;
+    #[inline(always)]
+    fn hz(&self) -> u32 {
+        CLOCK_HZ
+    }
 
     fn start(&mut self) {
         self.ended = host::now();

@@ -113,7 +113,10 @@ pub struct Clock {
 }
 
 impl api::Clock for Clock {
-    const HZ: u32 = CLOCK_HZ;
+    #[inline(always)]
+    fn hz(&self) -> u32 {
+        CLOCK_HZ
+    }
 
     fn start(&mut self) {
         self.ended = Stopwatch::timer_cycles();
@@ -174,7 +177,11 @@ unsafe impl<const VOICES: usize> Output<VOICES> for Audio<Kernel<VOICES>, VOICES
     type Speakers = Aica;
     type Memory = AudioMemory<Self::Kernel, VOICES>;
     const MEMORY: Self::Memory = AudioMemory::new(Kernel::new());
-    const PERIOD: u32 = FRAME_CYCLES;
+
+    #[inline(always)]
+    fn period(&self) -> u32 {
+        FRAME_CYCLES
+    }
 
     fn new(sound: Aica, memory: &'static mut Self::Memory) -> (Self, u16) {
         (Self::new(sound, memory), 0)

@@ -108,7 +108,10 @@ pub struct Clock {
 }
 
 impl api::Clock for Clock {
-    const HZ: u32 = CLOCK_HZ;
+    #[inline(always)]
+    fn hz(&self) -> u32 {
+        CLOCK_HZ
+    }
 
     fn start(&mut self) {
         /// Where the BIOS looks for the interrupt handler.
@@ -169,7 +172,11 @@ unsafe impl<const VOICES: usize> Output<VOICES> for Driver<VOICES> {
     type Speakers = Speakers;
     type Memory = AudioMemory<Kernel<VOICES>, VOICES, { RATE.frames() }>;
     const MEMORY: Self::Memory = AudioMemory::new(Kernel::new(), RATE);
-    const PERIOD: u32 = FRAME_CYCLES;
+
+    #[inline(always)]
+    fn period(&self) -> u32 {
+        FRAME_CYCLES
+    }
 
     fn new(
         Speakers(sound, mut stopwatch): Speakers,

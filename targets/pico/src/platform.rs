@@ -79,7 +79,10 @@ pub struct Clock {
 }
 
 impl api::Clock for Clock {
-    const HZ: u32 = CLOCK_HZ;
+    #[inline(always)]
+    fn hz(&self) -> u32 {
+        CLOCK_HZ
+    }
 
     fn start(&mut self) {
         (self.ticks, self.cycles) = (self.timer.ticks(), self.timer.timer_cycles());
@@ -151,7 +154,11 @@ unsafe impl<const VOICES: usize> Output<VOICES> for Driver<VOICES> {
     type Speakers = Speakers;
     type Memory = Mixer<VOICES>;
     const MEMORY: Self::Memory = tinpan_cortex_m::audio(RATE);
-    const PERIOD: u32 = PERIOD * HALF_FRAMES as u32;
+
+    #[inline(always)]
+    fn period(&self) -> u32 {
+        PERIOD * HALF_FRAMES as u32
+    }
 
     fn new(speakers: Speakers, audio: &'static mut Self::Memory) -> (Self, u16) {
         (Self { audio, stream: Stream::new(speakers) }, 0)

@@ -39,15 +39,18 @@ pub struct Options {
 
 pub fn run(Options { target, board, boards, presses, features, mut run }: Options) -> Result<()> {
     run.is_strict = true;
-    let project = Project::find(features)?;
-    let context = |place: &str| format!("cannot run {} on {place}", project.name());
+    let mut project = Project::find(features)?;
+    let context =
+        |project: &Project, place: &str| format!("cannot run {} on {place}", project.name());
     if let Some(name) = board {
         let own = Some(project.manifest().with_file_name("boards.toml")).filter(|it| it.exists());
         let boards = boards.or(own).map_or_else(Boards::shipped, |path| Boards::read(&path))?;
-        return on_board(&project, boards.named(&name)?, &run).with_context(|| context(&name));
+        let board = boards.named(&name)?;
+        project.turn_on_if_declared(&board.name);
+        return on_board(&project, board, &run).with_context(|| context(&project, &name));
     }
     let target = target.map_or_else(|| project.usual_target(), Ok)?;
-    on_emulator(&project, target, presses, &mut run).with_context(|| context(target.name))
+    on_emulator(&project, target, presses, &mut run).with_context(|| context(&project, target.name))
 }
 
 fn on_emulator(

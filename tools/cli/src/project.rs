@@ -84,6 +84,13 @@ impl Project {
             .with_context(|| format!("{} names no machine", self.manifest().display()))
     }
 
+    /// Turns on the project's own `feature`, if it has one of that name.
+    pub fn turn_on_if_declared(&mut self, feature: &str) {
+        if self.package.features.contains_key(feature) {
+            self.features.push(feature.to_owned());
+        }
+    }
+
     /// Where the images for `target` go.
     pub fn image_folder(&self, target: &Target) -> PathBuf {
         self.target_folder.join("tinpan").join(target.name)

@@ -62,10 +62,16 @@ impl<S: Speakers> Feed<'_, S> {
         &mut self,
         audio: &mut Audio<VOICES, S, I>,
     ) {
-        let mut room = self.frames.capacity() - self.frames.len();
+        self.refill_to(usize::MAX, |batch| _ = audio.render(batch));
+    }
+
+    /// Has `render` fill batches while that leaves no more than `most` frames waiting.
+    #[inline(always)]
+    pub(crate) fn refill_to(&mut self, most: usize, mut render: impl FnMut(&mut [S])) {
+        let mut room = self.frames.capacity().min(most).saturating_sub(self.frames.len());
         while let Some(left) = room.checked_sub(BATCH) {
             let mut batch = [S::default(); BATCH];
-            audio.render(&mut batch);
+            render(&mut batch);
             batch.iter().for_each(|&frame| _ = self.frames.enqueue(frame));
             room = left;
         }

@@ -49,7 +49,7 @@ pub fn fill_unsigned<const VOICES: usize, S: Speakers, I: Interpolation>(
 
 /// Spreads the 16-bit scale evenly over `0..=top`.
 #[inline]
-fn unsigned(level: i16, top: u16) -> u16 {
+pub(crate) fn unsigned(level: i16, top: u16) -> u16 {
     let raised = u32::from(level.cast_unsigned() ^ 0x8000);
     ((raised * (u32::from(top) + 1)) >> 16) as u16
 }

@@ -13,8 +13,11 @@ use super::{host, nrf51};
 static TICKS: AtomicU32 = AtomicU32::new(0);
 
 fn tick() {
-    TICKS.store(TICKS.load(Relaxed).wrapping_add(1), Relaxed);
-    #[cfg(any(feature = "platform", feature = "own-chip"))]
+    let tick = TICKS.load(Relaxed).wrapping_add(1);
+    TICKS.store(tick, Relaxed);
+    #[cfg(feature = "platform")]
+    crate::platform::on_tick(tick);
+    #[cfg(feature = "own-chip")]
     cortex_m::peripheral::SCB::set_pendsv();
 }
 
@@ -49,7 +52,11 @@ impl Timer {
     /// # Panics
     /// If the core's peripherals were taken before, as by an earlier call.
     pub fn start(period_cycles: u32) -> Self {
-        let mut core = Peripherals::take().expect("the core's peripherals are taken");
+        let core = Peripherals::take().expect("the core's peripherals are taken");
+        Self::start_with(core, period_cycles)
+    }
+
+    pub(crate) fn start_with(mut core: Peripherals, period_cycles: u32) -> Self {
         #[cfg(kernel = "dsp")]
         {
             core.DCB.enable_trace();

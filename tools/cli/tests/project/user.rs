@@ -96,7 +96,7 @@ impl User {
         self.text("Cargo.lock").split("[[patch.unused]]").next().unwrap().to_owned()
     }
 
-    fn samples(&self, name: &str) -> Vec<i16> {
+    pub fn samples(&self, name: &str) -> Vec<i16> {
         let wav = hound::WavReader::open(self.path(name)).unwrap();
         wav.into_samples().map(Result::unwrap).collect()
     }

@@ -13,6 +13,8 @@ const BLOCK_BYTES: usize = 4096;
 /// differ in a few bytes, so most take one sector's time and wear.
 pub fn write(session: &mut Session, elf: &Elf) -> Result<()> {
     let mut loader = session.target().flash_loader();
+    // A Pico's flash is a chip of its own, which can be read only once a program has set it up.
+    let is_readable = !session.target().name.starts_with("RP2");
     let mut core = session.core(0)?;
     let mut is_stale = false;
     for segment in elf.segments()? {
@@ -20,7 +22,7 @@ pub fn write(session: &mut Session, elf: &Elf) -> Result<()> {
         for (address, block) in addresses.zip(segment.data.chunks(BLOCK_BYTES)) {
             let mut present = vec![0; block.len()];
             // On some chips, reading erased flash is an error.
-            if core.read(address, &mut present).is_err() || present != block {
+            if !is_readable || core.read(address, &mut present).is_err() || present != block {
                 loader.add_data(address, block)?;
                 is_stale = true;
             }
@@ -30,7 +32,7 @@ pub fn write(session: &mut Session, elf: &Elf) -> Result<()> {
     drop(core);
     if is_stale {
         let mut options = DownloadOptions::default();
-        options.keep_unwritten_bytes = true;
+        options.keep_unwritten_bytes = is_readable;
         options.verify = true;
         options.progress = FlashProgress::new(|_| report_alive());
         loader.commit(session, options)?;

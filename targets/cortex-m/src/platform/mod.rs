@@ -1,34 +1,49 @@
-//! A bare Cortex-M as `tinpan-game` sees it. A frame is one buffer of sound, 16 ms, which PendSV
-//! mixes at the lowest priority after each tick of the timer. There are no keys, and an M0 has no
-//! screen.
+//! A Cortex-M as `tinpan-game` sees it. A frame lasts 16 ms, and after each PendSV mixes as much
+//! sound, at the lowest priority.
+//!
+//! With the feature `board`, the program's own `main` connects a display, a speaker and keys
+//! through a `Board`. Without it, they are the QEMU runner's: it has no keys, and on an M0 no screen.
+
+#[cfg_attr(feature = "board", path = "board/mod.rs")]
+#[cfg_attr(not(feature = "board"), path = "bare.rs")]
+mod parts;
 
 use core::mem::MaybeUninit;
 
+use cortex_m::peripheral::SCB;
 use cortex_m_rt::exception;
 use embedded_graphics_core::pixelcolor::Rgb888;
-use tinpan::{Event, Hertz};
-use tinpan_platform::interrupt::{self, Output};
-use tinpan_platform::{self as api, InterruptAudio, Machine, NoBitmap, NoKeys, Platform};
+use tinpan_platform::{self as api, InterruptAudio, KeyLatch, Machine, NoBitmap, Platform};
 
-use crate::mixer::{CortexM, Stereo};
-use crate::rt::{Stream, Timer};
+use crate::mixer::Stereo;
+use crate::rt::Timer;
 pub use crate::{
     __platform_graphics as graphics, include_image, include_mesh, include_song, include_sound,
 };
-pub use cpu::*;
+pub use parts::*;
+pub use screen::*;
 
+core::cfg_select! {
+    kernel = "dsp" => {
+        const RATE_HZ: u32 = 32_000;
+        type Interpolation = tinpan::mixer::Linear;
+    }
+    _ => {
+        const RATE_HZ: u32 = 16_000;
+        type Interpolation = tinpan::mixer::Nearest;
+    }
+}
+
+/// Frames of sound in 16 ms.
 const FRAMES: usize = RATE_HZ as usize * 16 / 1000;
-const PERIOD: u32 = CLOCK_HZ / RATE_HZ * FRAMES as u32;
 
-#[cfg(kernel = "dsp")]
-mod cpu {
+type Mixer<const VOICES: usize> = crate::Audio<VOICES, Stereo, Interpolation>;
+
+#[cfg(any(kernel = "dsp", feature = "board"))]
+mod screen {
     use core::mem::MaybeUninit;
 
     use crate::graphics::{self, FrameBuffer, Picture};
-
-    pub(super) const CLOCK_HZ: u32 = 64_000_000;
-    pub(super) const RATE_HZ: u32 = 32_000;
-    pub(super) type Interpolation = tinpan::mixer::Linear;
 
     /// That of the common ST7735 panels.
     const SIZE: [u16; 2] = [160, 128];
@@ -49,17 +64,17 @@ mod cpu {
     }
 
     impl super::Screen {
-        /// A picture in RAM, which becomes the QEMU runner's screenshot.
+        /// A picture in RAM, which goes to the display or becomes the QEMU runner's screenshot.
         pub fn into_frame_buffer(self) -> FrameBuffer<'static, fn(Picture)> {
             static mut MEMORY: [u16; PIXELS / 2] = [0; _];
             let memory = &raw mut MEMORY;
             // SAFETY: this takes the only `Screen`, so it runs once.
-            FrameBuffer::new(unsafe { &mut *memory }, SIZE[0], SIZE[1], crate::rt::show)
+            FrameBuffer::new(unsafe { &mut *memory }, SIZE[0], SIZE[1], super::parts::show)
         }
     }
 }
 
-#[cfg(kernel = "dsp")]
+#[cfg(any(kernel = "dsp", feature = "board"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __platform_graphics {
@@ -76,20 +91,16 @@ macro_rules! __platform_graphics {
     }};
 }
 
-#[cfg(not(kernel = "dsp"))]
-mod cpu {
+#[cfg(not(any(kernel = "dsp", feature = "board")))]
+mod screen {
     pub use tinpan_platform::{NoRenderer as Renderer, NoRenderer as Stage};
-
-    pub(super) const CLOCK_HZ: u32 = 16_000_000;
-    pub(super) const RATE_HZ: u32 = 16_000;
-    pub(super) type Interpolation = tinpan::mixer::Nearest;
 
     pub(super) unsafe fn stage(renderer: Renderer) -> Stage {
         renderer
     }
 }
 
-#[cfg(not(kernel = "dsp"))]
+#[cfg(not(any(kernel = "dsp", feature = "board")))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __platform_graphics {
@@ -113,10 +124,12 @@ unsafe fn timer() -> &'static Timer {
     unsafe { (*timer).assume_init_ref() }
 }
 
+static KEYS: KeyLatch = KeyLatch::new();
+
 impl Platform for Native {
     type Clock = Clock;
     type Stopwatch = Stopwatch;
-    type Input = NoKeys;
+    type Input = &'static KeyLatch;
     type Speakers = Speakers;
     type Audio<const VOICES: usize> = InterruptAudio<Driver<VOICES>, VOICES>;
     type Screen = Screen;
@@ -126,13 +139,15 @@ impl Platform for Native {
     unsafe fn take() -> Machine<Self> {
         /// Its bits 16 to 23 are PendSV's priority. An M0 reaches it only as a whole word.
         const SHPR3: *mut u32 = 0xE000_ED20_usize as _;
+        let pace = parts::pace();
         // SAFETY: no critical section relies on priorities, and the caller's promise.
         let timer = unsafe {
             SHPR3.write_volatile(SHPR3.read_volatile() | 0xFF << 16);
-            (&raw mut TIMER).write(MaybeUninit::new(Timer::start(PERIOD)));
-            timer()
+            let timer = Timer::start_with(cortex_m::Peripherals::steal(), pace.tick_cycles);
+            (&raw mut TIMER).write(MaybeUninit::new(timer));
+            self::timer()
         };
-        Machine::new(Speakers(timer), Screen(()), Clock { timer, ticks: 0 }, NoKeys)
+        Machine::new(Speakers(timer), Screen(()), Clock { timer, ticks: 0 }, &KEYS)
     }
 
     unsafe fn stage(renderer: Renderer) -> Stage {
@@ -141,20 +156,61 @@ impl Platform for Native {
     }
 }
 
-#[cfg(target_os = "none")]
-#[crate::rt::entry]
-fn main() -> ! {
-    unsafe extern "C" {
-        fn tinpan_main() -> !;
+/// The CPU's clock, and how the timer divides it.
+#[derive(Clone, Copy)]
+struct Pace {
+    clock_hz: u32,
+    tick_cycles: u32,
+    /// A power of two.
+    ticks_in_a_frame: u32,
+}
+
+impl Pace {
+    /// With one tick in each frame.
+    const fn of(clock_hz: u32) -> Self {
+        Self { clock_hz, tick_cycles: clock_hz / RATE_HZ * FRAMES as u32, ticks_in_a_frame: 1 }
     }
-    // SAFETY: `#[entry]` defines it for the start-up code, which this is.
-    unsafe { tinpan_main() }
+
+    const fn frame_cycles(self) -> u32 {
+        self.tick_cycles * self.ticks_in_a_frame
+    }
+
+    /// The tick at which the frame of this one began.
+    const fn frame_start(self, tick: u32) -> u32 {
+        tick & !(self.ticks_in_a_frame - 1)
+    }
+}
+
+unsafe extern "C" {
+    /// The game's `main`, which `#[entry]` defines for the start-up code to call once.
+    fn tinpan_main() -> !;
+}
+
+/// Tells the developer what the game cannot use, as it would otherwise run without a sign.
+fn tell_missing(parts: &str) {
+    defmt::println!(
+        "warning: the game has no {=str} on this board; docs/cortex-m.md shows how to connect them",
+        parts
+    );
+}
+
+/// The timer's interrupt calls this.
+#[inline]
+pub(crate) fn on_tick(tick: u32) {
+    // SAFETY: an exception cannot interrupt itself.
+    unsafe { parts::on_tick() };
+    if parts::pace().frame_start(tick) == tick {
+        SCB::set_pendsv();
+    }
 }
 
 #[exception]
 fn PendSV() {
     // SAFETY: an exception cannot interrupt itself.
-    unsafe { interrupt::mix() }
+    unsafe {
+        parts::read_keys();
+        api::interrupt::mix();
+    }
 }
 
 /// Counts time in ticks of the timer.
@@ -166,19 +222,28 @@ pub struct Clock {
 }
 
 impl api::Clock for Clock {
-    const HZ: u32 = CLOCK_HZ;
+    #[inline]
+    fn hz(&self) -> u32 {
+        parts::pace().clock_hz
+    }
 
     fn start(&mut self) {
-        self.ticks = self.timer.ticks();
+        self.ticks = parts::pace().frame_start(self.timer.ticks());
     }
 
     /// The end of the frame is what waits.
     fn wait(&mut self) {}
 
     fn end_frame(&mut self) -> u32 {
-        self.timer.sleep_during(self.ticks);
-        let before = core::mem::replace(&mut self.ticks, self.timer.ticks());
-        self.ticks.wrapping_sub(before).wrapping_mul(PERIOD)
+        let (pace, before) = (parts::pace(), self.ticks);
+        loop {
+            let now = self.timer.ticks();
+            self.ticks = pace.frame_start(now);
+            if self.ticks != before {
+                return self.ticks.wrapping_sub(before).wrapping_mul(pace.tick_cycles);
+            }
+            self.timer.sleep_during(now);
+        }
     }
 }
 
@@ -213,38 +278,5 @@ impl api::Screen for Screen {
 
 /// The right to make sound.
 #[derive(Debug)]
+#[cfg_attr(feature = "board", expect(dead_code, reason = "its output keeps its own time"))]
 pub struct Speakers(&'static Timer);
-
-type Mixer<const VOICES: usize> = crate::Audio<VOICES, Stereo, Interpolation>;
-
-/// The mixer, and the stream that it fills.
-pub struct Driver<const VOICES: usize> {
-    audio: &'static mut Mixer<VOICES>,
-    stream: &'static mut Stream<'static, Stereo, FRAMES>,
-}
-
-// SAFETY: only `take` makes `Speakers`.
-unsafe impl<const VOICES: usize> Output<VOICES> for Driver<VOICES> {
-    type Kernel = CortexM<Stereo, Interpolation, VOICES>;
-    type Stopwatch = Stopwatch;
-    type Speakers = Speakers;
-    type Memory = (Mixer<VOICES>, MaybeUninit<Stream<'static, Stereo, FRAMES>>);
-    const MEMORY: Self::Memory = (crate::audio(Hertz::new(RATE_HZ)), MaybeUninit::uninit());
-    const PERIOD: u32 = PERIOD;
-
-    fn new(Speakers(timer): Speakers, (audio, stream): &'static mut Self::Memory) -> (Self, u16) {
-        (Self { audio, stream: stream.write(Stream::new(timer)) }, 0)
-    }
-
-    fn audio(&mut self) -> &mut Mixer<VOICES> {
-        self.audio
-    }
-
-    fn update(&mut self, on_event: impl FnMut(Event, usize)) {
-        self.stream.refill(|half| _ = self.audio.render_with(half, on_event));
-    }
-
-    fn underruns(&self) -> u32 {
-        self.stream.underruns()
-    }
-}
