@@ -1,11 +1,13 @@
 //! `tinpan new`, `build` and `run`, as a user meets them.
 
+mod board;
 mod desktop;
 mod faults;
 mod installed;
 mod ordinary;
 mod pico;
 mod strain;
+mod tutorial;
 mod user;
 
 use std::fs;
@@ -64,4 +66,5 @@ fn a_board_is_flashed_and_its_log_is_shown() {
     let user = User::of_the_checkout().with_project("board");
     let log = user.succeeds("run --board qemu-microbit --seconds 3").1;
     assert!(log.contains("Press A for a sound"), "{log}");
+    assert!(log.contains("the game has no display, sound output or keys"), "{log}");
 }
