@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use tinpan_build::{Build, Programs, Target, files, process, progress, setup};
-use tinpan_hil::{demo, scenes};
+use tinpan_hil::{demo, lamplighter, scenes};
 
 use crate::{hil, images, report};
 
@@ -21,7 +21,7 @@ fn step(what: &str, command: &mut Command) -> Result<()> {
 pub fn test() -> Result<()> {
     hil::run(&hil::Options::default())?;
     report::gate(&report::ResultsFile::default())?;
-    images::build_all(&Target::chosen_or_all(&[]))?;
+    images::build_all(&[])?;
     // Last, since it may replace this program's file, from which the runners start workers.
     // The ignored tests are those that need an emulator.
     step("Running the tests", &mut cargo("test --workspace --no-fail-fast -- --include-ignored"))
@@ -32,13 +32,19 @@ pub fn lint(chosen: &[&Target]) -> Result<()> {
     if chosen.is_empty() {
         lint_host()?;
     }
-    for target in Target::chosen_or_all(chosen) {
+    for target in images::machines(chosen) {
         setup::compiler(target)?;
         images::builds(target).iter().try_for_each(|build| build.clippy())?;
+        if target.hil_package.is_empty() {
+            continue;
+        }
         // The demo has the meter on, so this also covers the library with it.
         demo::build(target, &demo::features(target)).clippy()?;
         if scenes::TARGETS.contains(&target.name) {
             scenes::build(target).clippy()?;
+        }
+        if lamplighter::TARGETS.contains(&target.name) {
+            lamplighter::build(target, &demo::features(target)).clippy()?;
         }
         let features = [target.name, "report"];
         Build::in_workspace(target, "tinpan-game", Programs::Library, &features).clippy()?;

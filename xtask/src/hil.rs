@@ -11,8 +11,8 @@ use tinpan_boards::Board;
 use tinpan_build::atari::Fittings;
 use tinpan_build::{Target, setup};
 use tinpan_hil::results::{self, CaseResult, Results};
-use tinpan_hil::suite::Built;
-use tinpan_hil::{agb, demo, scenes, suite};
+use tinpan_hil::suite::{Built, Program};
+use tinpan_hil::{agb, suite};
 
 use crate::Targets;
 use crate::boards::BoardsFile;
@@ -88,8 +88,7 @@ fn run_on_emulators(options: &Options, plan: &[Work], folder: &Path) -> Result<V
         }
         scope.spawn(move || {
             queue.into_iter().try_for_each(|((target, _), cases)| {
-                let (scenes, has_demo) = (options.scenes(target), options.runs_demo(target));
-                let images = Built::new(target, cases, scenes, has_demo, folder);
+                let images = Built::new(target, cases, options.programs(target), folder);
                 let is_built = images.is_ok();
                 ready.send(images).ok().filter(|()| is_built)
             })
@@ -145,17 +144,13 @@ impl Options {
             ((target, board), cases)
         };
         let mut plan: Vec<_> = self.places()?.into_iter().map(with_cases).collect();
-        let has_demo = |(target, board): &Place| board.is_none() && self.runs_demo(target);
-        let scenes =
-            |(target, board): &Place| board.as_ref().map_or(self.scenes(target), |_| vec![]);
-        plan.retain(|(place, cases)| {
-            has_demo(place) || !cases.is_empty() || !scenes(place).is_empty()
-        });
-        let demo = plan.iter().any(|(place, _)| has_demo(place)).then_some(demo::CASE);
+        let programs =
+            |(target, board): &Place| board.as_ref().map_or(self.programs(target), |_| vec![]);
+        plan.retain(|(place, cases)| !cases.is_empty() || !programs(place).is_empty());
         for pattern in &self.patterns {
             let names = plan.iter().flat_map(|(_, cases)| cases).map(|case| case.name);
-            let scenes = plan.iter().flat_map(|(place, _)| scenes(place)).map(|(name, _)| name);
-            let mut names = names.chain(scenes).chain(demo);
+            let programs = plan.iter().flat_map(|(place, _)| programs(place));
+            let mut names = names.chain(programs.map(Program::name));
             ensure!(names.any(|name| pattern.matches(name)), "no case matches `{pattern}`");
         }
         ensure!(!plan.is_empty(), "there is no case for these targets");
@@ -166,15 +161,8 @@ impl Options {
         self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.matches(case))
     }
 
-    /// On the target's emulator: a board's screen and sound cannot be captured.
-    fn runs_demo(&self, target: &Target) -> bool {
-        !self.broken && demo::TARGETS.contains(&target.name) && self.is_chosen(demo::CASE)
-    }
-
-    /// Likewise.
-    fn scenes(&self, target: &Target) -> Vec<scenes::Case> {
-        let runs = |&case: &scenes::Case| scenes::runs(target.name, case) && self.is_chosen(case.0);
-        scenes::CASES.into_iter().filter(|case| !self.broken && runs(case)).collect()
+    fn programs(&self, target: &Target) -> Vec<Program> {
+        Program::of(target.name).filter(|it| !self.broken && self.is_chosen(it.name())).collect()
     }
 
     fn cases(&self, target: &'static Target) -> Vec<suite::Case<'static>> {

@@ -68,7 +68,7 @@ fn run(command: Command) -> Result<()> {
         Command::Boards(file) => boards::list_boards(&file),
         Command::Probes => boards::list_probes(),
         Command::Test => checks::test(),
-        Command::BuildAll(targets) => images::build_all(&targets.list()),
+        Command::BuildAll(targets) => images::build_all(&targets.chosen),
         Command::Lint(targets) => checks::lint(&targets.chosen),
         Command::InstallCargoMake => setup::cargo_make(),
     }

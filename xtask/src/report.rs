@@ -1,12 +1,13 @@
 //! Publishing results, and `cargo xtask merge`, `gate` and `accept`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use tinpan_build::{Target, files};
-use tinpan_hil::results::{Results, Showcase};
-use tinpan_hil::{agb, demo, scenes};
+use tinpan_hil::results::{CaseResult, Results};
+use tinpan_hil::suite::Program;
+use tinpan_hil::{agb, lamplighter};
 use tinpan_report::{gate, history, manual};
 
 #[derive(Args, Default)]
@@ -49,9 +50,12 @@ pub struct ResultsFile {
 }
 
 impl ResultsFile {
+    fn path(&self) -> PathBuf {
+        self.results.clone().unwrap_or_else(|| Output::default().folder().join("results.json"))
+    }
+
     fn read(&self) -> Result<Results> {
-        let last = || Output::default().folder().join("results.json");
-        tinpan_report::read(&self.results.clone().unwrap_or_else(last))
+        tinpan_report::read(&self.path())
     }
 }
 
@@ -77,15 +81,13 @@ pub fn accept(file: &ResultsFile) -> Result<()> {
     let path = baseline_path();
     let before = path.exists().then(|| tinpan_report::read(&path)).transpose()?;
     let exists = |target: &str, name: &str| {
-        let cases = tinpan_cases::CASES.iter().map(|case| (case.name, case.targets));
-        let scenes = scenes::CASES.map(|(name, _)| (name, &scenes::TARGETS[..]));
-        let mut cases = cases.chain(scenes).chain([(demo::CASE, &demo::TARGETS[..])]);
         let has_agb_case = |target| agb::cases(target).any(|case| case.name == name);
-        cases.any(|(case, targets)| case == name && targets.contains(&target))
+        tinpan_cases::CASES.iter().any(|case| case.name == name && case.targets.contains(&target))
+            || Program::of(target).any(|program| program.name() == name)
             || Target::named(target).is_ok_and(has_agb_case)
     };
     let results = file.read()?;
-    let screenshots = screenshots(&results)?;
+    let screenshots = screenshots(&results, &file.path())?;
     let baseline = gate::accept(before, results, exists)?;
     let readme_path = files::sdk_root().join("README.md");
     let readme = manual::readme(&String::from_utf8(files::read(&readme_path)?)?, &baseline)?;
@@ -95,17 +97,14 @@ pub fn accept(file: &ResultsFile) -> Result<()> {
     files::write(&files::sdk_root().join("docs/performance.md"), manual::text(&baseline))
 }
 
-/// The demo's pictures, and where the README looks for them.
-fn screenshots(results: &Results) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let (folder, mut found) = (files::sdk_root().join("docs/screenshots"), Vec::new());
-    for result in &results.results {
-        if let Some(png) = result.showcase.as_ref().map(Showcase::screenshot).transpose()?.flatten()
-        {
-            found.push((
-                folder.join(Target::named(&result.target)?.name).with_extension("png"),
-                png,
-            ));
-        }
-    }
-    Ok(found)
+/// The README's pictures, which the run left beside its `file`, and where each goes.
+fn screenshots(results: &Results, file: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let games = results.results.iter().filter(|result| result.case == lamplighter::CASE);
+    let picture = |result: &CaseResult| {
+        let name = Target::named(&result.target)?.name;
+        let left = file.with_file_name(name).join("cases").join(lamplighter::CASE);
+        let kept = files::sdk_root().join("docs/screenshots").join(name);
+        Ok((kept.with_extension("png"), files::read(&left.with_extension("png"))?))
+    };
+    games.map(picture).collect()
 }

@@ -3,6 +3,7 @@
 pub mod agb;
 pub mod board;
 pub mod demo;
+pub mod lamplighter;
 pub mod results;
 pub mod scenes;
 pub mod suite;

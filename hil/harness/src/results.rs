@@ -2,7 +2,6 @@
 
 use std::process::Command;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use tinpan_build::files;
 
@@ -68,13 +67,6 @@ pub struct Showcase {
     pub rom_bytes: u64,
     /// The RAM that it takes.
     pub ram_bytes: u64,
-}
-
-impl Showcase {
-    /// The content of the last picture's PNG file, if there is one.
-    pub fn screenshot(&self) -> anyhow::Result<Option<Vec<u8>>> {
-        Ok(self.screenshot_png.as_ref().map(|png| BASE64_STANDARD.decode(png)).transpose()?)
-    }
 }
 
 /// A case's verdict.
@@ -149,6 +141,17 @@ pub const COLUMNS: [(&str, Align); 14] = [
 ];
 
 impl Figures {
+    /// Those of a whole program.
+    pub(crate) fn of(playback: &tinpan_emulators::playback::Playback) -> Self {
+        Self {
+            load_mean_pct: Some(playback.load_mean_pct),
+            load_peak_pct: Some(playback.load_peak_pct),
+            fps: playback.fps,
+            underruns: Some(playback.underruns),
+            ..Self::default()
+        }
+    }
+
     /// The figures that do not depend on a clock.
     pub(crate) fn untimed(self) -> Self {
         Self { code_bytes: self.code_bytes, ram_bytes: self.ram_bytes, ..Self::default() }

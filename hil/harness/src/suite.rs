@@ -10,8 +10,8 @@ use tinpan_build::{Build, Image, Programs, Target, files, progress, setup};
 
 use crate::demo::{self, Demo};
 use crate::judge::judge;
-use crate::results::{CaseResult, Figures, Status};
-use crate::{agb, scenes};
+use crate::results::{CaseResult, Figures, Showcase, Status};
+use crate::{agb, lamplighter, scenes};
 use tinpan_emulators::runners::{self, Capture, Job, Runner};
 
 /// The static that tells an image which of its cases to run.
@@ -33,23 +33,53 @@ pub struct Case<'a> {
     pub sound_check: Option<fn(&[i16]) -> bool>,
 }
 
+/// A case that is a whole program. Only an emulator can give the picture and sound that judge it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Program {
+    /// The demo.
+    Demo,
+    /// The example game.
+    Lamplighter,
+    /// The canyon, or a room.
+    Scene(scenes::Case),
+}
+
+impl Program {
+    /// Those that `target` runs.
+    pub fn of(target: &str) -> impl Iterator<Item = Self> {
+        let all = [Self::Demo, Self::Lamplighter].into_iter().chain(scenes::CASES.map(Self::Scene));
+        all.filter(move |&program| match program {
+            Self::Demo => demo::TARGETS.contains(&target),
+            Self::Lamplighter => lamplighter::TARGETS.contains(&target),
+            Self::Scene(case) => scenes::runs(target, case),
+        })
+    }
+
+    /// The name of its case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Demo => demo::CASE,
+            Self::Lamplighter => lamplighter::CASE,
+            Self::Scene((name, _)) => name,
+        }
+    }
+}
+
 /// The images that one machine's emulator is to run.
 pub struct Built<'a> {
     target: &'a Target,
     cases: &'a [Case<'a>],
     images: Vec<Image>,
-    demo: Option<Image>,
-    scenes: Vec<scenes::Case>,
+    programs: Vec<Program>,
     folder: PathBuf,
 }
 
 impl<'a> Built<'a> {
-    /// Sets up, and builds under `folder` the images of `cases` and `scenes`, and the demo if `with_demo`.
+    /// Sets up, and builds under `folder` the images of `cases` and of the whole `programs`.
     pub fn new(
         target: &'a Target,
         cases: &'a [Case<'a>],
-        scenes: Vec<scenes::Case>,
-        with_demo: bool,
+        programs: Vec<Program>,
         folder: &Path,
     ) -> Result<Self> {
         setup::headless(target)?;
@@ -62,20 +92,24 @@ impl<'a> Built<'a> {
         if has_agb {
             images.push(agb::build(target, &folder)?);
         }
-        if !scenes.is_empty() {
+        if programs.iter().any(|program| matches!(program, Program::Scene(_))) {
             images.extend(scenes::build(target).run(&folder)?);
         }
-        let demo = with_demo.then(|| demo::image(target, &folder)).transpose()?;
-        Ok(Self { target, cases, images, demo, scenes, folder })
+        if programs.contains(&Program::Demo) {
+            images.push(demo::image(target, &folder)?);
+        }
+        if programs.contains(&Program::Lamplighter) {
+            images.extend(lamplighter::build(target, &demo::features(target)).run(&folder)?);
+        }
+        Ok(Self { target, cases, images, programs, folder })
     }
 
     /// Runs and judges them. With `profile`, prints where each one's cycles went.
     pub fn run(self, profile: bool) -> Result<Vec<CaseResult>> {
-        let Self { target, cases, images, demo, scenes, folder } = self;
+        let Self { target, cases, images, programs, folder } = self;
         let runner = &*runners::for_target(target)?;
-        let demo = demo.map(|image| Demo::new(target, runner, image)).transpose()?;
         let suite = Suite { target, runner, images, folder: &folder.join("cases"), profile };
-        Ok(suite.run_with(demo.as_ref(), &scenes, cases))
+        Ok(suite.run_with(&programs, cases))
     }
 }
 
@@ -89,16 +123,14 @@ pub fn image_names<'a>(cases: &[Case<'a>]) -> Vec<&'a str> {
 
 /// What gives one result.
 enum Task<'a> {
-    Demo(&'a Demo<'a>),
-    Scene(scenes::Case),
+    Program(Program),
     Case(&'a Case<'a>),
 }
 
 impl Task<'_> {
     fn name(&self) -> &str {
         match self {
-            Self::Demo(_) => demo::CASE,
-            Self::Scene((name, _)) => name,
+            Self::Program(program) => program.name(),
             Self::Case(case) => case.name,
         }
     }
@@ -121,18 +153,13 @@ pub struct Suite<'a> {
 impl Suite<'_> {
     /// Runs and judges each case.
     pub fn run_all(&self, cases: &[Case]) -> Vec<CaseResult> {
-        self.run_with(None, &[], cases)
+        self.run_with(&[], cases)
     }
 
-    /// The demo takes longest, so it goes first.
-    fn run_with(
-        &self,
-        demo: Option<&Demo>,
-        scenes: &[scenes::Case],
-        cases: &[Case],
-    ) -> Vec<CaseResult> {
-        let mut tasks = Vec::from_iter(demo.map(Task::Demo));
-        tasks.extend(scenes.iter().copied().map(Task::Scene).chain(cases.iter().map(Task::Case)));
+    /// The programs take longest, so they go first.
+    fn run_with(&self, programs: &[Program], cases: &[Case]) -> Vec<CaseResult> {
+        let programs = programs.iter().copied().map(Task::Program);
+        let tasks: Vec<_> = programs.chain(cases.iter().map(Task::Case)).collect();
         let place = self.runner.board().unwrap_or(self.target.name);
         let at_once = if self.runner.board().is_some() { 1 } else { CASES_AT_ONCE };
         let next = AtomicUsize::new(0);
@@ -158,13 +185,7 @@ impl Suite<'_> {
         let mut log = Vec::new();
         let measured = match task {
             Task::Case(case) => self.measure(case, &mut log).map(|figures| (figures, None)),
-            &Task::Scene(case) => self.shared_image(scenes::IMAGE).and_then(|image| {
-                let (machine, output) = ((self.target, self.runner), (self.folder, self.profile));
-                Ok((scenes::run(case, machine, image, output, &mut log)?, None))
-            }),
-            Task::Demo(demo) => {
-                demo.show(self.profile, &mut log).map(|(figures, shown)| (figures, Some(shown)))
-            }
+            &Task::Program(program) => self.play(program, &mut log),
         };
         let (status, (figures, showcase), reason) = match measured {
             Ok(measured) => (Status::Pass, measured, None),
@@ -182,6 +203,25 @@ impl Suite<'_> {
             figures,
             showcase,
             log: log.split_off(log.len().saturating_sub(kept)),
+        }
+    }
+
+    fn play(&self, program: Program, log: &mut Vec<String>) -> Result<(Figures, Option<Showcase>)> {
+        let (machine, output) = ((self.target, self.runner), (self.folder, self.profile));
+        match program {
+            Program::Demo => {
+                let image = self.shared_image(demo::CASE)?.clone();
+                let demo = Demo::new(self.target, self.runner, image)?;
+                demo.show(self.profile, log).map(|(figures, shown)| (figures, Some(shown)))
+            }
+            Program::Lamplighter => {
+                let image = self.shared_image(lamplighter::CASE)?;
+                Ok((lamplighter::run(machine, image, output, log)?, None))
+            }
+            Program::Scene(case) => {
+                let image = self.shared_image(scenes::IMAGE)?;
+                Ok((scenes::run(case, machine, image, output, log)?, None))
+            }
         }
     }
 

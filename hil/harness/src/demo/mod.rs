@@ -147,14 +147,7 @@ impl<'a> Demo<'a> {
                 "late: frame {number} lasts {period} cycles, and its work takes {work}"
             );
         }
-        let figures = Figures {
-            load_mean_pct: Some(playback.load_mean_pct),
-            load_peak_pct: Some(playback.load_peak_pct),
-            fps: playback.fps,
-            underruns: Some(playback.underruns),
-            ..Figures::default()
-        };
-        Ok((run, figures, frames))
+        Ok((run, Figures::of(&playback), frames))
     }
 }
 

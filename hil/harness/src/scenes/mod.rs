@@ -91,13 +91,7 @@ pub fn run(
         return Ok(Figures::default());
     }
     ensure!(playback.underruns == 0, "sound: it ran out");
-    Ok(Figures {
-        load_mean_pct: Some(playback.load_mean_pct),
-        load_peak_pct: Some(playback.load_peak_pct),
-        fps: playback.fps,
-        underruns: Some(0),
-        ..Figures::default()
-    })
+    Ok(Figures::of(&playback))
 }
 
 /// How many a room has.

@@ -29,7 +29,8 @@ pub fn over(mut pixels: Vec<Rgb>, width: usize) -> Vec<Rgb> {
         let (radius, edge) = (0.8 * step, 4.0);
         let segments = segments(text, [width as f64 / 2.0, top], step);
         let reach = |x: f64, y: f64| {
-            let near = segments.iter().filter(|[a, b]| (x - (a[0] + b[0]) / 2.0).abs() < 5.0 * step);
+            let near =
+                segments.iter().filter(|[a, b]| (x - (a[0] + b[0]) / 2.0).abs() < 5.0 * step);
             near.map(|segment| distance([x, y], segment)).fold(f64::MAX, f64::min) - radius
         };
         for row in (top - 2.0 * step) as usize..(top + 9.0 * step) as usize {

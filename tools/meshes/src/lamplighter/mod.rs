@@ -59,7 +59,8 @@ fn blend([red, green, blue]: Rgb, to: Rgb, share: f64) -> Rgb {
 
 /// From 0 to 1, and always the same for a pair of numbers.
 fn random(one: usize, other: usize) -> f64 {
-    let mut bits = (one as u32).wrapping_mul(0x9E37_79B1) ^ (other as u32 + 1).wrapping_mul(0x85EB_CA77);
+    let mut bits =
+        (one as u32).wrapping_mul(0x9E37_79B1) ^ (other as u32 + 1).wrapping_mul(0x85EB_CA77);
     for _ in 0..2 {
         bits = (bits ^ bits >> 15).wrapping_mul(0x2C1B_3C6D);
     }

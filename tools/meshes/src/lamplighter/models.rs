@@ -36,7 +36,8 @@ pub fn island(map: &str) -> String {
         if letter(x, z) == b' ' {
             continue;
         }
-        let top = SQUARE.map(|[across, along]| [x as f64 + across / 2.0, 0.0, z as f64 + along / 2.0]);
+        let top =
+            SQUARE.map(|[across, along]| [x as f64 + across / 2.0, 0.0, z as f64 + along / 2.0]);
         if !matches!(letter(x, z), b'o' | b'*') {
             model.face(["grass", "moss"][(x + z) % 2], &top);
         }

@@ -28,7 +28,8 @@ pub fn pixels() -> Vec<Rgb> {
         let air = AIR.array_windows().fold(rgb(AIR[0].1), shade);
         for (x, tops) in tops.iter().enumerate() {
             let mut color = blend(air, rgb(0xFFF8D0), lights(x, y));
-            for (top, (height, size, [rim, body])) in tops.iter().zip(BANKS).filter(|it| y > *it.0) {
+            for (top, (height, size, [rim, body])) in tops.iter().zip(BANKS).filter(|it| y > *it.0)
+            {
                 let cloud = blend(rgb(rim), rgb(body), (1.2 * y - 0.7 * top - 0.5 * height) / size);
                 color = blend(color, cloud, y - top);
             }
