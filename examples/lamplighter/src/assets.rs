@@ -25,14 +25,17 @@ pub static PLATE: Mesh = include_mesh!("assets/plate.obj", scale = 1);
 
 /// Includes what has options that differ. They must be literals, which a macro can pass on.
 macro_rules! include_scenery {
-    (ground: $ground:tt, things: $things:tt, colors: [$title:tt, $sky:tt], dither: $dither:tt) => {
+    (
+        ground: $ground:tt, things: $things:tt, colors: [$title:tt, $sky:tt], dither: $dither:tt
+        $(, poses: $poses:tt)?
+    ) => {
         pub static TITLE: Image =
             include_image!("assets/title.png", fit = screen, colors = $title, dither = $dither);
         pub static SKY: Image =
             include_image!("assets/sky.png", fit = screen, colors = $sky, dither = $dither);
 
         pub static ROBOT: Mesh =
-            include_mesh!("../../assets/robot.glb", scale = 0.66, textured = $things);
+            include_mesh!("../../assets/robot.glb", scale = 0.66, textured = $things $(, rate = $poses)?);
         pub static DARK_LANTERN: Mesh =
             include_mesh!("assets/dark-lantern.obj", scale = 1, textured = $things);
         pub static LIT_LANTERN: Mesh =
@@ -64,10 +67,10 @@ macro_rules! include_scenery {
     };
 }
 
-// `ground` and `things` say whether each has its textures.
+// `ground` and `things` say whether each has its textures. `poses` are those of a second.
 core::cfg_select! {
     feature = "frugal" => {
-        include_scenery!(ground: true, things: false, colors: [12, 5], dither: true);
+        include_scenery!(ground: true, things: false, colors: [12, 5], dither: true, poses: 8);
     }
     feature = "plain-ground" => {
         include_scenery!(ground: false, things: true, colors: [64, 48], dither: false);

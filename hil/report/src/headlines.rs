@@ -40,6 +40,7 @@ static SONGS: &[Song] = &[
     song("atari-ste", "song/4ch/effects", "The same at 160 BPM, under a constant effect"),
     song("dreamcast", "song/32ch/alone", "32-voice XM, on the sound chip"),
     song("symbian", "song/4ch", "4-channel MOD, 16 kHz stereo"),
+    song("pico", "song/4ch", "4-channel MOD, 32 kHz stereo"),
     song("cortex-m0", "song/4ch", "4-channel MOD, 16 kHz stereo"),
 ];
 
