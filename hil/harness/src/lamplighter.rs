@@ -44,17 +44,16 @@ pub fn run(
     (folder, profile): (&Path, bool),
     log: &mut Vec<String>,
 ) -> Result<Figures> {
-    // A frame takes only one step, so the keys must not come faster than the frames.
-    let (first, gap) = if target.name.starts_with("atari") { (3.0, 0.8) } else { (0.25, 0.25) };
-    let press = |(key, place): (&str, u8)| Press {
-        key: key.into(),
-        at: first + gap * f64::from(place),
-        held: 0.05,
-    };
+    // A frame takes only one step, so the keys must not come faster than the frames. An Atari
+    // also takes a while to start, and to draw the island.
+    let is_atari = target.name.starts_with("atari");
+    let (first, landing, gap) = if is_atari { (3.0, 2.0, 0.8) } else { (0.25, 0.0, 0.25) };
+    let time = |place: u8| first + f64::from(place.min(1)) * landing + f64::from(place) * gap;
+    let press = |(key, place): (&str, u8)| Press { key: key.into(), at: time(place), held: 0.05 };
     let (presses, seconds, course) = match runner.keys() {
         // Left alone, the game plays itself.
         [] => (Vec::new(), 6.5, vec![COURSE[0], COURSE[3]]),
-        _ => (KEYS.into_iter().zip(0..).map(press).collect(), first + 9.0 * gap, COURSE.into()),
+        _ => (KEYS.into_iter().zip(0..).map(press).collect(), time(9), COURSE.into()),
     };
     let job = Job {
         image: image.clone(),

@@ -219,7 +219,8 @@ impl Source {
             return name.clone();
         }
         let PreparedTexture { width, texels, colors, has_holes } = &**texture;
-        let texels = self.slice("u8", texels.iter().map(|&texel| [[texel]]));
+        // A literal, unlike a static, is merged with its equals in the other meshes of a kit.
+        let texels = format!("b\"{}\"", texels.escape_ascii());
         let colors = self.slice("Color", colors.iter().map(|it| [it.0.to_le_bytes()]));
         let value = format!("Texture::new({width}, {texels}, {colors}, {has_holes})");
         let name = self.item("Texture", &value);
