@@ -284,7 +284,8 @@ impl<const VOICES: usize> Kernel for AicaVoices<VOICES> {
     fn load_song(&mut self, is_second: bool, song: Option<&Song>) {
         let deck = 1 << u8::from(is_second);
         let Some(song) = song else { return self.memory.unload(deck) };
-        self.load(|memory| song.samples().fold(true, |fits, it| memory.load(&it, 0, deck) && fits));
+        // A sample that does not fit must not keep the smaller ones after it out.
+        self.load(|memory| song.samples().filter(|it| !memory.load(it, 0, deck)).count() == 0);
     }
 
     fn load_sound(&mut self, sound: &Sound) -> bool {

@@ -50,7 +50,7 @@ fn reference(
     (scene.camera.near, scene.background) = (near, BACKGROUND);
     caster.draw(
         mesh,
-        &(Matrix::rotation_x(TILT) * Matrix::rotation_y(Angle::degrees(degrees.into()))),
+        &(Matrix::rotation_x(TILT) * Matrix::rotation_y(Angle::degrees(degrees))),
         COLOR,
     );
     let hits = caster.picture(width, height).into_iter().flatten();

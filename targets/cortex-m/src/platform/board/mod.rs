@@ -79,7 +79,8 @@ impl<'a> Board<'a> {
         let clock_hz = self.pace.clock_hz;
         let tick_cycles = clock_hz / RATE_HZ;
         self.pace = Pace { clock_hz, tick_cycles, ticks_in_a_frame: FRAMES as u32 };
-        (self.speaker, self.rate) = (Some(speaker), Some(Hertz::from_clock(clock_hz, tick_cycles)));
+        self.speaker = Some(speaker);
+        self.rate = Some(Hertz::from_clock(clock_hz, tick_cycles));
         self
     }
 
