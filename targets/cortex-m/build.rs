@@ -6,8 +6,12 @@ use std::path::PathBuf;
 fn main() -> std::io::Result<()> {
     // Stable Rust does not show Arm's target features to `cfg`.
     let target = env::var("TARGET").expect("cargo sets TARGET");
+    // ARMv8-M's DSP extension is optional, so the program has to ask for it.
+    let flags = env::var("CARGO_ENCODED_RUSTFLAGS").expect("cargo sets the flags");
+    let has_dsp = flags.contains("cortex-m33") || flags.contains("+dsp");
     let kernel = match target.split('-').next() {
         Some("thumbv7em") => "dsp",
+        Some("thumbv8m.main") if has_dsp => "dsp",
         Some("thumbv6m" | "thumbv7m" | "thumbv8m.base" | "thumbv8m.main") => "armv6m",
         _ => "portable",
     };

@@ -148,9 +148,11 @@ pub(crate) fn drive(pin: u8, is_high: bool) {
     let bit = 1_u32.checked_shl(pin.into()).unwrap_or(0);
     // SAFETY: these registers change only the pins whose bits are set.
     unsafe {
-        match is_high {
-            true => _ = (*pac::SIO::PTR).gpio_out_set().write(|it| it.bits(bit)),
-            false => _ = (*pac::SIO::PTR).gpio_out_clr().write(|it| it.bits(bit)),
+        let pins = &*pac::SIO::PTR;
+        if is_high {
+            pins.gpio_out_set().write(|it| it.bits(bit));
+        } else {
+            pins.gpio_out_clr().write(|it| it.bits(bit));
         }
     }
 }

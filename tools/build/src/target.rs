@@ -169,12 +169,12 @@ const PICO: Target = Target {
     ..CORTEX_M0
 };
 
-/// The Pico 2, which no emulator runs, and which is therefore not among [`TARGETS`]. Its Cortex-M33
-/// runs the Cortex-M4's code.
+/// The Pico 2, which no emulator runs, and which is therefore not among [`TARGETS`].
 pub static PICO_2: Target = Target {
     name: "pico2",
     hil_package: "",
-    triple: CORTEX_M4.triple,
+    triple: "thumbv8m.main-none-eabihf",
+    rustflags: &["-Clink-arg=-Tlink.x", "-Clink-arg=-Tdefmt.x", "-Ctarget-cpu=cortex-m33"],
     format: ImageFormat { extension: "uf2", from_elf: |elf, _| uf2::file(elf, uf2::RP2350) },
     headless_tools: &[],
     ..PICO

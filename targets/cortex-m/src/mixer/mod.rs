@@ -30,7 +30,7 @@ core::arch::global_asm!(include_str!("adpcm.s"), DSP = const cfg!(kernel = "dsp"
 #[doc(hidden)]
 pub type Entry = unsafe extern "C" fn(*mut ());
 
-/// The kernel for the CPU that is compiled for: the DSP one on ARMv7E-M (M4, M7), the ARMv6-M one
+/// The kernel for the CPU that is compiled for: the DSP one on an M4, M7 or M33, the ARMv6-M one
 /// on every other Cortex-M, and the portable one on a host. All three put out the same bits.
 #[repr(C)]
 pub struct CortexM<S, I, const VOICES: usize> {

@@ -44,6 +44,11 @@ pub fn for_target(target: &Target) -> Result<Box<dyn Runner>> {
     }
 }
 
+/// A bare Cortex-M33 in QEMU, to check code on. Its cycles are those of an M4.
+pub fn cortex_m33() -> Result<Box<dyn Runner>> {
+    Ok(Box::new(qemu::Qemu::new(qemu::cortex_m::MPS2_AN505)?))
+}
+
 /// Emulators that are libraries run in a second copy of the calling program, so that their
 /// crashes and hangs stay there. In that copy this call does the work and never returns.
 pub fn serve_if_worker() {

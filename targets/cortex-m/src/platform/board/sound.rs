@@ -100,6 +100,7 @@ unsafe impl<const VOICES: usize> Output<VOICES> for Driver<VOICES> {
     type Stopwatch = Stopwatch;
     type Speakers = Speakers;
     type Memory = (Mixer<VOICES>, FrameQueue<Stereo, QUEUED_FRAMES>);
+    #[expect(clippy::declare_interior_mutable_const, reason = "it only initialises a static")]
     const MEMORY: Self::Memory = (crate::audio(Hertz::new(RATE_HZ)), FrameQueue::new());
 
     fn period(&self) -> u32 {

@@ -23,9 +23,10 @@ fn look_up(name: &str) -> Result<Target> {
 pub fn describe(name: &str, triple: &str) -> Result<Memory> {
     let target = look_up(name)?;
     let core = target.default_core().core_type;
-    let runs_it = match triple.starts_with("thumbv7em") {
-        true => matches!(core, CoreType::Armv7em | CoreType::Armv8m),
-        false => core.is_cortex_m(),
+    let runs_it = match triple.split('-').next() {
+        Some("thumbv7em") => matches!(core, CoreType::Armv7em | CoreType::Armv8m),
+        Some("thumbv8m.main") => core == CoreType::Armv8m,
+        _ => core.is_cortex_m(),
     };
     ensure!(runs_it, "wrong chip: {name} is {core:?}, and cannot run code for {triple}");
     memory(&target)

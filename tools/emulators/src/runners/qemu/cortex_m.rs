@@ -1,4 +1,4 @@
-//! The boards that stand in for `cortex-m0` and `cortex-m4`.
+//! The boards that stand in for `cortex-m0` and `cortex-m4`, and for the Pico 2's CPU.
 
 use super::Board;
 
@@ -18,3 +18,6 @@ pub(in crate::runners) const MPS2_AN386: Board = Board {
     model: "cortex-m4",
     clock_hz: 64e6,
 };
+
+/// An M33, which starts from 0x10000000. It has no timing model of its own.
+pub(in crate::runners) const MPS2_AN505: Board = Board { machine: "mps2-an505", ..MPS2_AN386 };
