@@ -24,7 +24,7 @@ fn a_cortex_m33_gets_the_dsp_kernels_and_they_equal_the_portable_ones() -> anyho
         Build::in_workspace(target, target.hil_package, Programs::Named(&["checks"]), &["image"])
             .run_with(folder.path(), &[("TINPAN_MEMORY_X", memory.as_os_str())])?;
     let elf = files::read(&images[0].elf)?;
-    assert!(Elf::parse(&elf)?.address_of("").is_some(), "it has the ARMv6-M kernel");
+    assert!(Elf::parse(&elf)?.address_of("tinpan_blocks_run").is_some(), "it lacks the DSP kernel");
 
     let cases: Vec<_> = (tinpan_cases::CASES.iter())
         .filter(|case| case.targets.contains(&m4.name))
