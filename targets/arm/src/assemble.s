@@ -2,6 +2,10 @@
 @ the ARM9 in ARM state, and the Cortex-M4 in Thumb-2. Cycles are those of the GBA, where it runs
 @ from IWRAM. The offsets of the assembly's fields count from its points.
 .syntax unified
+.if {THUMB}
+@ An M33's DSP extension is not passed on to global asm.
+.arch armv7e-m
+.endif
 .if {IWRAM}
 .section .iwram.tinpan_assemble, "ax", %progbits
 .arm

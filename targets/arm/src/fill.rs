@@ -8,6 +8,7 @@ use tinpan::raster::{HEIGHT_RECIPROCALS, Quad};
 core::arch::global_asm!(
     include_str!("fill.s"),
     DSP = const cfg!(dsp) as u8,
+    THUMB = const cfg!(thumb) as u8,
     MARGIN = const Quad::MARGIN,
     RECIPROCALS = sym HEIGHT_RECIPROCALS,
 );

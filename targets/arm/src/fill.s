@@ -6,6 +6,10 @@
 @ 2048. r4 and r5 are the left side's x and step, r6 and r7 the right's, and r8 the row's address.
 @ r9 is the row's number while the sides are set.
 .syntax unified
+.if {THUMB}
+@ An M33's DSP extension is not passed on to global asm.
+.arch armv7e-m
+.endif
 
 @ The stack frame. Each side has the address of its next corner, and then its last row.
 .equ TINPAN_LEFT, 0

@@ -7,6 +7,7 @@ use tinpan::raster::{Assembly, DISTANCE_RECIPROCALS, LEAST_W, Placement, Point};
 
 core::arch::global_asm!(
     include_str!("project.s"),
+    THUMB = const cfg!(thumb) as u8,
     NEAR = const offset_of!(Placement, near),
     DEPTH_BIAS = const offset_of!(Placement, depth_bias),
     ROWS = const offset_of!(Placement, rows),

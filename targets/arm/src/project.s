@@ -5,6 +5,10 @@
 @
 @ r4-r8 keep the nine factors, two to a register, and then half the screen's width.
 .syntax unified
+.if {THUMB}
+@ An M33's DSP extension is not passed on to global asm.
+.arch armv7e-m
+.endif
 .section .text.tinpan_project_part, "ax", %progbits
 .balign 4
 .global tinpan_project_part

@@ -5,6 +5,7 @@
 @ theirs. The first leaves 1 / w where x and y will go.
 .syntax unified
 .thumb
+.arch armv7e-m
 
 @ r0 positions, r1 out, r4-r7 the row, r8 the near plane, r9 the table less its leading bit.
 .macro tinpan_depth_vertex

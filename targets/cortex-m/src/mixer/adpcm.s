@@ -8,6 +8,9 @@
 
 .syntax unified
 .thumb
+.if {DSP}
+.arch armv7e-m
+.endif
 
 .macro tinpan_adpcm_codes first
     ldm     r2!, {{r0}}
