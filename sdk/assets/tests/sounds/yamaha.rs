@@ -62,9 +62,7 @@ fn it_has_the_stated_snr_and_size() {
 
 #[test]
 fn a_bridge_sounds_like_the_loops_start_and_ends_in_its_state() {
-    let noise = |frame: u32| f64::from(frame.wrapping_pow(3).wrapping_mul(0x9E37_79B1) as i32);
-    let noise: Vec<_> = (0..3000).map(|frame| noise(frame) / 2_f64.powi(31)).collect();
-    for (levels, floor) in [(tune(RATE, 3000), 10.0), (tune(44_100, 3000), 10.0), (noise, 10.0)] {
+    for levels in [tune(44_100, 3000), tune(32_000, 3000)] {
         for (start, end) in [(0, 3000), (1001, 2345), (2900, 2964)] {
             let song = song(std::slice::from_ref(&levels), &sampler(start, end - 1));
             let mut snr = 0.0;
@@ -80,7 +78,7 @@ fn a_bridge_sounds_like_the_loops_start_and_ends_in_its_state() {
             let mut audio = Audio::<_, 1>::new(chip, Hertz::new(RATE));
             audio.play_song(&song);
             audio.render(&mut [0; 16]);
-            assert!(snr > floor, "{start}..{end}: {snr} dB");
+            assert!(snr > 20.0, "{start}..{end}: {snr} dB");
         }
     }
 }
@@ -88,7 +86,7 @@ fn a_bridge_sounds_like_the_loops_start_and_ends_in_its_state() {
 #[test]
 fn in_software_it_loops_and_seeks_to_the_frame() {
     for (start, end) in [(0, 9000), (1001, 8345), (8007, 8010)] {
-        let song = song(&[tune(RATE, 9000)], &sampler(start as u32, end as u32 - 1));
+        let song = song(&[tune(44_100, 9000)], &sampler(start as u32, end as u32 - 1));
         let (once, mut audio) = (decoded(&song, 9000), playing(&song));
         let wanted = || once[..end].iter().chain(once[start..end].iter().cycle());
         assert!(render(&mut audio, 20_000).iter().eq(wanted().take(20_000)), "{start}..{end}");
@@ -99,7 +97,7 @@ fn in_software_it_loops_and_seeks_to_the_frame() {
 
 #[test]
 fn the_decoder_takes_over_where_the_hardware_was() {
-    let song = song(&[tune(RATE, 3000)], &sampler(101, 2499));
+    let song = song(&[tune(44_100, 3000)], &sampler(101, 2499));
     let (wanted, mut offers) = (render(&mut playing(&song), 7 * 777), 0);
     let chip = Chip(|_: &Stream| {
         offers += 1;
@@ -109,7 +107,8 @@ fn the_decoder_takes_over_where_the_hardware_was() {
     audio.play_song(&song);
     out.chunks_mut(777).for_each(|piece| _ = audio.render(piece));
     assert!(out[..5 * 777].iter().all(|&level| level == 0));
-    assert!(out[5 * 777].abs() < 600 && out[5 * 777 + 100..] == wanted[5 * 777 + 100..]);
+    assert!(out[5 * 777].abs() < 600);
+    assert_eq!(out[5 * 777 + 100..], wanted[5 * 777 + 100..]);
     assert_eq!(offers, 6);
 }
 

@@ -44,8 +44,9 @@ fn slide(mut codes: &mut [u8], mut level: i32) {
     let fewest = (excess.max(0) + 2 * LEAST - 1) / (2 * LEAST);
     let backwards = fewest + ((-excess / 2 - fewest) & 15);
     let (units, forwards) = ((2 * LEAST * backwards - excess) / UNIT, count - backwards);
-    // Both are spread evenly, as in Bresenham's lines.
-    let (mut turn, mut owed) = (0, 0);
+    // Both are spread evenly, as in Bresenham's lines. A backward code comes early in its share,
+    // or a slide to full scale would clip before its last one.
+    let (mut turn, mut owed) = (count - 1, 0);
     for code in codes {
         turn += backwards;
         if turn >= count {
@@ -61,14 +62,23 @@ fn slide(mut codes: &mut [u8], mut level: i32) {
 
 #[cfg(test)]
 mod tests {
-    use tinpan::recorded::yamaha::STEPS;
+    extern crate std;
+
+    use std::collections::BTreeSet;
+    use std::vec;
 
     use super::*;
 
     #[test]
     fn every_step_and_every_level_is_reached_exactly() {
-        let steps = (STEPS[0]..=STEPS[1]).map(|step| (step.wrapping_mul(40_503) as i16, step));
-        let levels = (i16::MIN..=i16::MAX).step_by(7).chain(-200..200).chain([i16::MAX]);
+        // A few steps follow from no codes at all, so no track has them.
+        let (mut steps, mut untried) = (BTreeSet::new(), vec![State::RESET]);
+        while let Some(state) = untried.pop() {
+            untried.extend((0..8).map(|code| state.after(code)).filter(|it| steps.insert(it.step)));
+        }
+        assert!(steps.len() > 24_000);
+        let steps = steps.into_iter().map(|step| (step.wrapping_mul(40_503) as i16, step));
+        let levels = (i16::MIN..=i16::MAX).step_by(7).chain(-200..200).chain(32_700..=i16::MAX);
         for (level, step) in steps.chain(levels.flat_map(|it| [(it, 127), (it, 130)])) {
             let target = State { level, step };
             assert_eq!(to(target).into_iter().fold(State::RESET, State::after), target);
