@@ -42,7 +42,9 @@ impl Gltf {
         let index = self.accessor(&bytes, 5126, N, elements.len());
         for (name, extreme) in [("min", f32::min as fn(_, _) -> _), ("max", f32::max)] {
             let extreme = |part: usize| elements.iter().map(|it| it[part]).reduce(extreme);
-            self.json["accessors"][index][name] = json!(Vec::from_iter((0..N).map(extreme)));
+            // How serde_json writes an `f32` depends on the features that other crates turn on.
+            self.json["accessors"][index][name] =
+                (0..N).filter_map(extreme).map(f64::from).collect();
         }
         index
     }

@@ -102,8 +102,7 @@ pub fn robot_gltf() -> Gltf {
     let mut file = Gltf::default();
     for (index, (name, parent, place)) in JOINTS.into_iter().enumerate() {
         let from = if index == 0 { [0.0; 3] } else { JOINTS[parent].2 };
-        let mut node =
-            json!({"name": name, "translation": rounded::<3>(from_fn(|at| place[at] - from[at]))});
+        let mut node = json!({"name": name, "translation": rounded::<3>(from_fn(|at| place[at] - from[at])).map(f64::from)});
         let children: Vec<_> = (1..JOINTS.len()).filter(|&it| JOINTS[it].1 == index).collect();
         if !children.is_empty() {
             node["children"] = json!(children);
