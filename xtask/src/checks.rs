@@ -1,12 +1,16 @@
-//! `cargo xtask test` and `cargo xtask lint`.
+//! `cargo xtask test`, `installs` and `lint`.
 
 use std::process::Command;
+use std::thread;
 
 use anyhow::Result;
 use tinpan_build::{Build, Programs, Target, files, process, progress, setup};
 use tinpan_hil::{demo, lamplighter, scenes};
 
-use crate::{hil, images, report};
+use crate::{hil, images, report, test_programs};
+
+/// The tests that install the command. Each compiles all of it, and only a release needs them.
+const INSTALLS: &str = "installed::";
 
 pub fn cargo(arguments: &str) -> Command {
     let mut cargo = process::rust_tool("cargo");
@@ -21,10 +25,18 @@ fn step(what: &str, command: &mut Command) -> Result<()> {
 pub fn test() -> Result<()> {
     hil::run(&hil::Options::default())?;
     report::gate(&report::ResultsFile::default())?;
-    images::build_all(&[])?;
-    // Last, since it may replace this program's file, from which the runners start workers.
-    // The ignored tests are those that need an emulator.
-    step("Running the tests", &mut cargo("test --workspace --no-fail-fast -- --include-ignored"))
+    // Last, since building them may replace this program's file, from which the runners start workers.
+    thread::scope(|scope| {
+        let images = scope.spawn(|| images::build_all(&[]));
+        // The ignored tests are those that need an emulator.
+        let tests = test_programs::run(&["--include-ignored", &format!("--skip={INSTALLS}")]);
+        images.join().expect("building the images panicked").and(tests)
+    })?;
+    step("Running the doctests", &mut cargo("test --workspace --no-fail-fast --doc"))
+}
+
+pub fn installs() -> Result<()> {
+    step("Installing", cargo("test --workspace --test project -- --ignored").arg(INSTALLS))
 }
 
 /// With `chosen` machines, only the code that is built for those.

@@ -7,6 +7,7 @@ mod hil;
 mod images;
 mod report;
 mod soak;
+mod test_programs;
 
 use std::process::ExitCode;
 
@@ -34,8 +35,10 @@ enum Command {
     Boards(boards::BoardsFile),
     /// List the debug probes that are attached
     Probes,
-    /// Run every test, on the host and on the emulators
+    /// Run the cases and the tests, on the host and on the emulators
     Test,
+    /// Before a release: install the command from git and from the packaged crates, and try each
+    Installs,
     /// Build every image into target/images, and print their sizes
     BuildAll(Targets),
     /// Run rustfmt, clippy for the host and each machine, and rustdoc
@@ -68,6 +71,7 @@ fn run(command: Command) -> Result<()> {
         Command::Boards(file) => boards::list_boards(&file),
         Command::Probes => boards::list_probes(),
         Command::Test => checks::test(),
+        Command::Installs => checks::installs(),
         Command::BuildAll(targets) => images::build_all(&targets.chosen),
         Command::Lint(targets) => checks::lint(&targets.chosen),
         Command::InstallCargoMake => setup::cargo_make(),

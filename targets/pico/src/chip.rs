@@ -123,7 +123,8 @@ pub(crate) fn wiring() -> &'static Wiring {
     unsafe extern "C" {
         safe static TINPAN_WIRING: Wiring;
     }
-    &TINPAN_WIRING
+    // Or the compiler would fold the bytes away, and the emulator's runner could not read them.
+    core::hint::black_box(&TINPAN_WIRING)
 }
 
 /// Gives a pin of the wiring its function. An input is pulled up.

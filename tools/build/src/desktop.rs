@@ -1,7 +1,7 @@
 //! The targets that run on this computer.
 
 use tinpan::Hertz;
-use tinpan::mixer::{Linear, Wide};
+use tinpan::mixer::{Linear, Nearest, Tables, Wide};
 use tinpan_assets::MeshLimit;
 
 use crate::{ImageFormat, SoundFormat, TARGETS, Target};
@@ -30,13 +30,19 @@ const DESKTOP: Target = Target {
     window_tools: &[],
 };
 
+// For the Ataris the desktop has their exact mixers, since the others serve only the 68000's speed.
+const EXACT_ST: SoundFormat =
+    SoundFormat::new::<Tables, i8, Nearest>(Hertz::from_clock(2_457_600, 304));
+const EXACT_STE: SoundFormat =
+    SoundFormat::new::<Tables, [i8; 2], Nearest>(Hertz::from_clock(8_010_613, 640));
+
 /// The desktop as itself, and as each machine that it can take on. They have no cases, as their
 /// speed says nothing, and so are not among [`TARGETS`].
 pub static DESKTOPS: [Target; 7] = [
     DESKTOP,
     like("desktop-gba"),
-    like("desktop-atari-st"),
-    like("desktop-atari-ste"),
+    Target { name: "desktop-atari-st", sound: EXACT_ST, ..DESKTOP },
+    Target { name: "desktop-atari-ste", sound: EXACT_STE, ..DESKTOP },
     like("desktop-dreamcast"),
     like("desktop-symbian"),
     like("desktop-cortex-m4"),

@@ -22,7 +22,10 @@ fn play_as_rendered(sandbox: &Sandbox, shared: &str, more: &str) -> serde_json::
     assert!(rendered.iter().any(|&sample| sample > 4096), "{shared}: nothing to hear");
     assert_eq!(played.len(), rendered.len(), "{shared}");
     if shared.contains("atari") {
-        let likeness = likeness(&played, &rendered, rate as usize / 1000 * usize::from(channels));
+        // The plain ST mixes in portions longer than a video frame, so its start is known to 10 ms.
+        let milliseconds = if channels == 1 { 10 } else { 1 };
+        let reach = milliseconds * rate as usize / 1000 * usize::from(channels);
+        let likeness = likeness(&played, &rendered, reach);
         assert!(likeness > 0.9, "{shared}: the correlation is {likeness}");
     } else if shared.contains("dreamcast") {
         check_notes(&played, &rendered).unwrap();

@@ -27,6 +27,12 @@ fn cargo_build() -> Result<Command> {
 pub fn lint() -> Result<()> {
     let mut cargo = cargo_build()?;
     cargo.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings");
+    // The SDK's crates are compiled anew under clippy, and nothing runs this build.
+    for package in
+        ["tinpan", "tinpan-bridge", "tinpan-build", "tinpan-emulators", "tinpan-sh4-model"]
+    {
+        cargo.arg(format!("--config=profile.dev.package.{package}.opt-level=0"));
+    }
     progress::step("Linting tinpan-probe", || process::run(&mut cargo))
 }
 

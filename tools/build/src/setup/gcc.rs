@@ -18,6 +18,9 @@ const M68K_FOLDER: &str = "m68k-elf-gcc";
 const SH_FOLDER: &str = "sh-elf-gcc";
 const GCC_SOURCE: &str = "gcc-12-source";
 
+/// At `-Og` the compiler takes little longer to build than at `-O0`, and runs three times as fast.
+const SETTINGS: [&str; 3] = ["MAKEINFO=true", "CFLAGS=-Og", "CXXFLAGS=-Og"];
+
 const fn program(apt: &'static str, name: &'static str) -> Tool {
     Tool { apt, evidence: Evidence::Program(name) }
 }
@@ -83,7 +86,7 @@ pub(crate) fn command(cpu: Cpu) -> Result<Command> {
 fn build_m68k(work: &Path) -> Result<PathBuf> {
     apt::provide(TO_BUILD_GCC)?;
     eprintln!("Building m68k-elf-gcc from {GCC_SOURCE} into {}.", files::cache()?.display());
-    eprintln!("This is done once, and takes about six minutes of CPU time.");
+    eprintln!("This is done once, and takes about nine minutes of CPU time.");
     progress::step(&format!("Downloading {GCC_SOURCE}"), || apt::download(GCC_SOURCE, work))?;
     let [source, build, result] = ["source", "build", "result"].map(|name| work.join(name));
     [&source, &build, &result].into_iter().try_for_each(|folder| files::create_folder(folder))?;
@@ -118,8 +121,7 @@ fn build_m68k(work: &Path) -> Result<PathBuf> {
     configure.args(["headers", "isl", "zstd"].map(|name| format!("--without-{name}")));
     let features = ["multilib", "nls", "lto", "plugin", "gcov", "analyzer", "fixincludes"];
     configure.args(features.map(|name| format!("--disable-{name}")));
-    // Optimising the compiler itself would take longer than it saves.
-    configure.args(["MAKEINFO=true", "CFLAGS=-O0", "CXXFLAGS=-O0"]);
+    configure.args(SETTINGS);
     step("configuring", configure.current_dir(&build))?;
 
     let make = |targets: &str| {
@@ -127,10 +129,7 @@ fn build_m68k(work: &Path) -> Result<PathBuf> {
         let mut make = Command::new("nice");
         make.args(["-n", "5", "make"]);
         let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-        make.arg(format!("-j{jobs}"))
-            .arg("MAKEINFO=true")
-            .args(targets.split(' '))
-            .current_dir(&build);
+        make.arg(format!("-j{jobs}")).args(SETTINGS).args(targets.split(' ')).current_dir(&build);
         make
     };
     let libraries = "configure-gcc all-libiberty all-libcpp all-libdecnumber all-libbacktrace \

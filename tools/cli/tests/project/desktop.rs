@@ -51,7 +51,7 @@ fn cargo_checks_tests_and_runs_a_project_with_no_flags() {
 #[ignore = "builds the SDK again; `cargo xtask test` runs it"]
 fn the_desktop_plays_and_draws_as_itself_and_as_a_machine() {
     let user = User::of_the_checkout().with_project("desk");
-    for (name, size) in [("desktop", (320, 240)), ("desktop-atari-st", (160, 100))] {
+    for (name, size) in [("desktop", (320, 240)), ("desktop-atari-ste", (160, 100))] {
         user.plays_and_draws(Target::named(name).unwrap());
         let png = png::Decoder::new(fs::File::open(user.path("a.png")).unwrap());
         assert_eq!(png.read_info().unwrap().info().size(), size);

@@ -19,7 +19,7 @@ impl Game {
     /// `trap` is an instruction that crashes the machine.
     fn new(target: &'static str, trap: &str) -> Self {
         let (idle, meshes) = match target {
-            "dreamcast" => ("sleep", "400"),
+            "dreamcast" => ("sleep", "1000"),
             "symbian" => (r".rept 200\nnop\n.endr", "8"),
             _ => ("nop", "8"),
         };

@@ -72,7 +72,7 @@ impl User {
         cargo.env_remove("DISPLAY").env_remove("DEFMT_LOG");
         // With the checkout's own setting, most of other people's crates are compiled there already.
         cargo.env("CARGO_TARGET_DIR", files::sdk_root().join("target"));
-        let output = cargo.env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only").output().unwrap();
+        let output = cargo.env("CARGO_PROFILE_DEV_DEBUG", "false").output().unwrap();
         (
             output.status.success(),
             String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),

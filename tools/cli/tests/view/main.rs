@@ -74,8 +74,9 @@ fn each_machine_shows_a_lit_mesh_and_a_cut_one_as_the_host_does() {
         // MAME's PowerVR draws back faces, so there a cut shows only where the inside is lit.
         let back_faces = target.name == "dreamcast";
         // In the second, the eye is beside the tube, which passes through the near plane and behind.
-        // An upright screen sees less to the side, so there the tube has to come further round.
-        let beside = if target.package == "tinpan-symbian" { 65 } else { 62 };
+        // A narrow screen sees less to the side, so there the tube has to come further round.
+        let beside =
+            if target.name.starts_with("symbian") || target.name == "pico" { 65 } else { 62 };
         for (angle, distance) in [(40, 3.0), if back_faces { (-70, 1.0) } else { (beside, 0.9) }] {
             let figures = sandbox.json(&format!(
                 "view é~\"$x\".OBJ --target {} --headless --json --seconds 0.5 --screenshot out.png \

@@ -5,7 +5,8 @@ use super::Board;
 /// Its timers count at 16 MHz, so an instruction of 128 ns passes for 2 cycles.
 pub(in crate::runners) const MICROBIT: Board = Board {
     machine: "microbit",
-    arguments: &["-icount", "shift=7,sleep=off"],
+    // A game on a board of its own is linked for more than the nRF51's 16 KB.
+    arguments: &["-icount", "shift=7,sleep=off", "-global", "nrf51-soc.sram-size=0x20000"],
     model: "cortex-m0plus",
     clock_hz: 16e6,
 };
