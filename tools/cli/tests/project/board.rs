@@ -32,8 +32,9 @@ fn the_same_game_uses_a_boards_own_display_speaker_and_keys() {
     for (target, more) in [("cortex-m4", ""), ("cortex-m0", ",dma")] {
         user.succeeds(&format!("render assets/song.mod --target {target} --seconds 1 -o a.wav"));
         let expected = format!("sound: {}", checksum(&user.samples("a.wav")));
+        // The runner counts seconds at its own clock, and these boards claim up to three times that.
         let log = user
-            .succeeds(&format!("run --target {target} --seconds 1 -F tinpan-game/board{more}"))
+            .succeeds(&format!("run --target {target} --seconds 3 -F tinpan-game/board{more}"))
             .1;
         assert!(log.contains(&expected), "{target}: no `{expected}` in {log}");
         assert!(log.contains("picture at (40, 56): true"), "{target}: {log}");
