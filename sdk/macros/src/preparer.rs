@@ -15,7 +15,7 @@ use tinpan_assets::Cause;
 use tinpan_assets::job::{CRATE_FOLDER, Job, PROGRAM_VARIABLE, Prepared, REFUSED};
 
 /// A file of up to this size takes no noticeable time.
-const SHORT_BYTES: usize = 128 << 10;
+const SHORT_BYTES: usize = 4 << 10;
 
 type Outcome = Result<Prepared, String>;
 
