@@ -1,4 +1,4 @@
-//! `cargo xtask test`, `installs` and `lint`.
+//! `cargo xtask test`, `pre-release` and `lint`.
 
 use std::process::Command;
 use std::thread;
@@ -9,8 +9,9 @@ use tinpan_hil::{demo, lamplighter, scenes};
 
 use crate::{hil, images, report, test_programs};
 
-/// The tests that install the command. Each compiles all of it, and only a release needs them.
-const INSTALLS: &str = "installed::";
+/// The starts of the names of the tests that compile most and find least: those that install the
+/// command, and those that repeat `tinpan play` and `tinpan view` on every machine.
+const BEFORE_A_RELEASE: [&str; 2] = ["installed::", "each_machine_"];
 
 pub fn cargo(arguments: &str) -> Command {
     let mut cargo = process::rust_tool("cargo");
@@ -28,15 +29,22 @@ pub fn test() -> Result<()> {
     // Last, since building them may replace this program's file, from which the runners start workers.
     thread::scope(|scope| {
         let images = scope.spawn(|| images::build_all(&[]));
+        let programs = test_programs::build()?;
+        let doctests = scope.spawn(|| {
+            step("Running the doctests", &mut cargo("test --workspace --no-fail-fast --doc"))
+        });
         // The ignored tests are those that need an emulator.
-        let tests = test_programs::run(&["--include-ignored", &format!("--skip={INSTALLS}")]);
-        images.join().expect("building the images panicked").and(tests)
-    })?;
-    step("Running the doctests", &mut cargo("test --workspace --no-fail-fast --doc"))
+        let mut arguments = vec!["--include-ignored".to_owned()];
+        arguments.extend(BEFORE_A_RELEASE.map(|name| format!("--skip={name}")));
+        let tests = test_programs::run(&programs, &arguments);
+        [images, doctests].into_iter().try_for_each(|it| it.join().expect("it panicked"))?;
+        tests
+    })
 }
 
-pub fn installs() -> Result<()> {
-    step("Installing", cargo("test --workspace --test project -- --ignored").arg(INSTALLS))
+pub fn pre_release() -> Result<()> {
+    let mut tests = cargo("test --workspace --no-fail-fast --tests -- --include-ignored");
+    step("Running the tests for a release", tests.args(BEFORE_A_RELEASE))
 }
 
 /// With `chosen` machines, only the code that is built for those.

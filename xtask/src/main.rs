@@ -37,8 +37,8 @@ enum Command {
     Probes,
     /// Run the cases and the tests, on the host and on the emulators
     Test,
-    /// Before a release: install the command from git and from the packaged crates, and try each
-    Installs,
+    /// Run the slow tests that `test` leaves out: the installs, and `play` and `view` on every machine
+    PreRelease,
     /// Build every image into target/images, and print their sizes
     BuildAll(Targets),
     /// Run rustfmt, clippy for the host and each machine, and rustdoc
@@ -71,7 +71,7 @@ fn run(command: Command) -> Result<()> {
         Command::Boards(file) => boards::list_boards(&file),
         Command::Probes => boards::list_probes(),
         Command::Test => checks::test(),
-        Command::Installs => checks::installs(),
+        Command::PreRelease => checks::pre_release(),
         Command::BuildAll(targets) => images::build_all(&targets.chosen),
         Command::Lint(targets) => checks::lint(&targets.chosen),
         Command::InstallCargoMake => setup::cargo_make(),

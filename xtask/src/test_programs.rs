@@ -1,4 +1,4 @@
-//! Runs the workspace's test programs, two at a time.
+//! Runs the workspace's test programs, three at a time.
 //!
 //! `cargo test` runs one after another. Many of them wait for cargo's lock or for one emulator,
 //! which leaves a core idle.
@@ -6,7 +6,6 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Mutex;
 use std::thread;
 
 use anyhow::{Result, ensure};
@@ -15,9 +14,7 @@ use tinpan_build::{process, progress};
 
 use crate::checks::cargo;
 
-const AT_ONCE: usize = 2;
-
-struct TestProgram {
+pub struct TestProgram {
     path: PathBuf,
     /// That of its package.
     folder: PathBuf,
@@ -37,7 +34,7 @@ impl TestProgram {
     }
 
     /// Runs it, and prints its output in one piece.
-    fn passes(&self, arguments: &[&str]) -> bool {
+    fn passes(&self, arguments: &[String]) -> bool {
         let mut program = Command::new(&self.path);
         program.args(arguments).current_dir(&self.folder).env("CARGO_MANIFEST_DIR", &self.folder);
         let output = progress::remind(&format!("Running {}", self.label), || program.output());
@@ -48,25 +45,31 @@ impl TestProgram {
     }
 }
 
-/// Builds them, and runs each with `arguments`.
-pub fn run(arguments: &[&str]) -> Result<()> {
+pub fn build() -> Result<Vec<TestProgram>> {
     let mut build = cargo("test --workspace --no-run --message-format=json-render-diagnostics");
     let mut programs = Vec::new();
     let collect = |line: &str| programs.extend(TestProgram::of(line));
     progress::step("Building the tests", || process::lines(&mut build, collect))?;
     ensure!(!programs.is_empty(), "cargo named no test program");
-    // The command's tests take longest, so they go first.
-    programs.sort_by_key(|it| (!it.folder.ends_with("cli"), !it.label.contains("project")));
+    programs.sort_by(|a, b| a.label.cmp(&b.label));
+    Ok(programs)
+}
 
-    let (queue, failed) = (Mutex::new(programs.iter()), Mutex::new(Vec::new()));
-    let next = || queue.lock().expect("taking one cannot panic").next();
-    let work = || {
-        for program in std::iter::from_fn(next).filter(|program| !program.passes(arguments)) {
-            failed.lock().expect("adding one cannot panic").push(program.label.as_str());
-        }
+/// Runs each with `arguments`.
+pub fn run(programs: &[TestProgram], arguments: &[String]) -> Result<()> {
+    // Of each kind one runs at a time. The first two take longest, and share cargo's lock.
+    let kind = |program: &TestProgram| match program.folder.file_name() {
+        Some(name) if name == "cli" => usize::from(!program.label.contains("project")),
+        _ => 2,
     };
-    thread::scope(|scope| (0..AT_ONCE).for_each(|_| _ = scope.spawn(work)));
-    let failed = failed.into_inner().expect("adding one cannot panic");
+    let failures = |wanted| {
+        let chosen = programs.iter().filter(|program| kind(program) == wanted);
+        Vec::from_iter(chosen.filter(|it| !it.passes(arguments)).map(|it| it.label.as_str()))
+    };
+    let failed = thread::scope(|scope| {
+        let workers = [0, 1, 2].map(|kind| scope.spawn(move || failures(kind)));
+        workers.map(|worker| worker.join().expect("running a program cannot panic")).concat()
+    });
     ensure!(failed.is_empty(), "tests failed in {}", failed.join(", "));
     Ok(())
 }

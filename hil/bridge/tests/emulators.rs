@@ -44,6 +44,12 @@ fn target(cpu: Cpu) -> Target {
     target
 }
 
+/// Its flags leave it nothing to share with other builds, so it need not wait for their lock.
+fn build<'a>(target: &'a Target, programs: Programs<'a>, features: &'a [&'a str]) -> Build<'a> {
+    let work_folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bridge/cross");
+    Build { work_folder, ..Build::in_workspace(target, PACKAGE, programs, features) }
+}
+
 fn boot(cpu: Cpu, image: &Image) -> Transcript {
     match cpu {
         Cpu::M68000 => hatari::boot(image, 120.0, &[]),
@@ -82,7 +88,7 @@ fn check_statics_are_read_whole(assembly: &str) {
 
 fn check(cpu: Cpu) {
     let target = target(cpu);
-    let build = Build::in_workspace(&target, PACKAGE, Programs::Binaries, &["image"]);
+    let build = build(&target, Programs::Binaries, &["image"]);
     let images = build.run(&folder(cpu)).unwrap();
     let image = |name| images.iter().find(|image| image.name == name).unwrap();
     check_platform(&boot(cpu, image("platform")));
@@ -106,7 +112,7 @@ fn check(cpu: Cpu) {
 
     if cpu == Cpu::Sh4 {
         let (programs, features) = (Programs::Named(&["platform"]), ["image", "odd-struct"]);
-        let odd = Build::in_workspace(&target, PACKAGE, programs, &features).run(&folder(cpu));
+        let odd = self::build(&target, programs, &features).run(&folder(cpu));
         let error = format!("{:#}", odd.unwrap_err());
         assert!(error.contains("::odd`") && error.contains("pass a pointer"), "{error}");
     }

@@ -204,7 +204,10 @@ impl<'a> Build<'a> {
 
     /// Runs clippy over the same code, with warnings denied.
     pub fn clippy(&self) -> Result<()> {
-        let mut cargo = self.cargo("clippy")?;
+        // Checks share little with builds, and in their folder would have to wait for them.
+        let work_folder = self.work_folder.with_file_name("lint");
+        let mut cargo =
+            Build { manifest: self.manifest.clone(), work_folder, ..*self }.cargo("clippy")?;
         let what = format!("Linting {} for {}", self.package, self.target.name);
         progress::step(&what, || process::run(cargo.args(["--", "-Dwarnings"])))
     }

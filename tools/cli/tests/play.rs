@@ -36,7 +36,7 @@ fn play_as_rendered(sandbox: &Sandbox, shared: &str, more: &str) -> serde_json::
 }
 
 #[test]
-#[ignore = "needs the emulators; `cargo xtask test` runs it"]
+#[ignore = "needs the emulators; `cargo xtask pre-release` runs it"]
 fn each_machine_plays_what_render_predicts() {
     let sandbox = Sandbox::new();
     fs::rename(sandbox.path("4ch.mod"), sandbox.path("é \"$x\".MOD")).unwrap();

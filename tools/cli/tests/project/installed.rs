@@ -49,7 +49,7 @@ fn try_a_project(user: User, name: &str, dependency: &str) {
 }
 
 #[test]
-#[ignore = "installs the command; `cargo xtask installs` runs it"]
+#[ignore = "installs the command; `cargo xtask pre-release` runs it"]
 fn it_works_when_installed_from_git() {
     // Always the same place and, for the same files, the same commit: cargo keeps a copy of each.
     let repository = Path::new(env!("CARGO_TARGET_TMPDIR")).join("tinpan.git");
@@ -81,7 +81,7 @@ fn it_works_when_installed_from_git() {
 }
 
 #[test]
-#[ignore = "installs the command; `cargo xtask installs` runs it"]
+#[ignore = "installs the command; `cargo xtask pre-release` runs it"]
 fn it_works_when_installed_from_the_packaged_crates() {
     let home = tempfile::tempdir().unwrap();
     let mut package = process::rust_tool("cargo");

@@ -65,7 +65,7 @@ fn share_wrong(rgb: &[u8], wanted: &[[f64; 3]]) -> f64 {
 }
 
 #[test]
-#[ignore = "needs the emulators; `cargo xtask test` runs it"]
+#[ignore = "needs the emulators; `cargo xtask pre-release` runs it"]
 fn each_machine_shows_a_lit_mesh_and_a_cut_one_as_the_host_does() {
     let sandbox = with_ring();
     let file = MeshFile::load(sandbox.path("é \"$x\".OBJ")).unwrap();
