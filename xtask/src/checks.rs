@@ -9,9 +9,19 @@ use tinpan_hil::{demo, lamplighter, scenes};
 
 use crate::{hil, images, report, test_programs};
 
-/// The starts of the names of the tests that compile most and find least: those that install the
-/// command, and those that repeat `tinpan play` and `tinpan view` on every machine.
-const BEFORE_A_RELEASE: [&str; 2] = ["installed::", "each_machine_"];
+/// Parts of the names of the tests that would take `test` past 35 minutes on two cores.
+const BEFORE_A_RELEASE: [&str; 10] = [
+    "installed::",
+    "each_machine_",
+    "the_68000_agrees",
+    "the_sh4_agrees",
+    "ordinary::ordinary_",
+    "strain::",
+    "desktop::the_desktop_",
+    "faults::the_dreamcast_",
+    "probe::a",
+    "probe::each_",
+];
 
 pub fn cargo(arguments: &str) -> Command {
     let mut cargo = process::rust_tool("cargo");

@@ -37,7 +37,7 @@ enum Command {
     Probes,
     /// Run the cases and the tests, on the host and on the emulators
     Test,
-    /// Run the slow tests that `test` leaves out: the installs, and `play` and `view` on every machine
+    /// Run the slow tests that `test` leaves out
     PreRelease,
     /// Build every image into target/images, and print their sizes
     BuildAll(Targets),

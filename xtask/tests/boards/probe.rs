@@ -43,7 +43,7 @@ fn cases_pass_and_qemu_is_never_taken_for_hardware() {
 }
 
 #[test]
-#[ignore = "needs QEMU and probe-rs; `cargo xtask test` runs it"]
+#[ignore = "needs QEMU and probe-rs; `cargo xtask pre-release` runs it"]
 fn each_broken_image_fails_with_its_own_cause_and_the_board_goes_on() {
     let outcome = Lab::new(&entry("faulty", NRF51, QEMU)).hil("--board faulty --broken");
     outcome.failed("faulty", "broken/hang", "hang", "within 5 s; the core is at 0x");
@@ -53,7 +53,7 @@ fn each_broken_image_fails_with_its_own_cause_and_the_board_goes_on() {
 }
 
 #[test]
-#[ignore = "needs QEMU and probe-rs; `cargo xtask test` runs it"]
+#[ignore = "needs QEMU and probe-rs; `cargo xtask pre-release` runs it"]
 fn a_board_that_is_absent_or_wrong_leaves_the_others_results() {
     let never = format!("{QEMU}\nset_up = [{{ wait = 0x2000_0000, mask = 0, value = 1 }}]");
     let faults = [
@@ -78,7 +78,7 @@ fn a_board_that_is_absent_or_wrong_leaves_the_others_results() {
 }
 
 #[test]
-#[ignore = "needs QEMU and probe-rs; `cargo xtask test` runs it"]
+#[ignore = "needs QEMU and probe-rs; `cargo xtask pre-release` runs it"]
 fn a_probe_that_vanishes_mid_run_is_told_from_a_hang() {
     let mut qemu = Some(Qemu::start("microbit", Target::named("cortex-m0").unwrap()).unwrap());
     let socket = format!("gdb_socket = {:?}", qemu.as_ref().unwrap().socket());
@@ -95,7 +95,7 @@ fn a_probe_that_vanishes_mid_run_is_told_from_a_hang() {
 }
 
 #[test]
-#[ignore = "needs QEMU and probe-rs; `cargo xtask test` runs it"]
+#[ignore = "needs QEMU and probe-rs; `cargo xtask pre-release` runs it"]
 fn a_board_in_use_is_waited_for() {
     let name = format!("locked-{}", std::process::id());
     let mut lock = Some(files::lock(&format!("board-{name}")).unwrap());
@@ -126,7 +126,7 @@ fn images_are_laid_out_for_the_chips_own_memory() {
 }
 
 #[test]
-#[ignore = "needs QEMU and probe-rs; `cargo xtask test` runs it"]
+#[ignore = "needs QEMU and probe-rs; `cargo xtask pre-release` runs it"]
 fn another_makers_chip_with_the_same_core_is_a_wrong_chip() {
     let lab = Lab::new(&entry("nucleo", "STM32F072RB", QEMU));
     let outcome = lab.hil("--board nucleo --broken --case broken/panic");

@@ -48,7 +48,7 @@ fn cargo_checks_tests_and_runs_a_project_with_no_flags() {
 }
 
 #[test]
-#[ignore = "builds the SDK again; `cargo xtask test` runs it"]
+#[ignore = "builds the SDK again; `cargo xtask pre-release` runs it"]
 fn the_desktop_plays_and_draws_as_itself_and_as_a_machine() {
     let user = User::of_the_checkout().with_project("desk");
     for (name, size) in [("desktop", (320, 240)), ("desktop-atari-ste", (160, 100))] {

@@ -101,7 +101,7 @@ fn the_atari_names_every_fault() {
 }
 
 #[test]
-#[ignore = "needs MAME; `cargo xtask test` runs it"]
+#[ignore = "needs MAME; `cargo xtask pre-release` runs it"]
 fn the_dreamcast_names_every_fault() {
     Game::new("dreamcast", "trapa #1").has_every_fault_named();
 }

@@ -20,7 +20,7 @@ const MACHINES: [(&str, Option<&str>); 6] = [
 const FIRST_PRESS_SECONDS: f64 = 0.8;
 
 #[test]
-#[ignore = "needs the emulators; `cargo xtask test` runs it"]
+#[ignore = "needs the emulators; `cargo xtask pre-release` runs it"]
 fn ordinary_rust_runs_and_no_tap_is_lost_on_every_machine() {
     let user = User::of_the_checkout().with_project("ordinary");
     fs::write(user.path("src/main.rs"), include_str!("programs/ordinary.rs")).unwrap();

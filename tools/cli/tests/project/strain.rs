@@ -13,7 +13,7 @@ fn with_program(name: &str) -> User {
 }
 
 #[test]
-#[ignore = "needs the emulators; `cargo xtask test` runs it"]
+#[ignore = "needs the emulators; `cargo xtask pre-release` runs it"]
 fn a_frame_of_two_seconds_loses_no_sound_no_row_and_no_tap() {
     let user = with_program("slow");
     for name in ["gba", "atari-ste", "dreamcast", "symbian", "cortex-m4"] {
@@ -34,7 +34,7 @@ fn a_frame_of_two_seconds_loses_no_sound_no_row_and_no_tap() {
 }
 
 #[test]
-#[ignore = "needs the emulators; `cargo xtask test` runs it"]
+#[ignore = "needs the emulators; `cargo xtask pre-release` runs it"]
 fn an_overloaded_mixer_drops_effects_and_the_game_goes_on() {
     let user = with_program("starved");
     user.edit("STARVES: bool = false", "STARVES: bool = true");
