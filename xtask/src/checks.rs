@@ -10,15 +10,19 @@ use tinpan_hil::{demo, lamplighter, scenes};
 use crate::{hil, images, report, test_programs};
 
 /// Parts of the names of the tests that would take `test` past 35 minutes on two cores.
-const BEFORE_A_RELEASE: [&str; 10] = [
+const BEFORE_A_RELEASE: [&str; 14] = [
     "installed::",
     "each_machine_",
     "the_68000_agrees",
     "the_sh4_agrees",
     "ordinary::ordinary_",
     "strain::",
+    "desktop::cargo_checks_",
     "desktop::the_desktop_",
+    "faults::the_atari_",
     "faults::the_dreamcast_",
+    "faults::the_phone_",
+    "a_cortex_m33_",
     "probe::a",
     "probe::each_",
 ];

@@ -13,7 +13,7 @@ const MEMORY: &str = "MEMORY {
 ";
 
 #[test]
-#[ignore = "needs QEMU; `cargo xtask test` runs it"]
+#[ignore = "needs QEMU; `cargo xtask pre-release` runs it"]
 fn a_cortex_m33_gets_the_dsp_kernels_and_they_equal_the_portable_ones() -> anyhow::Result<()> {
     let (m4, folder) = (Target::named("cortex-m4")?, tempfile::tempdir()?);
     let target = &Target { triple: PICO_2.triple, rustflags: PICO_2.rustflags, ..m4.clone() };

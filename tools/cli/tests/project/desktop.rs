@@ -18,7 +18,7 @@ mod tests {
 "#;
 
 #[test]
-#[ignore = "builds the SDK again; `cargo xtask test` runs it"]
+#[ignore = "builds the SDK again; `cargo xtask pre-release` runs it"]
 fn cargo_checks_tests_and_runs_a_project_with_no_flags() {
     let user = User::of_the_checkout().with_project("plain");
     let cargo = |words, is_to_succeed| {

@@ -93,7 +93,7 @@ fn the_gba_names_every_fault() {
 }
 
 #[test]
-#[ignore = "needs Hatari; `cargo xtask test` runs it"]
+#[ignore = "needs Hatari; `cargo xtask pre-release` runs it"]
 fn the_atari_names_every_fault() {
     let game = Game::new("atari-ste", "illegal");
     game.has_every_fault_named();
@@ -107,7 +107,7 @@ fn the_dreamcast_names_every_fault() {
 }
 
 #[test]
-#[ignore = "needs QEMU; `cargo xtask test` runs it"]
+#[ignore = "needs QEMU; `cargo xtask pre-release` runs it"]
 fn the_phone_names_every_fault() {
     Game::new("symbian", ".word 0xe7f000f0").has_every_fault_named();
 }
